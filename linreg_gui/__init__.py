@@ -1,0 +1,1 @@
+"""Watch gradient descent fit a linear regression."""

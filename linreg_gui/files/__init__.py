@@ -1,0 +1,1 @@
+"""Tables in; reports, scripts and experiments out."""

@@ -1,0 +1,1 @@
+"""Qt without widgets: the document, the worker and playback."""
