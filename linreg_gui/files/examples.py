@@ -7,6 +7,7 @@ from importlib.resources import files
 
 from linreg_gui.core.errors import InputError
 from linreg_gui.core.table import Table
+from linreg_gui.files.tables import read_table
 
 _RESOURCES = files("linreg_gui.resources")
 
@@ -26,9 +27,6 @@ class Example:
     """None leaves the default scaling."""
 
     def read(self) -> Table:
-        # The reader is slow to import, and listing the examples does not need it.
-        from linreg_gui.files.tables import read_table
-
         content = (_RESOURCES / "examples" / f"{self.key}.csv").read_bytes()
         return replace(read_table(content, name=self.title).table, credit=self.credit)
 
