@@ -1,0 +1,78 @@
+"""Which columns to fit: the user's choice, or the one that they would expect."""
+
+import numpy as np
+
+from linreg_gui.core.errors import AmbiguousInputError, InputError
+from linreg_gui.core.settings import Model
+from linreg_gui.core.table import Column, Table
+
+_INDEX_NAMES = {"", "unnamed: 0", "id", "index", "no", "no.", "#"}
+
+
+def choose_columns(table: Table, model: Model) -> tuple[Column, tuple[Column, ...]]:
+    """Return the target and the features."""
+    if len(table.columns) < 2:
+        raise InputError(
+            "The table has only one column, and a fit needs a feature and a target; "
+            "add a column, or check the separator."
+        )
+    if not table.rows:
+        raise InputError("The table is empty below its header; add rows of numbers.")
+    chosen = None if model.features is None else tuple(map(table.column, model.features))
+    target = _default_target(table, chosen) if model.target is None else table.column(model.target)
+    features = _default_features(table, target) if chosen is None else tuple(dict.fromkeys(chosen))
+    for column in (target, *features):
+        if column.doubt:
+            raise AmbiguousInputError(column.doubt)
+    if target.kind in ("text", "date"):
+        raise InputError(
+            f"The target “{target.name}” holds {'text' if target.kind == 'text' else 'dates'}; "
+            "choose a column of numbers."
+        )
+    if target in features:
+        raise InputError(f"“{target.name}” is both the target and a feature; choose it once.")
+    if not features:
+        raise InputError(f"No column is left to predict “{target.name}” from; choose a feature.")
+    return target, features
+
+
+def _default_target(table: Table, features: tuple[Column, ...] | None) -> Column:
+    free = [c for c in table.columns if c not in (features or ())]
+    candidates = [c for c in free if c.kind in ("number", "boolean") and _filled(c)]
+    if not candidates:
+        raise InputError(
+            "No column of numbers is left to be the target; "
+            "check the chosen columns, the separator and the decimal mark."
+        )
+    return max(
+        reversed(candidates),
+        key=lambda c: (not _is_row_index(table, c), not _mostly_empty(c), c.kind == "number"),
+    )
+
+
+def _default_features(table: Table, target: Column) -> tuple[Column, ...]:
+    others = [c for c in table.columns if c is not target and _filled(c)]
+    numeric = [c for c in others if c.kind in ("number", "boolean")]
+    measured = [c for c in numeric if not _is_row_index(table, c)]
+    # A feature is not mostly empty just because the target stops early too.
+    full = [c for c in measured if 2 * _filled(c) >= _filled(target)]
+    dates = [c for c in others if c.kind == "date"]
+    return tuple(full or dates[:1] or measured or numeric)
+
+
+def _filled(column: Column) -> int:
+    return len(column.values) - int(np.count_nonzero(np.isnan(column.values)))
+
+
+def _mostly_empty(column: Column) -> bool:
+    return 2 * _filled(column) < len(column.values)
+
+
+def _is_row_index(table: Table, column: Column) -> bool:
+    if column.named:
+        headed_so = column.name.strip().casefold() in _INDEX_NAMES
+    else:
+        # An empty cell in a header line, as opposed to a table that has no header.
+        headed_so = any(c.named for c in table.columns if c is not table.columns[-1])
+    values = column.values
+    return headed_so and float(values[0]).is_integer() and bool(np.all(np.diff(values) == 1))

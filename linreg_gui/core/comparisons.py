@@ -1,0 +1,77 @@
+"""Ready-made sets of runs to compare, and names that tell runs apart."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from linreg_gui.core.errors import InputError
+from linreg_gui.core.experiment import MAX_RUNS, Experiment
+from linreg_gui.core.ladder import rate_at, round_down, rung_below
+from linreg_gui.core.notation import number
+from linreg_gui.core.optimizers import METHODS
+from linreg_gui.core.plan import Plan, full_batch_limit
+from linreg_gui.core.settings import STOPS, Run
+
+_ORDER = tuple(dict.fromkeys(["method", "batch_size", *Run.declared()]))
+
+
+def with_ladder(experiment: Experiment, plans: Sequence[Plan], base: Plan) -> Experiment:
+    """Add copies of a run at round rates from too slow to too large, and sort the runs by rate."""
+    good = rung_below(base.automatic_rate(base.run))
+    wild = good + 4
+    if base.run.optimizer.linear:
+        wild = rung_below(full_batch_limit(base.problem, base.run)) + 1
+    rungs = sorted({good - 2, good - 1, good, (good + wild + 1) // 2, wild})
+    pinned = [replace(r, alpha=p.alpha) for r, p in zip(experiment.runs, plans, strict=True)]
+    template = pinned[plans.index(base)] if base in plans else Run()
+    present = [replace(run, colour=0, hidden=False) for run in pinned]
+    ladder = [
+        replace(template, alpha=rate_at(r), branches=(), colour=0, hidden=False) for r in rungs
+    ]
+    missing = [run for run in ladder if run not in present]
+    if len(pinned) + len(missing) > MAX_RUNS:
+        raise InputError(f"The ladder would make more than {MAX_RUNS} runs; remove some first.")
+    runs = replace(experiment, runs=tuple(pinned)).adding(missing).runs
+    return replace(experiment, runs=tuple(sorted(runs, key=lambda run: run.alpha or 0.0)))
+
+
+def with_methods(experiment: Experiment, base: Run) -> Experiment:
+    """One run for each method, at its own automatic rate."""
+    fresh = replace(base, alpha=None, branches=(), hidden=False)
+    return experiment.with_runs(replace(fresh, method=method) for method in METHODS)
+
+
+def with_batches(experiment: Experiment, base: Run, rows: int) -> Experiment:
+    """The full batch, a mini-batch and SGD, each at its own automatic rate."""
+    mini = min(32, max(2, int(round_down(rows / 4))))
+    sizes = [None, *(size for size in (mini, 1) if size < rows)]
+    fresh = replace(base, alpha=None, branches=(), hidden=False)
+    return experiment.with_runs(replace(fresh, batch_size=size) for size in sizes)
+
+
+def labels(plans: Sequence[Plan]) -> list[str]:
+    """Name each run by just the settings in which the runs differ; by α if there are none."""
+    described = [_describe(plan) for plan in plans]
+    keys = [key for key in _ORDER if len({d[key] for d in described if key in d}) > 1] or ["alpha"]
+    return [", ".join(d[key] for key in keys if d.get(key)) or d["alpha"] for d in described]
+
+
+def _describe(plan: Plan) -> dict[str, str]:
+    run, declared = plan.run, Run.declared()
+    texts = {
+        name: f"{declared[name].label.lower()} {number(value, 6)}"
+        for name, value in run.in_effect().items()
+        if isinstance(value, int | float)
+    }
+    texts["alpha"] += "".join(f" → {number(a, 6)} at {step:,}" for step, a in run.branches)
+    texts["method"] = "GD" if run.method == "gd" else run.optimizer.label
+    size = plan.batch_size
+    texts["batch_size"] = f"batch {size:,}" if plan.stochastic else "full batch"
+    if plan.stochastic and size == 1:
+        texts["batch_size"] = "SGD"
+    texts["decay"] = {"none": "no decay", "inverse": "1/t decay"}.get(run.decay, "exp. decay")
+    texts["start"] = f"from ({', '.join(number(value, 3) for value in plan.start[:4])})"
+    texts["steps"] = "" if run.steps is None else f"{run.steps:,} steps"
+    texts["stop"] = "" if run.stop == "steps" else f"until {STOPS[run.stopping_rule].lower()}"
+    if run.method == "adagrad" and run.epsilon == run.optimizer.epsilon:
+        del texts["epsilon"]  # Its own default is no difference worth naming.
+    return texts

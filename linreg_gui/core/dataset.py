@@ -1,0 +1,149 @@
+"""The rows and terms that a model is fitted on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.core.arrays import Floats, Indices, Mask, frozen
+from linreg_gui.core.columns import choose_columns
+from linreg_gui.core.errors import InputError
+from linreg_gui.core.features import Term, expand
+from linreg_gui.core.notation import counted, listed
+from linreg_gui.core.settings import Model
+from linreg_gui.core.table import Column, Table
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some of a table's rows, a column at a time, in the data's units."""
+
+    indices: Indices
+    """Where each row stands in the table."""
+    features: tuple[Floats, ...]
+    """The chosen columns."""
+    x: tuple[Floats, ...]
+    """The terms made from them."""
+    y: Floats
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    table: Table
+    target: Column
+    features: tuple[Column, ...]
+    terms: tuple[Term, ...]
+    training: Rows
+    holdout: Rows | None
+    skipped: Indices
+    """The table's rows that lack a value in a chosen column."""
+    low: Floats
+    """Each term's least value in training."""
+    high: Floats
+    notices: tuple[str, ...]
+
+    @property
+    def rows_used(self) -> int:
+        return self.table.rows - len(self.skipped)
+
+    @property
+    def term_names(self) -> tuple[str, ...]:
+        return tuple(term.name for term in self.terms)
+
+    def why_skipped(self, row: int) -> str:
+        return _why_skipped((*self.features, self.target), row)
+
+    def predict(self, intercept: float, coefficients: Floats, features: Sequence[Floats]) -> Floats:
+        """Evaluate a fit on values of the chosen columns, coded as this table codes them."""
+        predicted = np.full(len(features[0]), intercept, dtype=float)
+        with np.errstate(all="ignore"):
+            for term, coefficient in zip(self.terms, coefficients, strict=True):
+                predicted += coefficient * term.values(features)
+        return predicted
+
+
+def prepare(table: Table, model: Model) -> Dataset:
+    target, features = choose_columns(table, model)
+    chosen = (*features, target)
+    missing = np.zeros(table.rows, dtype=bool)
+    for column in chosen:
+        missing |= np.isnan(column.values)
+    if missing.all():
+        emptiest = max(chosen, key=lambda column: int(np.isnan(column.values).sum()))
+        raise InputError(
+            f"No row has a value in every chosen column; leave out “{emptiest.name}” or fill it."
+        )
+    skipped = np.flatnonzero(missing)
+    used, held = _split(missing, model)
+
+    def pick(column: Column, rows: Indices) -> Floats:
+        return column.values if len(rows) == table.rows else frozen(column.values[rows])
+
+    raw = tuple(pick(column, used) for column in features)
+    terms = expand(features, raw, model.degree)
+    x = [frozen(term.values(raw)) for term in terms]
+    low, high = np.array([(column.min(), column.max()) for column in x]).T
+    # Without an intercept a constant column does the intercept's work, unless it is zero.
+    idle = (low == high) & (model.intercept | (low == 0))
+    if idle.all() and not model.intercept:
+        raise InputError("Every feature is zero and there is no intercept; choose other columns.")
+    kept = np.flatnonzero(~idle)
+
+    holdout = None
+    if len(held):
+        held_raw = tuple(pick(column, held) for column in features)
+        held_x = tuple(frozen(terms[j].values(held_raw)) for j in kept)
+        holdout = Rows(held, held_raw, held_x, pick(target, held))
+    notices = [*table.notices, *_skipping_notice(table, chosen, skipped)]
+    if idle.any():
+        names = listed([f"“{terms[j].name}”" for j in np.flatnonzero(idle)])
+        notices.append(f"Left out because constant: {names}.")
+    training = Rows(used, raw, tuple(x[j] for j in kept), pick(target, used))
+    return Dataset(
+        table,
+        target,
+        features,
+        tuple(terms[j] for j in kept),
+        training,
+        holdout,
+        skipped,
+        low[kept],
+        high[kept],
+        tuple(notices),
+    )
+
+
+def _split(missing: Mask, model: Model) -> tuple[Indices, Indices]:
+    """Return the training rows and the held-out rows, each in the table's order."""
+    usable = np.flatnonzero(~missing)
+    if not model.holdout:
+        return frozen(usable), usable[:0]
+    count = max(1, round(model.holdout * len(usable)))
+    if count >= len(usable):
+        raise InputError(
+            f"A holdout of {model.holdout:g} leaves none of {counted(len(usable), 'row')} "
+            "to train on; lower it."
+        )
+    held = np.random.default_rng(model.holdout_seed).permutation(len(usable)) < count
+    return frozen(usable[~held]), frozen(usable[held])
+
+
+def _why_skipped(chosen: Sequence[Column], row: int) -> str:
+    for column in chosen:
+        if row in column.strays:
+            return f"“{column.strays[row]}” in {column.name}"
+    return "no " + listed([column.name for column in chosen if np.isnan(column.values[row])], 2)
+
+
+def _skipping_notice(table: Table, chosen: Sequence[Column], skipped: Indices) -> list[str]:
+    if not len(skipped):
+        return []
+    # A stray word is likelier to be a slip than a blank is, so those rows are named first.
+    strays = sorted({row for column in chosen for row in column.strays})
+    shown = sorted(list(dict.fromkeys([*strays[:5], *skipped[:5].tolist()]))[:5])
+    places = [f"{table.place(row)} ({_why_skipped(chosen, row)})" for row in shown]
+    rest = [f"{len(skipped) - len(shown):,} more"] if len(skipped) > len(shown) else []
+    return [f"Skipped {counted(len(skipped), 'row')}: {listed([*places, *rest], 6)}."]

@@ -1,0 +1,45 @@
+"""Edits to a table's cells and rows. Each returns a new table that shares untouched columns."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui.core.table import Table
+
+
+def with_cells(table: Table, row: int, cells: Mapping[str, float]) -> Table:
+    """Set some of a row's cells, by column name."""
+    columns = list(table.columns)
+    for index, column in enumerate(columns):
+        if column.name in cells:
+            values = column.values.copy()
+            values[row] = cells[column.name]
+            strays = {at: word for at, word in column.strays.items() if at != row}
+            columns[index] = replace(column, values=values, strays=strays)
+    return replace(table, columns=tuple(columns))
+
+
+def with_row(table: Table, cells: Mapping[str, float]) -> Table:
+    """Append a row; the cells that are not given are missing."""
+    columns = tuple(
+        replace(column, values=np.append(column.values, cells.get(column.name, np.nan)))
+        for column in table.columns
+    )
+    return replace(table, columns=columns, lines=None)
+
+
+def without_rows(table: Table, rows: list[int]) -> Table:
+    kept = np.ones(table.rows, dtype=bool)
+    kept[rows] = False
+    moved = np.cumsum(kept) - 1
+    columns = tuple(
+        replace(
+            column,
+            values=column.values[kept],
+            strays={int(moved[row]): word for row, word in column.strays.items() if kept[row]},
+        )
+        for column in table.columns
+    )
+    lines = None if table.lines is None else np.asarray(table.lines)[kept]
+    return replace(table, columns=columns, lines=lines)

@@ -1,0 +1,49 @@
+"""The exact solution: the yardstick for every run."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.core.arrays import Floats
+from linreg_gui.core.dataset import Dataset
+from linreg_gui.core.lasso import solve_lasso
+from linreg_gui.core.least_squares import factor
+from linreg_gui.core.objective import Objective
+from linreg_gui.core.reduction import Reduction
+from linreg_gui.core.refinement import MAX_REFINED_CELLS, refine
+from linreg_gui.core.scaling import Scaling
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    theta: Floats
+    intercept: float
+    coefficients: Floats
+    nullity: int
+    """How many independent directions have no curvature."""
+    collinear: tuple[int, ...]
+    """The terms that those directions involve."""
+
+
+def solve(
+    dataset: Dataset, training: Reduction, scaling: Scaling, objective: Objective
+) -> Solution:
+    # The intercept cancels the mean residual, in the first row, whatever the weights are.
+    rest = scaling.weights
+    matrix, target = objective.matrix[rest, rest], objective.target[rest]
+    factored = factor(matrix, np.hypot(training.means, training.spreads)[:-1] / scaling.units)
+    nullity = factored.null.shape[1]
+    lasso = bool(objective.l1 and matrix.shape[1])
+    weights = solve_lasso(matrix, target, objective.l1) if lasso else factored.solve(target)
+    coefficients = weights / scaling.units
+    intercept = training.means[-1] - coefficients @ training.means[:-1] if scaling.intercept else 0
+    small = training.rows * len(weights) <= MAX_REFINED_CELLS
+    if small and not (lasso or nullity) and np.isfinite(coefficients).all():
+        intercept, coefficients = refine(dataset, scaling, objective.l2, factored, coefficients)
+    theta = coefficients * scaling.units
+    if scaling.intercept:
+        centred = scaling.centres.any()
+        bias = objective.target[0] - objective.matrix[0, 1:] @ theta if centred else intercept
+        theta = np.append(bias, theta)
+    collinear = np.flatnonzero(np.abs(factored.null).max(axis=1, initial=0) > 1e-12)
+    return Solution(theta, float(intercept), coefficients, nullity, tuple(collinear.tolist()))

@@ -1,0 +1,80 @@
+"""From chosen columns to the model's terms: powers of numbers, indicators of categories."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui.core.arrays import Floats
+from linreg_gui.core.errors import InputError
+from linreg_gui.core.table import Column
+
+MAX_TERMS = 500
+MAX_LEVELS = 100
+MAX_CELLS = 300_000_000
+
+
+@dataclass(frozen=True)
+class Term:
+    """One column of the design matrix, with one coefficient."""
+
+    name: str
+    source: int
+    """Which of the chosen features it is made from."""
+    power: int = 1
+    level: int | None = None
+    """For an indicator, the category that it marks."""
+
+    def values(self, features: Sequence[Floats]) -> Floats:
+        raw = features[self.source]
+        if self.level is not None:
+            return np.where(np.isnan(raw), np.nan, raw == self.level)
+        with np.errstate(over="ignore"):
+            # A negative base sends pow() down a far slower path.
+            return raw if self.power == 1 else _signed(np.abs(raw) ** self.power, raw, self.power)
+
+
+def _signed(size: Floats, base: Floats, power: int) -> Floats:
+    return np.copysign(size, base, out=size) if power % 2 else size
+
+
+def expand(columns: Sequence[Column], values: Sequence[Floats], degree: int) -> list[Term]:
+    """List the terms, given each column's values in the training rows."""
+    terms: list[Term] = []
+    for source, column in enumerate(columns):
+        if column.kind == "text":
+            terms += _indicators(source, column, values[source])
+        else:
+            terms.append(Term(column.name, source))
+            powers = range(2, degree + 1) if column.kind != "boolean" else ()
+            terms += [Term(f"{column.name}^{power}", source, power) for power in powers]
+    if len(terms) > MAX_TERMS or len(terms) * len(values[0]) > MAX_CELLS:
+        raise InputError(
+            f"The model would have {len(terms):,} features on {len(values[0]):,} rows, and the "
+            f"limit is {MAX_TERMS} features and {MAX_CELLS:,} values; "
+            "choose fewer columns or a lower degree."
+        )
+    return _distinctly_named(terms)
+
+
+def _indicators(source: int, column: Column, codes: Floats) -> list[Term]:
+    present = np.flatnonzero(np.bincount(codes.astype(np.intp))).tolist()
+    if len(present) > MAX_LEVELS:
+        raise InputError(
+            f"“{column.name}” holds text with {len(present):,} different values, and a category "
+            f"may have {MAX_LEVELS}; leave it out, or check the decimal mark."
+        )
+    # A lone level is kept so that it is reported as constant.
+    marked = present[1:] or present
+    return [Term(f"{column.name}={column.levels[code]}", source, level=code) for code in marked]
+
+
+def _distinctly_named(terms: list[Term]) -> list[Term]:
+    """A column may itself be called x^2, and coefficients are reported by name."""
+    named: dict[str, Term] = {}
+    for term in terms:
+        name = term.name
+        while name in named:
+            name += "′"
+        named[name] = replace(term, name=name)
+    return list(named.values())

@@ -1,0 +1,145 @@
+"""A run with every automatic setting decided, for one problem."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui.core.arrays import Floats, frozen
+from linreg_gui.core.errors import InputError
+from linreg_gui.core.ladder import round_down
+from linreg_gui.core.notation import counted
+from linreg_gui.core.problem import Problem
+from linreg_gui.core.settings import Run
+
+
+class Plan:
+    """It never changes once built. `run` holds the settings with their automatic values filled."""
+
+    def __init__(self, problem: Problem, run: Run) -> None:
+        if problem.model.l1 and run.method != "gd":
+            raise InputError(
+                f"The lasso (l1) goes with plain gradient descent only, since its soft threshold "
+                f"makes {run.optimizer.label} settle on the wrong answer; use gd, or set l1 to 0."
+            )
+        self.problem = problem
+        rows = problem.training.rows
+        self.batch_size = min(run.batch_size or rows, rows)
+        self.stochastic = self.batch_size < rows
+        self.steps_per_epoch = -(-rows // self.batch_size)
+        self.leaps = bool(run.optimizer.linear) and not (
+            self.stochastic or problem.model.l1 or run.decay != "none"
+        )
+        """Whether every step is the same affine map, so that the theory of rates is exact."""
+        self.start = frozen(_start(problem, run))
+        with np.errstate(all="ignore"):
+            self.first_cost = float(problem.objective.cost(self.start))
+            if not math.isfinite(self.first_cost):
+                raise InputError("The cost at that start is too large to compute; start nearer.")
+            self.alpha = run.alpha or self.automatic_rate(run)
+            self.last_step = self._budget(run) if run.steps is None else run.steps
+            self.run = replace(
+                run,
+                alpha=self.alpha,
+                epsilon=run.eps,
+                half_life=run.half_life or self._half_life(run),
+                stop=run.stopping_rule,
+                tolerance=run.tolerance or self._tolerance(run),
+            )
+
+    @property
+    def limit(self) -> float | None:
+        """The α above which this run diverges, where theory gives one."""
+        return full_batch_limit(self.problem, self.run) if self.leaps else None
+
+    def rates(self, first: int, count: int) -> Floats:
+        """α for each of the updates that follow step `first`."""
+        run = self.run
+        rates = np.full(count, self.alpha)
+        for step, alpha in run.branches:
+            rates[max(0, step - first) :] = alpha
+        if run.decay == "none":
+            return rates
+        age = np.arange(first, first + count) / (run.half_life or 1)
+        return np.asarray(rates / (1 + age) if run.decay == "inverse" else rates * np.exp2(-age))
+
+    def rate(self, step: int) -> float:
+        """α for the update that follows this step."""
+        return float(self.rates(step, 1)[0])
+
+    def automatic_rate(self, run: Run) -> float:
+        """A round rate that is safe, and slow enough to watch."""
+        problem = self.problem
+        steep, flat = problem.curvatures[0], problem.curvatures[-1]
+        if not run.optimizer.linear:
+            # When gradients are smaller than ε, the rule is plain descent at the rate α / ε.
+            distance = np.abs(problem.optimum - self.start).max() + run.eps / steep
+            share = run.optimizer.reach / (
+                math.sqrt(self.steps_per_epoch) if self.stochastic else 1
+            )
+            return round_down(share * distance)
+        if self.stochastic:
+            return round_down((1 - run.beta) * self._stochastic_rate())
+        if steep > 1e4 * flat:
+            # In a valley this narrow every factor counts, so go nearer the limit than a rung may.
+            return float(f"{0.65 * full_batch_limit(problem, run):.0e}")
+        return round_down(min(1 / steep, (0.1 if run.beta else 0.35) / flat))
+
+    def _stochastic_rate(self) -> float:
+        problem, objective, scaling = self.problem, self.problem.objective, self.problem.scaling
+        rows, steep = problem.training.rows, problem.curvatures[0]
+        # No row is steeper than one that has every term at its extreme.
+        ends = np.abs([problem.dataset.low, problem.dataset.high] - scaling.centres).max(axis=0)
+        steepest_row = objective.factor * (1 + objective.l2 + np.sum((ends / scaling.units) ** 2))
+        smallest = rows % self.batch_size or self.batch_size
+        sampling = (rows - smallest) / (smallest * (rows - 1))
+        safe = 1 / (steep + sampling * steepest_row)
+        quiet = 0.1 * self.batch_size / problem.curvatures.sum()
+        sufficient = 30 / (problem.curvatures[-1] * self.steps_per_epoch)
+        return float(min(safe, quiet, sufficient, 0.35 / steep))
+
+    def _budget(self, run: Run) -> int:
+        """How many steps to allow: a few seconds' work, whatever the problem's size."""
+        size = self.problem.size
+        if self.stochastic:
+            cells = self.problem.training.rows * size
+            epochs = min(2000, 50_000 // self.steps_per_epoch, 50_000_000 // cells)
+            return max(1, epochs) * self.steps_per_epoch
+        if self.leaps:
+            return int(min(1e7, round_down(3e10 / (size * (1 + len(run.optimizer.memory))) ** 2)))
+        return int(min(1e5, round_down(1e10 / size**2)))
+
+    def _half_life(self, run: Run) -> int | None:
+        """Decay slowly enough to arrive first, whatever number of steps is asked for."""
+        if run.decay == "none":
+            return None
+        arrival = 100.0
+        if run.optimizer.linear:
+            arrival = 3 * (1 - run.beta) / (self.alpha * self.problem.curvatures[-1])
+        steps = max(arrival, self.steps_per_epoch, 10) * (1 if run.decay == "inverse" else 4)
+        return int(float(f"{min(steps, 1e7):.0e}"))
+
+    def _tolerance(self, run: Run) -> float | None:
+        if run.stop == "cost":
+            return round_down(1e-9 * self.first_cost)
+        if run.stop == "gradient":
+            return round_down(1e-6 * np.hypot.reduce(self.problem.objective.steepest(self.start)))
+        return None
+
+
+def full_batch_limit(problem: Problem, run: Run) -> float:
+    """The stability limit of the run's rule at a constant rate; an adaptive rule has none."""
+    linear = run.optimizer.linear
+    return linear.stable(run.beta) * problem.stability_limit / 2 if linear else math.inf
+
+
+def _start(problem: Problem, run: Run) -> Floats:
+    if run.start is None:
+        return np.zeros(problem.size)
+    if len(run.start) != problem.size:
+        order = "the intercept, then each weight" if problem.model.intercept else "one a weight"
+        raise InputError(
+            f"The start has {counted(len(run.start), 'value')} and this model needs "
+            f"{problem.size}: {order}."
+        )
+    return np.array(run.start)

@@ -1,0 +1,159 @@
+"""A problem: one table and model, reduced and solved. It never changes once built."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from linreg_gui.core.arrays import Floats, Mask
+from linreg_gui.core.convergence import Yardstick
+from linreg_gui.core.dataset import Dataset, prepare
+from linreg_gui.core.errors import InputError, Progress, unwatched
+from linreg_gui.core.exact import solve
+from linreg_gui.core.notation import listed
+from linreg_gui.core.objective import Metrics, Misfit, Objective, squared_length
+from linreg_gui.core.reduction import Reduction, reduce_rows
+from linreg_gui.core.scaling import fit_scaling
+from linreg_gui.core.settings import Model
+from linreg_gui.core.table import Table
+
+_OUT_OF_RANGE = (
+    "The values are too large or too small for their squares to be computed; "
+    "change the columns' units, or lower the degree or the penalty."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A line in the data's units, and how well it does."""
+
+    intercept: float
+    coefficients: Floats
+    metrics: Metrics
+    holdout_metrics: Metrics | None
+
+
+@dataclass(frozen=True, eq=False)
+class Reduced:
+    """The part of a problem that needs the rows; scaling, cost and penalties do not touch it."""
+
+    dataset: Dataset
+    training: Reduction
+    holdout: Reduction | None
+
+
+class Problem:
+    def __init__(self, reduced: Reduced, model: Model) -> None:
+        self.reduced, self.model, self.dataset = reduced, model, reduced.dataset
+        try:
+            with np.errstate(all="ignore"):
+                self._solve()
+        except (OverflowError, np.linalg.LinAlgError):
+            raise InputError(_OUT_OF_RANGE) from None
+
+    def _solve(self) -> None:
+        reduced = self.reduced
+        self.scaling = fit_scaling(self.model, self.dataset, reduced.training)
+        self.training = Misfit(reduced.training, self.scaling)
+        self.holdout = Misfit(reduced.holdout, self.scaling) if reduced.holdout else None
+        self.objective = objective = Objective(self.training, self.model, self.scaling.weights)
+        self.size = objective.size
+        _require_finite(objective.hessian, objective.cost(np.zeros(self.size)))
+        solution = solve(self.dataset, reduced.training, self.scaling, objective)
+        self.optimum = solution.theta
+        self.minimum = float(objective.cost(self.optimum))
+        self.singular = solution.nullity > 0
+        self._collinear = solution.collinear
+        self.exact = replace(
+            self.fit(self.optimum), intercept=solution.intercept, coefficients=solution.coefficients
+        )
+        _, values, directions = np.linalg.svd(objective.matrix, full_matrices=False)
+        rank = self.size - solution.nullity
+        self.curvatures: Floats = objective.factor * values[:rank] ** 2
+        """The Hessian's non-zero eigenvalues, largest first."""
+        self.directions: Floats = directions[:rank]
+        """Their eigenvectors, one a row."""
+        self.stability_limit = float(2 / self.curvatures[0])
+        self._yardstick = Yardstick(objective, self.scaling, self.training.spread, solution)
+        _require_finite(self.optimum, self.exact.intercept, self.stability_limit, self.curvatures)
+
+    @property
+    def condition_number(self) -> float | None:
+        with np.errstate(all="ignore"):
+            ratio = self.curvatures[0] / self.curvatures[-1]
+        return float(ratio) if np.isfinite(ratio) and not self.singular else None
+
+    @cached_property
+    def notices(self) -> tuple[str, ...]:
+        if not self.singular:
+            return self.dataset.notices
+        if self.size > self.training.rows:
+            cause = f"There are more parameters ({self.size}) than rows ({self.training.rows})"
+        else:
+            names = [f"“{self.dataset.terms[j].name}”" for j in self._collinear]
+            cause = f"The features {listed(names)} are collinear"
+        chosen = "the least penalty" if self.model.l1 else "the smallest weights (minimum norm)"
+        notice = f"{cause}, so many fits are equally good; the exact one has {chosen}."
+        return (*self.dataset.notices, notice)
+
+    @cached_property
+    def unpenalized(self) -> "Problem":
+        return self.varied(l1=0.0, l2=0.0) if self.model.l1 or self.model.l2 else self
+
+    def varied(self, **changes: str | float) -> "Problem":
+        """The same rows under another scale, cost, l1 or l2."""
+        return Problem(self.reduced, replace(self.model, **changes))  # type: ignore[arg-type]
+
+    def fit(self, theta: Floats) -> Fit:
+        with np.errstate(all="ignore"):
+            return Fit(
+                *self.scaling.to_data_units(theta),
+                self.training.metrics(theta),
+                self.holdout.metrics(theta) if self.holdout else None,
+            )
+
+    def excess(self, theta: Floats) -> Floats:
+        """J(θ) − J(θ*) for θ of (…, n), accurate however small the difference."""
+        objective, error = self.objective, theta - self.optimum
+        excess = objective.factor / 2 * squared_length(error @ objective.matrix.T)
+        if objective.l1:
+            w, best = theta[..., objective.weights], self.optimum[objective.weights]
+            pull = objective.factor * objective.l1
+            slopes = objective.gradient(self.optimum)[objective.weights]
+            slopes = np.where(best == 0, np.clip(slopes, -pull, pull), -pull * np.sign(best))
+            excess = excess + (pull * np.abs(w) + slopes * w).sum(axis=-1)
+        return excess
+
+    def converged(self, theta: Floats) -> Mask:
+        """Whether θ of (…, n) matches the exact solution."""
+        return self._yardstick.matches(theta)
+
+    def misses(self, errors: Floats) -> Floats:
+        """How many times too large each error θ − θ* is for convergence."""
+        return self._yardstick.misses(errors)
+
+
+def pose(
+    table: Table, model: Model, earlier: Problem | None = None, progress: Progress = unwatched
+) -> Problem:
+    """Build a problem, with as much of an earlier one as still holds."""
+    if earlier is not None and earlier.dataset.table is table:
+        if earlier.model == model:
+            return earlier
+        rowless = {name: getattr(model, name) for name in ("scale", "cost", "l1", "l2")}
+        if replace(earlier.model, **rowless) == model:
+            return Problem(earlier.reduced, model)
+    dataset = prepare(table, model)
+    _require_finite(dataset.low, dataset.high)
+    with np.errstate(all="ignore"):
+        try:
+            training = reduce_rows(dataset.training, progress)
+            holdout = reduce_rows(dataset.holdout, progress) if dataset.holdout else None
+        except np.linalg.LinAlgError:
+            raise InputError(_OUT_OF_RANGE) from None
+    return Problem(Reduced(dataset, training, holdout), model)
+
+
+def _require_finite(*values: Floats | float) -> None:
+    if not all(np.isfinite(value).all() for value in values):
+        raise InputError(_OUT_OF_RANGE)

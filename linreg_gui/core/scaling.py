@@ -1,0 +1,59 @@
+"""Feature normalization, and the way back to the data's units."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from linreg_gui.core.arrays import Floats
+from linreg_gui.core.dataset import Dataset
+from linreg_gui.core.reduction import Reduction
+from linreg_gui.core.settings import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """z = (x − centre) / unit for each term. θ is (θ₀, w), or w alone without an intercept."""
+
+    centres: Floats
+    units: Floats
+    intercept: bool
+
+    @property
+    def weights(self) -> slice:
+        """Where w stands in θ."""
+        return slice(int(self.intercept), None)
+
+    @cached_property
+    def unscaling(self) -> Floats:
+        """(p + 1, n): the matrix that takes θ to (intercept, coefficients)."""
+        matrix = np.diag(np.append(1.0, 1 / self.units))
+        matrix[0, 1:] = -self.centres / self.units
+        return matrix if self.intercept else matrix[:, 1:]
+
+    def to_data_units(self, theta: Floats) -> tuple[float, Floats]:
+        """Return the intercept and the coefficients."""
+        coefficients = theta[self.weights] / self.units
+        intercept = theta[0] - coefficients @ self.centres if self.intercept else 0.0
+        return float(intercept), coefficients
+
+    def to_theta(self, intercept: float, coefficients: Floats) -> Floats:
+        weights = coefficients * self.units
+        if not self.intercept:
+            return weights
+        return np.append(intercept + coefficients @ self.centres, weights)
+
+
+def fit_scaling(model: Model, dataset: Dataset, training: Reduction) -> Scaling:
+    means, spreads, rows = training.means[:-1], training.spreads[:-1], training.rows
+    centres, units = {
+        "zscore": (means, spreads * np.sqrt(rows / max(1, rows - 1))),
+        "zscore-pop": (means, spreads),
+        "minmax": (dataset.low, dataset.high - dataset.low),
+        "none": (np.zeros_like(means), np.ones_like(means)),
+    }[model.scale]
+    return Scaling(
+        centres if model.intercept else np.zeros_like(centres),
+        np.where(units > 0, units, np.abs(means)),
+        model.intercept,
+    )

@@ -1,0 +1,177 @@
+"""The settings of a problem and of a run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from linreg_gui.core.declaration import Settings, setting
+from linreg_gui.core.errors import InputError
+from linreg_gui.core.optimizers import METHODS, Method
+
+MAX_STEPS = 100_000_000
+_MAX_SEED = 2**31 - 1
+_POSITIVE: dict[str, Any] = {"low": 0, "low_allowed": False}
+_FRACTION: dict[str, Any] = {"low": 0, "high": 1, "high_allowed": False}
+
+SCALES = {
+    "zscore": "Z-score",
+    "zscore-pop": "Z-score (population)",
+    "minmax": "Min–max",
+    "none": "None (raw)",
+}
+COSTS = {"half-mse": "Half MSE", "mse": "MSE", "rss": "RSS"}
+DECAYS = {"none": "None", "inverse": "1/t", "exponential": "Exponential"}
+STOPS = {
+    "converged": "Converged",
+    "steps": "Exactly N steps",
+    "cost": "Cost stops falling",
+    "gradient": "Gradient is small",
+}
+
+
+@dataclass(frozen=True)
+class Model(Settings):
+    """With a table, these make a problem: one cost surface, with one exact solution."""
+
+    target: str | None = setting(
+        str, "Target", "the column to predict, by name or by position from 1", default=None
+    )
+    features: tuple[str, ...] | None = setting(
+        str, "Features", "the columns to predict from", default=None, many=True
+    )
+    scale: str = setting(
+        str, "Scaling", "how the features are normalized", default="zscore", choices=SCALES
+    )
+    degree: int = setting(
+        int, "Degree", "the highest power of each numeric feature", default=1, low=1, high=15
+    )
+    l2: float = setting(float, "Ridge (L2)", "the penalty on ½‖w‖²", default=0.0, low=0)
+    l1: float = setting(float, "Lasso (L1)", "the penalty on ‖w‖₁", default=0.0, low=0)
+    holdout: float = setting(
+        float, "Hold-out", "the share of rows kept out of training", default=0.0, **_FRACTION
+    )
+    holdout_seed: int = setting(
+        int,
+        "Hold-out seed",
+        "chooses the rows that are held out",
+        default=0,
+        low=0,
+        high=_MAX_SEED,
+        applies=lambda model: model.holdout > 0,
+    )
+    cost: str = setting(
+        str, "Cost", "RSS / 2m, RSS / m or RSS itself", default="half-mse", choices=COSTS
+    )
+    intercept: bool = setting(bool, "Intercept", "fit a constant term", default=True)
+
+
+def _read_by_method(name: str) -> Callable[["Run"], bool]:
+    return lambda run: name in run.optimizer.coefficients
+
+
+def _coefficient(name: str, label: str, help: str, default: float) -> Any:
+    return setting(float, label, help, default=default, applies=_read_by_method(name), **_FRACTION)
+
+
+@dataclass(frozen=True)
+class Run(Settings):
+    """One descent on a problem."""
+
+    alpha: float | None = setting(float, "α", "the learning rate", default=None, **_POSITIVE)
+    method: str = setting(
+        str,
+        "Method",
+        "the update rule",
+        default="gd",
+        choices={name: method.label for name, method in METHODS.items()},
+    )
+    momentum: float = _coefficient("momentum", "β", "the share of the velocity that is kept", 0.9)
+    rho: float = _coefficient("rho", "ρ", "RMSProp's memory of squared gradients", 0.99)
+    beta1: float = _coefficient("beta1", "β₁", "Adam's memory of gradients", 0.9)
+    beta2: float = _coefficient("beta2", "β₂", "Adam's memory of squared gradients", 0.999)
+    epsilon: float | None = setting(
+        float,
+        "ε",
+        "keeps an adaptive step finite; 1e-8, or 1e-10 for AdaGrad",
+        default=None,
+        applies=_read_by_method("epsilon"),
+        **_POSITIVE,
+    )
+    batch_size: int | None = setting(
+        int, "Batch size", "rows per step; 1 is SGD", default=None, low=1, high=10**9
+    )
+    seed: int = setting(
+        int,
+        "Seed",
+        "chooses the order of the rows in each epoch",
+        default=0,
+        low=0,
+        high=_MAX_SEED,
+        applies=lambda run: run.batch_size is not None,
+    )
+    decay: str = setting(str, "Decay", "how α falls with time", default="none", choices=DECAYS)
+    half_life: int | None = setting(
+        int,
+        "Half-life",
+        "the step at which a decaying α has halved",
+        default=None,
+        low=1,
+        high=MAX_STEPS,
+        applies=lambda run: run.decay != "none",
+    )
+    start: tuple[float, ...] | None = setting(
+        float, "Start", "the first θ, intercept first", default=None, many=True
+    )
+    steps: int | None = setting(
+        int,
+        "Steps",
+        "exactly this many updates, or at most this many under another stopping rule",
+        default=None,
+        low=0,
+        high=MAX_STEPS,
+    )
+    stop: str | None = setting(str, "Stop when", "the stopping rule", default=None, choices=STOPS)
+    tolerance: float | None = setting(
+        float,
+        "Tolerance",
+        "the change in cost, or the gradient's length, that counts as small",
+        default=None,
+        applies=lambda run: run.stop in ("cost", "gradient"),
+        **_POSITIVE,
+    )
+    branches: tuple[tuple[int, float], ...] = ()
+    """(step, α) in order: from each step onwards the rate is that α."""
+    colour: int = 0
+    """The run's place in the palette. Like `hidden`, it has no effect on the numbers."""
+    hidden: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.stop == "steps" and self.steps is None:
+            raise InputError("Stopping after exactly N steps needs N; set steps too.")
+        declared = self.declared()
+        rates = {
+            declared["steps"].accept("a branch's step", step): declared["alpha"].accept("alpha", a)
+            for step, a in self.branches
+        }
+        if None in rates or None in rates.values():
+            raise InputError("A branch needs both a step and a rate.")
+        object.__setattr__(self, "branches", tuple(sorted(rates.items())))
+
+    @property
+    def optimizer(self) -> Method:
+        return METHODS[self.method]
+
+    @cached_property
+    def eps(self) -> float:
+        return self.epsilon or self.optimizer.epsilon
+
+    @property
+    def beta(self) -> float:
+        """The momentum in effect."""
+        return self.momentum if "momentum" in self.optimizer.coefficients else 0.0
+
+    @property
+    def stopping_rule(self) -> str:
+        return self.stop or ("converged" if self.steps is None else "steps")
