@@ -9,7 +9,7 @@ import numpy as np
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.optimizers import soft_threshold
-from linreg_gui.core.reduction import lengths
+from linreg_gui.core.reduction import lengths, triangle_of
 
 _WARM_UP_STEPS = 100
 _DEPENDENT = 1e-13
@@ -56,7 +56,7 @@ def _warm_up(matrix: Floats, target: Floats, pulls: Floats) -> Floats:
 
 def _move(matrix: Floats, target: Floats, weights: Floats, pulls: Floats) -> tuple[Floats, float]:
     """Return a direction that lowers the cost, and how far along it the lowest point is."""
-    triangle = np.linalg.qr(np.column_stack([matrix, target - matrix @ weights]), mode="r")
+    triangle = triangle_of(np.column_stack([matrix, target - matrix @ weights]))
     size = len(weights)
     square, residual = triangle[:size, :size], triangle[:size, size]
     dependent = np.flatnonzero(np.abs(np.diag(square)) < _DEPENDENT)

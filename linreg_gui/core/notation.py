@@ -28,7 +28,7 @@ def listed(items: Sequence[str], most: int = 5) -> str:
 
 def symbols(notation: str, weights: int, intercept: bool) -> tuple[str, ...]:
     """Name each element of θ."""
-    bias, letter = ("θ₀", "θ") if notation == "theta" else notation
+    bias, letter = ("θ₀", "θ") if notation == "theta" else (notation[0], notation[1])
     plain = weights == 1 and notation != "theta"
     names = [letter + ("" if plain else str(j + 1).translate(_SUBSCRIPTS)) for j in range(weights)]
     return (bias, *names) if intercept else tuple(names)

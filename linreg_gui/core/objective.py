@@ -65,7 +65,7 @@ class Objective:
 
     @cached_property
     def hessian(self) -> Floats:
-        return self._back @ self.matrix
+        return np.asarray(self._back @ self.matrix)
 
     def cost(self, theta: Floats) -> Floats:
         smooth = squared_length(theta @ self.matrix.T - self.target) / 2

@@ -33,6 +33,11 @@ def lengths(matrix: Floats) -> Floats:
     return np.asarray(np.hypot.reduce(matrix, axis=0, initial=0.0))
 
 
+def triangle_of(matrix: Floats) -> Floats:
+    """R, where QR is the matrix."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 def reduce_rows(rows: Rows, progress: Progress = unwatched) -> Reduction:
     columns = (*rows.x, rows.y)
     count, width = len(rows), len(columns) + 1
@@ -47,8 +52,8 @@ def reduce_rows(rows: Rows, progress: Progress = unwatched) -> Reduction:
         part = block[:, : min(size, count - first)]
         for row, column, shift in zip(part[1:], columns, shifts, strict=True):
             np.subtract(column[first : first + size], shift, out=row)
-        triangles.insert(-1, np.linalg.qr(part.T, mode="r"))
+        triangles.insert(-1, triangle_of(part.T))
         if len(triangles) > _BLOCKS_PER_MERGE:
-            triangles[:-1] = [np.linalg.qr(np.vstack(triangles), mode="r")]
-    whole = np.linalg.qr(np.vstack(triangles), mode="r")
+            triangles[:-1] = [triangle_of(np.vstack(triangles))]
+    whole = triangle_of(np.vstack(triangles))
     return Reduction(count, shifts + whole[0, 1:] / whole[0, 0], whole[1:, 1:] / np.sqrt(count))
