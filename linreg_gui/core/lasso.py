@@ -61,7 +61,8 @@ def _move(matrix: Floats, target: Floats, weights: Floats, pulls: Floats) -> tup
     square, residual = triangle[:size, :size], triangle[:size, size]
     dependent = np.flatnonzero(np.abs(np.diag(square)) < _DEPENDENT)
     if not len(dependent):
-        return np.linalg.solve(square, residual - np.linalg.solve(square.T, pulls)), 1.0
+        newton = np.linalg.solve(square, residual - np.linalg.solve(square.T, pulls))
+        return np.asarray(newton, dtype=float), 1.0
     # Trading a column for those that make it up changes the penalty alone.
     first = dependent[0]
     direction = np.zeros(size)
