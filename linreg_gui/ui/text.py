@@ -1,0 +1,23 @@
+"""Qt reads markup in many places. These keep a user's text as it was typed."""
+
+import html
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+
+def as_markup(text: str) -> str:
+    """For tooltips and pyqtgraph's labels, which are always or sometimes HTML."""
+    return f'<span style="white-space: pre-wrap">{html.escape(text)}</span>'
+
+
+def as_caption(text: str) -> str:
+    """For buttons and menus, where & marks a shortcut."""
+    return text.replace("&", "&&")
+
+
+def plain_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """`role` picks a look from the style sheet: heading or muted."""
+    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    label.setProperty("role", role)
+    return label

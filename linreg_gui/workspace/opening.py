@@ -1,0 +1,73 @@
+"""Get a scene from wherever the user points, and prove that it works before it is shown."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from linreg_gui.core.errors import Progress, unwatched
+from linreg_gui.core.experiment import Experiment
+from linreg_gui.core.plan import Plan
+from linreg_gui.core.problem import Problem, pose
+from linreg_gui.core.settings import Model
+from linreg_gui.core.view import Scene
+from linreg_gui.files.examples import Example
+from linreg_gui.files.experiment_file import SUFFIX, load_scene
+from linreg_gui.files.tables import ReadOptions, read_table
+from linreg_gui.workspace.document import Origin
+
+_READING_SHARE = 0.85
+
+
+@dataclass(frozen=True)
+class Opened:
+    scene: Scene
+    origin: Origin
+    problem: Problem | None = None
+
+
+def _unchanged(scene: Scene) -> Scene:
+    return scene
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A file or pasted cells to open, and a change to make to the scene that comes of it."""
+
+    source: Path | str | bytes
+    options: ReadOptions = field(default_factory=ReadOptions)
+    adjust: Callable[[Scene], Scene] = _unchanged
+
+    @property
+    def is_experiment(self) -> bool:
+        return isinstance(self.source, Path) and self.source.suffix.lower() == SUFFIX
+
+    def open(self, progress: Progress = unwatched) -> Opened:
+        """Safe on any thread."""
+
+        def reading_progress(fraction: float) -> None:
+            progress(_READING_SHARE * fraction)
+
+        def posing_progress(fraction: float) -> None:
+            progress(_READING_SHARE + (1 - _READING_SHARE) * fraction)
+
+        source = self.source.absolute() if isinstance(self.source, Path) else self.source
+        if isinstance(source, Path) and self.is_experiment:
+            scene = load_scene(source, reading_progress)
+            origin = Origin(scene.experiment, file=source)
+        else:
+            reading = read_table(source, self.options, progress=reading_progress)
+            scene = Scene(Experiment(reading.table))
+            kept = scene.experiment if isinstance(source, Path) else None
+            origin = Origin(kept, source=source, options=self.options, reading=reading)
+        scene = self.adjust(scene)
+        experiment = scene.experiment
+        problem = pose(experiment.table, experiment.model, progress=posing_progress)
+        for run in experiment.runs:
+            Plan(problem, run)
+        return Opened(scene, origin, problem)
+
+
+def open_example(example: Example) -> Opened:
+    model = Model(target=example.target, features=example.features)
+    experiment = Experiment(example.read(), replace(model, scale=example.scale or model.scale))
+    return Opened(Scene(experiment), Origin(experiment, example=example.key))

@@ -1,0 +1,199 @@
+"""The one place that widgets send intents to and get frames from. It lives on the GUI thread."""
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from linreg_gui.core.errors import InputError
+from linreg_gui.core.experiment import Experiment
+from linreg_gui.core.problem import Problem
+from linreg_gui.core.view import Scene
+from linreg_gui.workspace.document import Document, Origin
+from linreg_gui.workspace.engine import Engine
+from linreg_gui.workspace.frame import Frame, Request, Study
+from linreg_gui.workspace.jobs import Jobs
+from linreg_gui.workspace.worker import Reply, Worker
+
+_FIRST_FRAME_SECONDS = 0.02
+
+
+class Workspace(QObject):
+    framed = Signal(object)
+    """A new `Frame` to draw."""
+    edited = Signal()
+    """The document has a new version, whose frame is still to come."""
+    refused = Signal(object)
+    """An `InputError` to show; nothing has changed."""
+    announced = Signal(str)
+    """Passing good news, such as that a file was written."""
+
+    def __init__(
+        self, scene: Scene, origin: Origin | None = None, posed: Problem | None = None
+    ) -> None:
+        super().__init__()
+        self.document = Document(scene.experiment, origin or Origin(scene.experiment))
+        self.view = scene.view
+        engine, deadline = Engine(), time.perf_counter() + _FIRST_FRAME_SECONDS
+        first = Request(scene.experiment, scene.view, posed=posed)
+        self.frame = engine.frame(first, lambda: time.perf_counter() > deadline)
+        self.asked_at: float | None = None
+        """When the request in flight, if there is one, was sent."""
+        self._framed_version = self._asked_version = self.document.version
+        self._studies: tuple[Study[Any], ...] = ()
+        self._posed: Problem | None = None
+        self._dragging = self._outdated = self._closed = False
+        self._waiting: list[Callable[[Frame], None]] = []
+
+        self.jobs = Jobs(self)
+        self.jobs.refused.connect(self.refused)
+        # Asking only after a turn of the event loop lets painting go first, with the GIL to itself.
+        self._ask_timer = QTimer(self, singleShot=True, interval=0)
+        self._ask_timer.timeout.connect(self._ask)
+        self.worker = Worker(engine, self)
+        self.worker.replied.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+        self.worker.start()
+        self._ask_timer.start()
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.document.experiment
+
+    @property
+    def scene(self) -> Scene:
+        return Scene(self.experiment, replace(self.view, step=self.cursor))
+
+    @property
+    def cursor(self) -> int:
+        """The view keeps a step past the end, so that dragging α back and forth loses no place."""
+        return min(self.view.step, self.frame.last_step)
+
+    @property
+    def selected(self) -> int | None:
+        runs = self.experiment.runs
+        return min(self.view.selected, len(runs) - 1) if runs else None
+
+    @property
+    def current(self) -> bool:
+        """Whether the frame shows the latest edit at the cursor."""
+        return self.frame.caught_up and self.frame.request.view is self.view and self.frame_is_fresh
+
+    @property
+    def frame_is_fresh(self) -> bool:
+        return self._framed_version is self.document.version
+
+    @property
+    def idle(self) -> bool:
+        busy = self._outdated or self.asked_at is not None or self.jobs.running
+        return self.frame.settled and not busy
+
+    def edit(self, change: Callable[[Experiment], Experiment], dragging: bool = False) -> None:
+        """Apply a change, or show why not. Dragging edits undo as one, up to `release`."""
+        try:
+            experiment = change(self.experiment)
+        except InputError as error:
+            self.refused.emit(error)
+            return
+        if experiment != self.experiment:
+            merge = dragging and self._dragging
+            self.document.replace(experiment, None, merge)
+            self._dragging = dragging
+            # Within a drag a reply that is a little behind is still worth drawing.
+            self._changed(new_generation=not merge)
+
+    def release(self) -> None:
+        if self._dragging:
+            self._dragging = False
+            self._refresh()
+
+    def load(self, scene: Scene, origin: Origin, posed: Problem | None = None) -> None:
+        self.document.replace(scene.experiment, origin, merge=False)
+        self.view, self._posed, self._dragging = scene.view, posed, False
+        self._changed()
+
+    def undo(self) -> None:
+        if self.document.past:
+            self.document.undo()
+            self._dragging = False
+            self._changed()
+
+    def redo(self) -> None:
+        if self.document.future:
+            self.document.redo()
+            self._dragging = False
+            self._changed()
+
+    def abandon_edit(self) -> None:
+        """Go back to what the window shows."""
+        self.document.revert(self._framed_version)
+        self._dragging, self._posed = False, None
+        self._changed()
+
+    def look(self, **changes: Any) -> None:
+        """Change the view; `step=` seeks."""
+        view = replace(self.view, **changes)
+        if view != self.view:
+            self.view = view
+            self._refresh()
+
+    def want(self, studies: Iterable[Study[Any]]) -> None:
+        """Have these studies' results in the frames to come."""
+        wanted = tuple(dict.fromkeys(studies))
+        if wanted != self._studies:
+            self._studies = wanted
+            self._refresh()
+
+    def when_current(self, use: Callable[[Frame], None]) -> None:
+        if self.current:
+            use(self.frame)
+        else:
+            self._waiting.append(use)
+
+    def close(self) -> None:
+        self._closed = True
+        self._ask_timer.stop()
+        self.jobs.stop()
+        self.worker.stop()
+
+    def _changed(self, new_generation: bool = True) -> None:
+        self.worker.generation += new_generation
+        self._refresh()
+        self.edited.emit()
+
+    def _refresh(self) -> None:
+        self._outdated = self.worker.hurried = True
+        if not self._closed:
+            self._ask_timer.start()
+
+    def _ask(self) -> None:
+        if self.asked_at is not None or (self.frame.settled and not self._outdated):
+            return
+        self._asked_version, self.asked_at = self.document.version, time.perf_counter()
+        request = Request(self.experiment, self.view, self._studies, self._dragging, self._posed)
+        self.worker.ask(request, hurried=self._outdated)
+        self._outdated = False
+
+    def _receive(self, reply: Reply) -> None:
+        self.asked_at = None
+        if self._closed:
+            return
+        outcome, stale = reply.outcome, reply.generation != self.worker.generation
+        if isinstance(outcome, Exception) and not stale:
+            self._refuse(outcome)
+            return
+        self._ask_timer.start()
+        if isinstance(outcome, Frame) and not stale:
+            self.frame, self._framed_version, self._posed = outcome, self._asked_version, None
+            self.framed.emit(outcome)
+            while self._waiting and self.current:
+                self._waiting.pop(0)(outcome)
+
+    def _refuse(self, error: Exception) -> None:
+        # Asking again for a version that has already been drawn would only fail again.
+        if not self.frame_is_fresh:
+            self.abandon_edit()
+        if not isinstance(error, InputError):
+            raise error
+        self.refused.emit(error)
