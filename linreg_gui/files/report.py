@@ -1,0 +1,159 @@
+"""What a fit came to, as plain data. Every export of the parameters is drawn from it."""
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+from linreg_gui.core.errors import InputError, Progress, unwatched
+from linreg_gui.core.notation import number, symbols
+from linreg_gui.core.plan import Plan
+from linreg_gui.core.problem import Fit, Problem
+from linreg_gui.core.settings import Model
+from linreg_gui.core.snapshot import Snapshot
+from linreg_gui.core.table import Table
+from linreg_gui.core.verdict import judge
+from linreg_gui.files.inert import printable
+from linreg_gui.files.predictions import predict_row
+
+FORMAT_VERSION = 1
+EXACT = "exact solution"
+
+_COSTS = {"half-mse": "RSS / 2m", "mse": "RSS / m", "rss": "RSS"}
+_SCALES = {
+    "zscore": "features z-scored by the sample deviation",
+    "zscore-pop": "features z-scored by the population deviation",
+    "minmax": "features min-max scaled",
+    "none": "features not scaled",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """What an export is made from: a step of each run or, with no runs, the exact solution."""
+
+    problem: Problem
+    runs: Sequence[tuple[Plan, Snapshot]] = ()
+    predict: Sequence[object] | None = None
+    notation: str = "theta"
+    other: Table | None = None
+    """The table to predict for, if it is not the fitted one."""
+    progress: Progress = unwatched
+
+    @cached_property
+    def report(self) -> dict[str, Any]:
+        return build_report(self.problem, self.runs, predict=self.predict, notation=self.notation)
+
+    @property
+    def fit(self) -> Fit:
+        """The first run's line, for an export that holds only one."""
+        fit = self.runs[0][1].fit if self.runs else self.problem.exact
+        if fit is None:
+            raise InputError("This run diverged, so it has no fit; lower α, or choose another.")
+        return fit
+
+
+def build_report(
+    problem: Problem,
+    runs: Sequence[tuple[Plan, Snapshot]],
+    *,
+    predict: Sequence[object] | None = None,
+    notation: str = "theta",
+) -> dict[str, Any]:
+    """The report that docs/formats.md describes. With no runs it holds the exact solution."""
+    dataset, model = problem.dataset, problem.model
+    columns = {"target": dataset.target.name, "features": [c.name for c in dataset.features]}
+    report = {
+        "format_version": FORMAT_VERSION,
+        "holds": _holds([at for _, at in runs]),
+        "data": {
+            "table": dataset.table.name,
+            **columns,
+            "rows_used": dataset.rows_used,
+            "rows_skipped": len(dataset.skipped),
+            "rows_held_out": len(dataset.holdout or ()),
+        },
+        "settings": model.in_effect() | columns,
+        "convention": convention(model),
+        "symbols": symbols(notation, len(dataset.terms), model.intercept),
+        "stability_limit": problem.stability_limit,
+        "condition_number": problem.condition_number,
+        "exact": {
+            "cost": problem.minimum,
+            **_line(problem, problem.exact, predict),
+            "theta": problem.optimum.tolist(),
+        },
+        "runs": [_run(plan, at, predict) for plan, at in runs],
+        "notices": problem.notices,
+    }
+    return dict(_strict(report))
+
+
+def render_json(outcome: Outcome) -> Iterator[str]:
+    text = json.dumps(outcome.report, indent=2, ensure_ascii=False, allow_nan=False)
+    yield "".join(printable(line) + "\n" for line in text.split("\n"))
+
+
+def convention(model: Model) -> str:
+    penalties = [f"({number(model.l2)} / 2) ‖w‖²"] * bool(model.l2)
+    penalties += [f"{number(model.l1)} ‖w‖₁"] * bool(model.l1)
+    cost = _COSTS[model.cost]
+    if penalties:
+        factor = {"half-mse": "", "mse": "2 ", "rss": "2m "}[model.cost]
+        cost += "".join(f" + {factor}{factor and '· '}{penalty}" for penalty in penalties)
+    centring = "" if model.scale == "none" else ", so not centred"
+    return f"J = {cost}; {_SCALES[model.scale]}" + (
+        "" if model.intercept else f"; no intercept{centring}"
+    )
+
+
+def _holds(snapshots: Sequence[Snapshot]) -> str:
+    if not snapshots:
+        return EXACT
+    return "final step" if all(at.ending for at in snapshots) else "cursor's step"
+
+
+def _run(plan: Plan, at: Snapshot, predict: Sequence[object] | None) -> dict[str, Any]:
+    verdict = judge(plan, at)
+    return {
+        "alpha": plan.alpha,
+        "status": at.status,
+        "steps": at.step,
+        "epochs": at.step / plan.steps_per_epoch if plan.stochastic else None,
+        "cost": at.cost,
+        **_line(plan.problem, at.fit, predict),
+        "theta": at.theta.tolist(),
+        "ending": at.ending,
+        "verdict": verdict.sentence,
+        "verdict_kind": verdict.kind,
+        "settings": plan.run.in_effect()
+        | {"start": plan.start.tolist(), "branches": plan.run.branches},
+    }
+
+
+def _line(problem: Problem, fit: Fit | None, predict: Sequence[object] | None) -> dict[str, Any]:
+    if fit is None:
+        return dict.fromkeys(
+            ["intercept", "coefficients", "metrics", "holdout_metrics", "prediction"]
+        )
+    names = problem.dataset.term_names
+    return {
+        "intercept": fit.intercept,
+        "coefficients": dict(zip(names, fit.coefficients.tolist(), strict=True)),
+        "metrics": asdict(fit.metrics),
+        "holdout_metrics": fit.holdout_metrics and asdict(fit.holdout_metrics),
+        "prediction": None if predict is None else predict_row(problem.dataset, fit, predict),
+    }
+
+
+def _strict(value: Any) -> Any:
+    """Only what JSON has: lists for tuples, and null for what is not finite."""
+    if isinstance(value, dict):
+        return {key: _strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict(item) for item in value]
+    if isinstance(value, float):
+        return float(value) + 0.0 if math.isfinite(value) else None
+    return value

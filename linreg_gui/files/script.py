@@ -1,0 +1,202 @@
+"""A NumPy script that repeats the runs, and carries the data that they need at its foot."""
+
+import ast
+import inspect
+import re
+import textwrap
+from collections.abc import Iterator
+
+import numpy as np
+
+from linreg_gui.core.arrays import Floats
+from linreg_gui.core.features import Term
+from linreg_gui.core.notation import counted
+from linreg_gui.core.plan import Plan
+from linreg_gui.core.problem import Problem
+from linreg_gui.files.report import Outcome, convention
+
+SMALL_CELLS = 20_000
+"""A table up to this size always goes into the script whole."""
+
+_SCALINGS = {
+    "zscore": ("X.mean(axis=0)", "X.std(axis=0, ddof=1)"),
+    "zscore-pop": ("X.mean(axis=0)", "X.std(axis=0)"),
+    "minmax": ("X.min(axis=0)", "np.ptp(X, axis=0)"),
+    "none": ("0", "1"),
+}
+_DECAYS = {"none": "", "inverse": " / (1 + step / {})", "exponential": " * 0.5 ** (step / {})"}
+
+
+def render_script(outcome: Outcome) -> Iterator[str]:
+    problem, dataset = outcome.problem, outcome.problem.dataset
+    if not any(at.fit for _, at in outcome.runs):
+        yield 'raise SystemExit("No run gave a fit, so there is none to repeat.")\n'
+        return
+    stand_ins = None if any(plan.stochastic for plan, _ in outcome.runs) else _stand_ins(problem)
+    functions: dict[str, str] = {}
+    calls = []
+    for plan, at in outcome.runs:
+        if at.fit is None:
+            calls.append(f"# The run with alpha = {plan.alpha!r} diverged, and is left out.")
+            continue
+        name = f"descend_{len(functions) + 1}" if functions else "descend"
+        name = functions.setdefault("\n".join(_descent(plan)), name)
+        title = f"{plan.run.method}, alpha {plan.alpha!r}, {counted(at.step, 'step')}: {at.status}"
+        calls += [
+            f"print({title!r})",
+            f"show({name}(Z, y, alpha={plan.alpha!r}, steps={at.step}), centre, unit)",
+        ]
+    main = [*_reading(problem, stand_ins is not None), *_scaling(problem, stand_ins is not None)]
+    parts = [
+        f'"""Repeat a fit made in linreg-gui.\n\n{convention(problem.model)}.\n"""\n\n'
+        "import numpy as np\n\n"
+        f"TARGET = {dataset.target.name!r}\nFEATURES = {list(dataset.term_names)!r}",
+        _function("main()", "\n".join([*main, "", *calls])),
+        *(_function(f"{name}(Z, y, alpha, steps)", body) for body, name in functions.items()),
+        _function("show(theta, centre, unit)", "\n".join(_showing(problem))),
+    ]
+    yield "\n\n\n".join(parts) + "\n\n\n"
+    yield from _data(outcome, stand_ins)
+    yield '\nif __name__ == "__main__":\n    main()\n'
+
+
+def _function(signature: str, body: str) -> str:
+    return f"def {signature}:\n{textwrap.indent(body, '    ')}"
+
+
+def _reading(problem: Problem, standing_in: bool) -> Iterator[str]:
+    dataset, model = problem.dataset, problem.model
+    yield "data = np.loadtxt(DATA.splitlines(), ndmin=2)"
+    if dataset.holdout and not standing_in:
+        order = f"np.random.default_rng({model.holdout_seed}).permutation(len(data))"
+        yield f"held_out = {order} < {len(dataset.holdout)}"
+        yield "data = data[~held_out]"
+    plain = [Term(column.name, index) for index, column in enumerate(dataset.features)]
+    if standing_in or list(dataset.terms) == plain:
+        yield "X, y = data[:, :-1], data[:, -1]"
+    elif not dataset.terms:
+        yield "X, y = data[:, :0], data[:, -1]"
+    else:
+        yield "X = np.column_stack(["
+        for term in dataset.terms:
+            power = f" ** {term.power}" if term.power > 1 else ""
+            level = "" if term.level is None else f" == {term.level}"
+            yield f"    data[:, {term.source}]{power}{level},  # {term.name!r}"
+        yield "]).astype(float)"
+        yield "y = data[:, -1]"
+
+
+def _scaling(problem: Problem, standing_in: bool) -> Iterator[str]:
+    model, dataset, scaling = problem.model, problem.dataset, problem.scaling
+    centre, unit = _SCALINGS[model.scale]
+    constant = not dataset.terms or (dataset.low == dataset.high).any()
+    if model.scale != "none" and (standing_in or constant):
+        centre, unit = (f"np.array({v.tolist()})" for v in (scaling.centres, scaling.units))
+    yield f"centre = {centre if model.intercept else 0}"
+    yield f"unit = {unit}"
+    scaled = "(X - centre) / unit"
+    yield "Z = " + (f"np.column_stack([np.ones(len(y)), {scaled}])" if model.intercept else scaled)
+
+
+def _descent(plan: Plan) -> Iterator[str]:
+    run, model, factor = plan.run, plan.problem.model, plan.problem.objective.factor
+    weights = "[1:]" if model.intercept else "[:]"
+    times = "" if factor == 1 else f"{factor} * "
+    preamble, update = _rule(plan)
+    start = f"np.array({plan.start.tolist()})" if plan.start.any() else "np.zeros(Z.shape[1])"
+    yield f"theta = {start}"
+    yield from preamble
+    loop = []
+    z, y = "Z", "y"
+    if plan.stochastic:
+        size, z, y = plan.batch_size, "Z[rows]", "y[rows]"
+        loop += [
+            f"epoch, batch = divmod(step, {plan.steps_per_epoch})",
+            "if batch == 0:",
+            f"    order = np.random.default_rng([{run.seed}, epoch]).permutation(len(y))",
+            f"rows = order[batch * {size} : (batch + 1) * {size}]",
+        ]
+    for step, alpha in run.branches:
+        loop += [f"if step == {step}:", f"    alpha = {alpha!r}"]
+    loop += [
+        "rate = alpha" + _DECAYS[run.decay].format(run.half_life),
+        f"errors = {z} @ theta - {y}",
+        f"gradient = {times}({z}.T @ errors) / len(errors)",
+    ]
+    if model.l2:
+        loop.append(f"gradient{weights} += {times}{model.l2!r} * theta{weights}  # Ridge")
+    loop += update
+    if model.l1:
+        loop += [
+            f"pull = rate * {times}{model.l1!r}  # Lasso: move towards zero, and stop there",
+            f"theta{weights} -= np.clip(theta{weights}, -pull, pull)",
+        ]
+    yield "for step in range(steps):"
+    yield from ("    " + line for line in loop)
+    yield "return theta"
+
+
+def _rule(plan: Plan) -> tuple[list[str], list[str]]:
+    """Copy the engine's own update rule: the lines before the loop, and those inside it."""
+    rule = plan.run.optimizer.rule
+    function = ast.parse(inspect.getsource(rule)).body[0]
+    assert isinstance(function, ast.FunctionDef)
+    _, *statements, result = function.body
+    assert isinstance(result, ast.Return) and isinstance(result.value, ast.Tuple)
+    increment, *remembered = map(ast.unparse, result.value.elts)
+    memory = [argument.arg for argument in function.args.args[4:]]
+    lines = [
+        *map(ast.unparse, statements),
+        f"theta = theta + {increment}".replace("+ -", "- "),
+        *(f"{name} = {new}" for name, new in zip(memory, remembered, strict=True) if name != new),
+    ]
+    text = re.sub(r"\bcount\b", "(step + 1)", "\n".join(lines))
+    read = dict.fromkeys(re.findall(r"\brun\.(\w+)", text))
+    preamble = [f"{name} = {getattr(plan.run, name)!r}" for name in read]
+    preamble += [f"{name} = np.zeros_like(theta)" for name in memory]
+    return preamble, re.sub(r"\brun\.", "", text).split("\n")
+
+
+def _showing(problem: Problem) -> Iterator[str]:
+    yield '"""Print the line in the data\'s own units."""'
+    if problem.model.intercept:
+        yield "coefficients = theta[1:] / unit"
+        yield 'print("  intercept =", theta[0] - np.sum(coefficients * centre))'
+    else:
+        yield "coefficients = theta / unit"
+        yield 'print("  intercept =", 0.0)'
+    yield "for name, coefficient in zip(FEATURES, coefficients):"
+    yield '    print(f"  {name!r} =", coefficient)'
+
+
+def _stand_ins(problem: Problem) -> Floats | None:
+    """For a large table, a few rows with the training rows' means and covariances."""
+    dataset, reduction = problem.dataset, problem.reduced.training
+    spokes = np.sqrt(len(reduction.triangle)) * reduction.triangle
+    if dataset.rows_used * (len(dataset.features) + 1) <= max(SMALL_CELLS, 2 * spokes.size):
+        return None
+    return np.asarray(reduction.means + np.vstack([spokes, -spokes]))
+
+
+def _data(outcome: Outcome, stand_ins: Floats | None) -> Iterator[str]:
+    dataset = outcome.problem.dataset
+    if stand_ins is not None:
+        columns = list(stand_ins.T)
+        yield (
+            f"# These rows stand in for the {len(dataset.training):,} training rows. They have the "
+            "same means and\n# covariances, so full-batch descent takes the same steps.\n"
+            "# Columns: FEATURES, then TARGET.\n"
+        )
+    else:
+        chosen = [*dataset.features, dataset.target]
+        columns = [np.delete(column.values, dataset.skipped) for column in chosen]
+        yield f"# Columns: {[column.name for column in chosen]!r}\n"
+        if any(column.kind in ("text", "date") for column in chosen):
+            yield "# A category is numbered, and a date counts days since 1970-01-01.\n"
+    yield 'DATA = """\\\n'
+    count = max(1, SMALL_CELLS // len(columns))
+    for first in range(0, len(columns[0]), count):
+        outcome.progress(first / len(columns[0]))
+        rows = np.column_stack([column[first : first + count] for column in columns]).tolist()
+        yield "".join(" ".join(map(repr, row)) + "\n" for row in rows)
+    yield '"""\n'

@@ -1,0 +1,102 @@
+"""A table inside an experiment file: a description in JSON, and its numbers as plain bytes."""
+
+from collections.abc import Iterator, Mapping
+from typing import IO, Any, TypeVar, get_args
+
+import numpy as np
+
+from linreg_gui.core.arrays import frozen
+from linreg_gui.core.errors import Progress
+from linreg_gui.core.table import Column, Kind, Table
+from linreg_gui.files.tables import limits
+
+_Value = TypeVar("_Value")
+_CELL = np.dtype("<f8")
+
+
+def describe(table: Table) -> dict[str, Any]:
+    lines = table.lines
+    counting = isinstance(lines, range) and lines.step == 1
+    return {
+        "name": table.name,
+        "rows": table.rows,
+        "lines": None if lines is None else int(lines[0]) if counting and lines else "stored",
+        "notices": table.notices,
+        "credit": table.credit,
+        "columns": [
+            {
+                "name": column.name,
+                "kind": column.kind,
+                "levels": column.levels,
+                "strays": {str(row): word for row, word in column.strays.items()},
+                "doubt": column.doubt,
+                "unit": column.unit,
+                "named": column.named,
+            }
+            for column in table.columns
+        ],
+    }
+
+
+def numbers(table: Table, description: Mapping[str, Any]) -> Iterator[memoryview]:
+    """Each column in turn, then the line numbers unless they simply count up."""
+    for column in table.columns:
+        yield np.ascontiguousarray(column.values, _CELL).data
+    if description["lines"] == "stored":
+        yield np.ascontiguousarray(table.lines, _CELL).data
+
+
+def restore(description: Mapping[str, Any], stream: IO[bytes], progress: Progress) -> Table:
+    """Raises ValueError, TypeError or LookupError unless the two make a sound table."""
+    rows, entries = typed(description["rows"], int), typed(description["columns"], list)
+    require(rows >= 0)
+    limits.check_table(rows, max(1, len(entries)))
+
+    def read() -> Any:
+        return np.frombuffer(stream.read(rows * _CELL.itemsize), _CELL).reshape(rows)
+
+    columns = []
+    for index, entry in enumerate(entries):
+        progress(index / len(entries))
+        columns.append(_column(entry, read()))
+    lines = description["lines"]
+    if lines == "stored":
+        lines = read()
+        require((np.abs(lines) < 2**53).all())
+        lines = frozen(lines.astype(np.intp))
+    elif lines is not None:
+        require(0 <= typed(lines, int) < 2**53)
+        lines = range(lines, lines + rows)
+    # Reading to the end is also what verifies the checksum.
+    require(not stream.read(1))
+    require(len({column.name for column in columns}) == len(columns))
+    name, credit = typed(description["name"], str), typed(description["credit"], str)
+    return Table(name, tuple(columns), lines, _texts(description["notices"]), credit)
+
+
+def _column(entry: Mapping[str, Any], values: Any) -> Column:
+    kind, levels = entry["kind"], _texts(entry["levels"])
+    strays = {int(row): typed(word, str) for row, word in typed(entry["strays"], dict).items()}
+    require(kind in get_args(Kind) and not np.isinf(values).any())
+    require(all(0 <= row < len(values) for row in strays))
+    if kind in ("text", "boolean"):
+        codes = values[~np.isnan(values)]
+        count = len(levels) if kind == "text" else 2
+        require(((codes >= 0) & (codes < count) & (codes == np.floor(codes))).all())
+    name, doubt, unit = (typed(entry[key], str) for key in ("name", "doubt", "unit"))
+    return Column(name, values, kind, levels, strays, doubt, unit, typed(entry["named"], bool))
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    return tuple(typed(value, str) for value in typed(values, list))
+
+
+def typed(value: Any, kind: type[_Value]) -> _Value:
+    if not isinstance(value, kind):
+        raise TypeError(kind)
+    return value
+
+
+def require(sound: object) -> None:
+    if not sound:
+        raise ValueError
