@@ -7,10 +7,12 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
+from linreg_gui.core.descent import Descent
 from linreg_gui.core.errors import InputError, Progress, unwatched
+from linreg_gui.core.experiment import Experiment
 from linreg_gui.core.notation import number, symbols
 from linreg_gui.core.plan import Plan
-from linreg_gui.core.problem import Fit, Problem
+from linreg_gui.core.problem import Fit, Problem, pose
 from linreg_gui.core.settings import Model
 from linreg_gui.core.snapshot import Snapshot
 from linreg_gui.core.table import Table
@@ -48,11 +50,28 @@ class Outcome:
 
     @property
     def fit(self) -> Fit:
-        """The first run's line, for an export that holds only one."""
-        fit = self.runs[0][1].fit if self.runs else self.problem.exact
-        if fit is None:
-            raise InputError("This run diverged, so it has no fit; lower α, or choose another.")
-        return fit
+        """For an export that holds one line: the first converged run's, else the cheapest."""
+        if not self.runs:
+            return self.problem.exact
+        best = min((at for _, at in self.runs), key=_shortfall)
+        if best.fit is None:
+            raise InputError("A diverged run has no fit; lower α, or choose another run.")
+        return best.fit
+
+    @property
+    def diverged(self) -> bool:
+        return bool(self.runs) and not any(at.fit for _, at in self.runs)
+
+
+def carry_out(experiment: Experiment, predict: Sequence[object] | None = None) -> Outcome:
+    """Take every run to its last step."""
+    problem = pose(experiment.table, experiment.model)
+    if predict is not None:
+        # A bad row is refused now, not after a long run.
+        predict_row(problem.dataset, problem.exact, predict)
+    descents = [Descent(problem, run) for run in experiment.runs]
+    runs = [(descent.plan, descent.finish()) for descent in descents]
+    return Outcome(problem, runs, predict, experiment.notation)
 
 
 def build_report(
@@ -107,6 +126,10 @@ def convention(model: Model) -> str:
     return f"J = {cost}; {_SCALES[model.scale]}" + (
         "" if model.intercept else f"; no intercept{centring}"
     )
+
+
+def _shortfall(at: Snapshot) -> float:
+    return {"converged": -math.inf, "diverged": math.inf}.get(at.status, at.excess)
 
 
 def _holds(snapshots: Sequence[Snapshot]) -> str:

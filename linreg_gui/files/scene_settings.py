@@ -28,7 +28,7 @@ def settings_of(scene: Scene) -> dict[str, Any]:
 
 
 def scene_from_settings(table: Table, mapping: Mapping[str, Any]) -> Scene:
-    """Build a scene from model, runs, view, notation and note; what is missing takes its default."""
+    """The keys are model, runs, view, notation and note; what is missing takes its default."""
     runs = [Run(**{"colour": index, **run}) for index, run in enumerate(mapping.get("runs", [{}]))]
     if not all(type(run.colour) is int and type(run.hidden) is bool for run in runs):
         raise InputError("A run's colour must be a whole number, and hidden true or false.")

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from linreg_gui.core.arrays import Floats
+from linreg_gui.core.errors import InputError
 from linreg_gui.core.features import Term
 from linreg_gui.core.notation import counted
 from linreg_gui.core.plan import Plan
@@ -30,8 +31,7 @@ _DECAYS = {"none": "", "inverse": " / (1 + step / {})", "exponential": " * 0.5 *
 def render_script(outcome: Outcome) -> Iterator[str]:
     problem, dataset = outcome.problem, outcome.problem.dataset
     if not any(at.fit for _, at in outcome.runs):
-        yield 'raise SystemExit("No run gave a fit, so there is none to repeat.")\n'
-        return
+        raise InputError("No run gave a fit, so there is none to repeat; lower α, or add a run.")
     stand_ins = None if any(plan.stochastic for plan, _ in outcome.runs) else _stand_ins(problem)
     functions: dict[str, str] = {}
     calls = []

@@ -1,0 +1,6 @@
+"""python -m linreg_gui"""
+
+from linreg_gui.cli import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())

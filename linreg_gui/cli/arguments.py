@@ -1,0 +1,106 @@
+"""The command's options, generated from the settings' declarations."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn
+
+from linreg_gui.cli.terminal import standard_input
+from linreg_gui.core.declaration import Setting
+from linreg_gui.core.errors import InputError
+from linreg_gui.core.experiment import Experiment
+from linreg_gui.core.settings import Model, Run
+from linreg_gui.files.overrides import NAMES, Overrides
+from linreg_gui.files.tables import ReadOptions, limits
+
+_GROUPS = {
+    "the model": Model.declared(),
+    "the runs": Run.declared(),
+    "reading the table": ReadOptions.declared(),
+    "the experiment": Experiment.declared(),
+}
+_PLACEHOLDERS = {int: "N", float: "V", str: "TEXT"}
+
+
+class Parser(argparse.ArgumentParser):
+    """Knows every declared setting. An option that is not given is absent from the result."""
+
+    def __init__(self, prog: str, usage: str, description: str) -> None:
+        super().__init__(
+            prog, usage, description, argument_default=argparse.SUPPRESS, allow_abbrev=False
+        )
+        # Left alone, argparse takes -1e-3 for an option.
+        self._negative_number_matcher = re.compile(r"-(\.?\d|inf$|nan$)", re.IGNORECASE)
+        self.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+        for title, declared in _GROUPS.items():
+            group = self.add_argument_group(title)
+            for name, declaration in declared.items():
+                flag, details = _option(name, declaration)
+                group.add_argument(flag, dest=name, **details)
+            if "alpha" in declared:
+                group.add_argument(
+                    "--branch",
+                    dest="branches",
+                    action="append",
+                    nargs=2,
+                    type=_number,
+                    metavar=("STEP", "ALPHA"),
+                    help="change the rate from this step onwards; may be repeated",
+                )
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[0].upper()}{message[1:]}; see {self.prog} --help.")
+
+    def read(self, arguments: Sequence[str]) -> tuple[dict[str, Any], Overrides]:
+        """Return every argument that was given, and the settings among them."""
+        given = vars(self.parse_args(arguments))
+        return given, Overrides({name: value for name, value in given.items() if name in NAMES})
+
+
+def source_of(file: str) -> Path | bytes:
+    return standard_input(limits.FILE_BYTES) if file == "-" else Path(file)
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _option(name: str, declaration: Setting) -> tuple[str, dict[str, Any]]:
+    help = declaration.help.replace("%", "%%").rstrip(".")
+    help = help[0].lower() + help[1:] if help[:2].istitle() else help
+    if declaration.kind is bool:
+        return flag_of(name), {"action": argparse.BooleanOptionalAction, "help": help}
+    details: dict[str, Any] = {"metavar": _PLACEHOLDERS[declaration.kind]}
+    if declaration.kind is not str:
+        details["type"] = _number
+    if declaration.many or name == "alpha":
+        details |= {"nargs": "+", "action": "extend"}
+    if name == "alpha":
+        help += "; one run for each"
+    if name in ("target", "features"):
+        details["metavar"] = "COL"
+    if declaration.choices:
+        details["metavar"] = "NAME"
+        help += ": " + ", ".join(declaration.choices)
+    if declaration.default not in (None, ""):
+        help += f" (default: {declaration.default})"
+    return flag_of(name), details | {"help": help}
+
+
+def _number(text: str) -> int | float | str:
+    """What is no number stays text, for the setting to refuse in its own words."""
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return text
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_arguments: Any, **_named: Any) -> None:
+        # Finding the version takes longer than a small fit does.
+        from importlib.metadata import version
+
+        print("linreg-gui", version("linreg-gui"))
+        parser.exit()

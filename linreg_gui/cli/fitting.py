@@ -1,0 +1,126 @@
+"""`linreg-gui fit FILE`: the report on standard output, and notices on standard error."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from linreg_gui.cli.arguments import Parser, flag_of, source_of
+from linreg_gui.cli.terminal import NO_FIT, emit, say
+from linreg_gui.core.errors import InputError
+from linreg_gui.core.notation import listed, number
+from linreg_gui.core.view import Scene
+from linreg_gui.files.atomic import check_unprotected, write_text
+from linreg_gui.files.experiment_file import SUFFIX, is_experiment, save_scene
+from linreg_gui.files.formats import FORMATS
+from linreg_gui.files.report import Outcome, carry_out
+from linreg_gui.files.tables import read_table
+
+_FIGURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif")
+_OUTPUTS = {
+    "output": "write the report here instead",
+    "history": "write every step of every run, as CSV",
+    "save": "save the experiment, as a .linreg file",
+    "figure": f"draw the plots: {', '.join(_FIGURE_SUFFIXES)}",
+}
+
+
+def fit(arguments: Sequence[str]) -> int:
+    given, overrides = _parser().read(arguments)
+    inputs = _inputs(given)
+    _check_outputs(given, inputs)
+    scene = overrides.open(source_of(given["file"]))
+    other = given.get("predict_table")
+    other = other and read_table(other, overrides.reading).table
+    outcome = replace(carry_out(scene.experiment, overrides.predict), other=other)
+
+    for notice in outcome.report["notices"]:
+        say(notice)
+    if idle := overrides.idle(scene.experiment):
+        say(f"Ignored, having no effect with these settings: {listed([*map(flag_of, idle)])}.")
+    runs = outcome.report["runs"]
+    for index, run in enumerate(runs, 1):
+        label = f"Run {index} (α = {number(run['alpha'])}): " if len(runs) > 1 else ""
+        say(label + run["verdict"])
+
+    _write_report(given, outcome, inputs)
+    _write_files(given, scene, outcome, inputs)
+    return 0 if not runs or any(map(_succeeded, runs)) else NO_FIT
+
+
+def _parser() -> Parser:
+    parser = Parser(
+        "linreg-gui fit",
+        "%(prog)s FILE [options]",
+        "Fit by gradient descent, and print the result beside the exact solution. The exit status "
+        "is 2 for bad input, and 3 when every run diverged or fell short of its stopping rule.",
+    )
+    parser.add_argument(
+        "file", metavar="FILE", help="a table, a .linreg experiment, or - for standard input"
+    )
+    add = parser.add_argument_group("results").add_argument
+    add("--predict", nargs="+", metavar="V", help="one row of the features, in the data's units")
+    add("--predict-table", type=Path, metavar="FILE", help="write predictions for this table")
+    add("--format", choices=FORMATS, metavar="NAME", help=f"{', '.join(FORMATS)} (default: text)")
+    for name, help in _OUTPUTS.items():
+        add(flag_of(name), type=Path, metavar="FILE", help=help)
+    return parser
+
+
+def _inputs(given: Mapping[str, Any]) -> list[Path]:
+    # The shell may have attached a file to standard input.
+    table = Path("/dev/stdin" if given["file"] == "-" else given["file"])
+    return [table, *([given["predict_table"]] if "predict_table" in given else [])]
+
+
+def _check_outputs(given: Mapping[str, Any], inputs: Sequence[Path]) -> None:
+    """Refuse before the work, rather than after it."""
+    paths = {name: given[name] for name in _OUTPUTS if name in given}
+    for name, suffixes in (("save", (SUFFIX,)), ("figure", _FIGURE_SUFFIXES)):
+        if name in paths and paths[name].suffix.lower() not in suffixes:
+            raise InputError(f"--{name} needs a name that ends in {' or '.join(suffixes)}.")
+    for name, path in paths.items():
+        check_unprotected(path, _protected(name, inputs))
+    if len({os.path.realpath(path) for path in paths.values()}) < len(paths):
+        raise InputError("Two results would go to the same file; give each its own name.")
+    if "predict_table" in given and not FORMATS[_format(given)].takes_table:
+        raise InputError("--predict-table writes predictions; leave --format out.")
+
+
+def _protected(output: str, inputs: Sequence[Path]) -> list[Path]:
+    """An experiment may be saved over itself; nothing else may replace an input."""
+    return [path for path in inputs if not (output == "save" and is_experiment(path))]
+
+
+def _format(given: Mapping[str, Any]) -> str:
+    return str(given.get("format", "predictions" if "predict_table" in given else "text"))
+
+
+def _write_report(given: Mapping[str, Any], outcome: Outcome, inputs: Sequence[Path]) -> None:
+    format = FORMATS[_format(given)]
+    if format.needs_fit and outcome.diverged and format.subject != "Parameters":
+        say("No run gave a fit, so there is none to write.")
+    elif "output" in given and given["output"] != Path("-"):
+        write_text(given["output"], format.render(outcome), inputs)
+    else:
+        emit(format.render(outcome), for_people=format.suffix == ".txt")
+
+
+def _write_files(
+    given: Mapping[str, Any], scene: Scene, outcome: Outcome, inputs: Sequence[Path]
+) -> None:
+    if "history" in given:
+        write_text(given["history"], FORMATS["history"].render(outcome), inputs)
+    if "save" in given:
+        save_scene(scene, given["save"], problem=outcome.problem)
+    if "figure" in given:
+        from linreg_gui.ui.figures import save_figure_headless
+
+        last = max((at.step for _, at in outcome.runs), default=0)
+        save_figure_headless(replace(scene, view=replace(scene.view, step=last)), given["figure"])
+
+
+def _succeeded(run: Mapping[str, Any]) -> bool:
+    met_its_rule = run["ending"] not in ("budget", "overflow") or run["status"] == "converged"
+    return run["status"] != "diverged" and (met_its_rule or run["verdict_kind"] == "noise floor")

@@ -1,0 +1,92 @@
+"""Options given by name, to the command or the library, and what they do to a scene."""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from linreg_gui.core.errors import InputError
+from linreg_gui.core.experiment import Experiment
+from linreg_gui.core.settings import Model, Run
+from linreg_gui.core.view import Scene
+from linreg_gui.files.experiment_file import is_experiment, load_scene
+from linreg_gui.files.tables import ReadOptions, read_table
+
+NAMES = (
+    *Model.declared(),
+    *Run.declared(),
+    *Experiment.declared(),
+    *ReadOptions.declared(),
+    "branches",
+    "predict",
+)
+
+
+class Overrides:
+    """Refuses a bad option when built, before any file is read."""
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        for name in options:
+            if name not in NAMES:
+                near = difflib.get_close_matches(name, NAMES, 1)
+                remedy = f"did you mean {near[0]}?" if near else f"choose from {', '.join(NAMES)}."
+                raise InputError(f"There is no option “{name}”; {remedy}")
+
+        def among(names: Iterable[str]) -> dict[str, Any]:
+            return {name: options[name] for name in names if name in options}
+
+        def accepted(group: type[Model | Run | Experiment]) -> dict[str, Any]:
+            declared = group.declared()
+            names = (name for name in declared if name != "alpha")
+            return {name: declared[name].accept(name, v) for name, v in among(names).items()}
+
+        self.reading = ReadOptions(**among(ReadOptions.declared()))
+        self._model, self._run, self._own = accepted(Model), accepted(Run), accepted(Experiment)
+        if "branches" in options:
+            self._run["branches"] = _branches(options["branches"])
+        self._rates = None
+        if "alpha" in options:
+            declaration = Run.declared()["alpha"]
+            self._rates = [declaration.accept("alpha", a) for a in _several(options["alpha"])]
+            if not self._rates:
+                raise InputError("alpha is empty; give at least one learning rate.")
+        predict = options.get("predict")
+        self.predict = None if predict is None else _several(predict)
+
+    def open(self, source: Path | bytes) -> Scene:
+        """Read a table or an experiment, and apply the options."""
+        if isinstance(source, Path) and is_experiment(source):
+            return self.apply(load_scene(source))
+        return self.apply(Scene(Experiment(read_table(source, self.reading).table)))
+
+    def apply(self, scene: Scene) -> Scene:
+        experiment, view = (
+            replace(scene.experiment.with_model(**self._model), **self._own),
+            scene.view,
+        )
+        if self._rates:
+            like = experiment.runs[view.selected] if experiment.runs else Run()
+            runs = (replace(like, alpha=rate, branches=(), hidden=False) for rate in self._rates)
+            experiment, view = experiment.with_runs(runs), replace(view, selected=0)
+        # Steps alone mean exactly that many, whatever rule a saved run had.
+        rule = {"stop": None} if "steps" in self._run else {}
+        return Scene(experiment.with_run(None, **rule | self._run), view)
+
+    def idle(self, experiment: Experiment) -> list[str]:
+        """The options that were given, and that the other settings leave without effect."""
+        groups = [experiment.model, *experiment.runs]
+        used = {"branches", *(name for group in groups for name in group.in_effect())}
+        return [name for name in [*self._model, *self._run] if name not in used]
+
+
+def _several(value: Any) -> list[Any]:
+    many = isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1)
+    return list(value) if many else [value]
+
+
+def _branches(value: Any) -> tuple[tuple[int, float], ...]:
+    pairs = [_several(pair) for pair in _several(value)]
+    if any(len(pair) != 2 for pair in pairs):
+        raise InputError("branches must be pairs of a step and a rate, such as [(100, 0.01)].")
+    return Run(branches=tuple((step, rate) for step, rate in pairs)).branches

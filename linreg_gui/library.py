@@ -1,0 +1,172 @@
+"""Fit and show from Python, with the command's options and the command's report."""
+
+import copy
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from linreg_gui.core.arrays import Floats
+from linreg_gui.core.dataset import Dataset
+from linreg_gui.core.errors import InputError
+from linreg_gui.core.experiment import Experiment
+from linreg_gui.core.notation import counted, listed
+from linreg_gui.core.objective import Metrics
+from linreg_gui.core.plan import Plan
+from linreg_gui.core.problem import Fit
+from linreg_gui.core.settings import Model
+from linreg_gui.core.table import Column
+from linreg_gui.core.view import Scene
+from linreg_gui.files.history import History, history_blocks
+from linreg_gui.files.inert import printable
+from linreg_gui.files.overrides import Overrides
+from linreg_gui.files.predictions import coded_columns, matching_columns
+from linreg_gui.files.report import Outcome, carry_out
+from linreg_gui.files.report_text import render_text
+from linreg_gui.files.tables import table_from_arrays
+
+__all__ = ["InputError", "Result", "fit", "show"]
+
+
+def fit(X: Any, y: Any = None, **options: Any) -> "Result":
+    """Fit y to X by gradient descent, and solve exactly beside it.
+
+    X is an array, a list, a dictionary, a data frame or a file's path. With y, every column of X
+    is a feature; without it, X is a whole table. The options are the command's, such as
+    `alpha=[0.01, 0.03]`, `batch_size=1` or `intercept=False`. Bad input raises `InputError`.
+    """
+    overrides = Overrides(options)
+    return Result(carry_out(_scene(X, y, overrides).experiment, overrides.predict))
+
+
+def show(X: Any, y: Any = None, **options: Any) -> None:
+    """Open the window on what `fit` would fit. It blocks only if no Qt event loop is running."""
+    scene = _scene(X, y, Overrides(options))
+
+    from linreg_gui.ui.app import launch
+
+    launch(scene)
+
+
+def _scene(X: Any, y: Any, overrides: Overrides) -> Scene:
+    if isinstance(X, str | os.PathLike):
+        if y is not None:
+            raise InputError("A file holds its own y; name that column with target=.")
+        return overrides.open(Path(X))
+    table = table_from_arrays(X, y, overrides.reading)
+    model = Model() if y is None else Model(target=table.names[-1], features=table.names[:-1])
+    return overrides.apply(Scene(Experiment(table, model)))
+
+
+@dataclass(frozen=True)
+class Data:
+    table: str
+    target: str
+    features: list[str]
+    rows_used: int
+    rows_skipped: int
+    rows_held_out: int
+
+
+class Line:
+    """A fitted line in the data's units. A diverged run has None for all but θ and the cost."""
+
+    def __init__(self, entry: Mapping[str, Any], dataset: Dataset, fit: Fit | None) -> None:
+        self._dataset, self._fit = dataset, fit
+        self.intercept: float | None = entry["intercept"]
+        self.coefficients: dict[str, float] | None = entry["coefficients"]
+        self.theta: list[float] = entry["theta"]
+        self.cost: float = entry["cost"]
+        self.prediction: float | None = entry["prediction"]
+        self.metrics: Metrics | None = fit.metrics if fit else None
+        self.holdout_metrics: Metrics | None = fit.holdout_metrics if fit else None
+
+    def predict(self, X: Any) -> Floats:
+        """Predict each row: named columns are matched by name, and others by position.
+
+        A row with a missing value, or with a category that the fit never met, gives NaN.
+        """
+        if self._fit is None:
+            raise InputError("This run diverged, so it cannot predict; lower alpha.")
+        features = coded_columns(self._dataset, _features_in(X, self._dataset))
+        return self._dataset.predict(self._fit.intercept, self._fit.coefficients, features)
+
+    def __repr__(self) -> str:
+        shown = ("alpha", "status", "steps", "intercept", "coefficients", "cost")
+        fields = (f"{name}={getattr(self, name)!r}" for name in shown if hasattr(self, name))
+        return f"{type(self).__name__}({', '.join(fields)})"
+
+
+class RunResult(Line):
+    """One run at its last step."""
+
+    def __init__(self, entry: Mapping[str, Any], plan: Plan, fit: Fit | None) -> None:
+        super().__init__(entry, plan.problem.dataset, fit)
+        self._plan = plan
+        self.alpha: float = entry["alpha"]
+        self.status: str = entry["status"]
+        self.steps: int = entry["steps"]
+        self.epochs: float | None = entry["epochs"]
+        self.ending: str = entry["ending"]
+        self.verdict: str = entry["verdict"]
+        self.verdict_kind: str = entry["verdict_kind"]
+        self.settings: dict[str, Any] = entry["settings"]
+
+    @cached_property
+    def history(self) -> History:
+        """Arrays with a row for each step from 0, computed when first asked for."""
+        blocks = history_blocks(self._plan, self.steps)
+        return History(*map(np.concatenate, zip(*blocks, strict=True)))
+
+
+class Result(RunResult):
+    """The report. It stands for its first run too, so `result.intercept` is that run's."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        if not outcome.runs:
+            raise InputError("The experiment has no runs; give alpha to add one.")
+        self._outcome, problem, report = outcome, outcome.problem, copy.deepcopy(outcome.report)
+        entries = zip(report["runs"], outcome.runs, strict=True)
+        self.runs = [RunResult(entry, plan, at.fit) for entry, (plan, at) in entries]
+        super().__init__(report["runs"][0], outcome.runs[0][0], outcome.runs[0][1].fit)
+        self.exact = Line(report["exact"], problem.dataset, problem.exact)
+        self.data = Data(**report["data"])
+        self.settings = report["settings"] | self.settings
+        self.format_version: int = report["format_version"]
+        self.holds: str = report["holds"]
+        self.convention: str = report["convention"]
+        self.symbols: list[str] = report["symbols"]
+        self.stability_limit: float = report["stability_limit"]
+        self.condition_number: float | None = report["condition_number"]
+        self.notices: list[str] = report["notices"]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The command's JSON report."""
+        return copy.deepcopy(self._outcome.report)
+
+    def __repr__(self) -> str:
+        sentences = [*self.notices, *(f"Run {n}: {r.verdict}" for n, r in enumerate(self.runs, 1))]
+        return "".join(render_text(self._outcome)) + "\n" + "\n".join(map(printable, sentences))
+
+
+def _features_in(X: Any, dataset: Dataset) -> list[Column]:
+    wanted = [column.name for column in dataset.features]
+    if len(wanted) > 1 and isinstance(X, list | tuple | np.ndarray) and all(map(np.isscalar, X)):
+        X = [X]
+    table = table_from_arrays(X)
+    if any(c.named for c in table.columns) and any(c.named for c in dataset.features):
+        return matching_columns(dataset, replace(table, name="X"))
+    if len(wanted) < len(table.columns) == len(dataset.table.columns) - 1:
+        # Laid out as the fitted X was, of which only some columns were chosen.
+        fitted = [column for column in dataset.table.columns if column is not dataset.target]
+        return [table.columns[fitted.index(column)] for column in dataset.features]
+    if len(table.columns) != len(wanted):
+        raise InputError(
+            f"X has {counted(len(table.columns), 'column')} and this model needs {len(wanted)}: "
+            f"{listed(wanted, 20)}."
+        )
+    return list(table.columns)
