@@ -1,5 +1,8 @@
 """Which columns to fit: the user's choice, or the one that they would expect."""
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 
 from linreg_gui.core.errors import AmbiguousInputError, InputError
@@ -7,6 +10,8 @@ from linreg_gui.core.settings import Model
 from linreg_gui.core.table import Column, Table
 
 _INDEX_NAMES = {"", "unnamed: 0", "id", "index", "no", "no.", "#"}
+
+Filled = Callable[[Column], int]
 
 
 def choose_columns(table: Table, model: Model) -> tuple[Column, tuple[Column, ...]]:
@@ -19,8 +24,14 @@ def choose_columns(table: Table, model: Model) -> tuple[Column, tuple[Column, ..
     if not table.rows:
         raise InputError("The table is empty below its header; add rows of numbers.")
     chosen = None if model.features is None else tuple(map(table.column, model.features))
-    target = _default_target(table, chosen) if model.target is None else table.column(model.target)
-    features = _default_features(table, target) if chosen is None else tuple(dict.fromkeys(chosen))
+    filled = cache(_filled)
+    if model.target is None:
+        target = _default_target(table, chosen, filled)
+    else:
+        target = table.column(model.target)
+    if chosen is None:
+        chosen = _default_features(table, target, filled)
+    features = tuple(dict.fromkeys(chosen))
     for column in (target, *features):
         if column.doubt:
             raise AmbiguousInputError(column.doubt)
@@ -36,9 +47,9 @@ def choose_columns(table: Table, model: Model) -> tuple[Column, tuple[Column, ..
     return target, features
 
 
-def _default_target(table: Table, features: tuple[Column, ...] | None) -> Column:
+def _default_target(table: Table, features: tuple[Column, ...] | None, filled: Filled) -> Column:
     free = [c for c in table.columns if c not in (features or ())]
-    candidates = [c for c in free if c.kind in ("number", "boolean") and _filled(c)]
+    candidates = [c for c in free if c.kind in ("number", "boolean") and filled(c)]
     if not candidates:
         raise InputError(
             "No column of numbers is left to be the target; "
@@ -46,26 +57,27 @@ def _default_target(table: Table, features: tuple[Column, ...] | None) -> Column
         )
     return max(
         reversed(candidates),
-        key=lambda c: (not _is_row_index(table, c), not _mostly_empty(c), c.kind == "number"),
+        key=lambda c: (
+            not _is_row_index(table, c),
+            2 * filled(c) >= table.rows,
+            c.kind == "number",
+        ),
     )
 
 
-def _default_features(table: Table, target: Column) -> tuple[Column, ...]:
-    others = [c for c in table.columns if c is not target and _filled(c)]
+def _default_features(table: Table, target: Column, filled: Filled) -> tuple[Column, ...]:
+    others = [c for c in table.columns if c is not target and filled(c)]
     numeric = [c for c in others if c.kind in ("number", "boolean")]
     measured = [c for c in numeric if not _is_row_index(table, c)]
     # A feature is not mostly empty just because the target stops early too.
-    full = [c for c in measured if 2 * _filled(c) >= _filled(target)]
+    full = [c for c in measured if 2 * filled(c) >= filled(target)]
     dates = [c for c in others if c.kind == "date"]
+    # A column that would be the only feature is one, however like a row index it looks.
     return tuple(full or dates[:1] or measured or numeric)
 
 
 def _filled(column: Column) -> int:
     return len(column.values) - int(np.count_nonzero(np.isnan(column.values)))
-
-
-def _mostly_empty(column: Column) -> bool:
-    return 2 * _filled(column) < len(column.values)
 
 
 def _is_row_index(table: Table, column: Column) -> bool:

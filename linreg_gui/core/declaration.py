@@ -1,8 +1,10 @@
 """Declare a setting once, for the window, the command, the library and the file."""
 
 import math
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
+from functools import cache
 from numbers import Integral, Real
 from typing import Any
 
@@ -60,7 +62,7 @@ class Setting:
             return False
         number: Any = value
         return bool(
-            abs(number) <= float(np.finfo(float).max)
+            abs(number) <= sys.float_info.max
             and (self.kind is float or number == int(number))
             and (number > self.low or (self.low_allowed and number == self.low))
             and (number < self.high or (self.high_allowed and number == self.high))
@@ -89,6 +91,7 @@ class Settings:
     """A frozen group of declared settings that cannot be built with a bad value."""
 
     @classmethod
+    @cache
     def declared(cls) -> dict[str, Setting]:
         return {f.name: f.metadata["setting"] for f in fields(cls) if "setting" in f.metadata}
 

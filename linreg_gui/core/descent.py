@@ -27,7 +27,6 @@ class Descent:
         self.stepper = (Leap if plan.leaps else Lanes if lanes_pay(plan) else Stepper)(plan)
         self.reached = 0
         """The furthest step computed so far: the run's last, once it has an `ending`."""
-        self.ending: Ending | None = None
         self._stopper = Stopper(plan, self.stepper.skips)
         self._head = self.stepper.start
         self._checkpoints = [(0, self._head)]
@@ -35,8 +34,7 @@ class Descent:
         self._visited: Block | None = None
         self._newest: Block | None = None
         with np.errstate(all="ignore"):
-            if end := self._stopper.at_start():
-                self.ending = end[1]
+            self.ending: Ending | None = self._stopper.at_start()
 
     def extend(self) -> Block:
         """Compute the next block of a run that has not ended."""

@@ -29,13 +29,16 @@ class Term:
         raw = features[self.source]
         if self.level is not None:
             return np.where(np.isnan(raw), np.nan, raw == self.level)
+        if self.power == 1:
+            return raw
+        # Repeated squaring, along the power's binary digits, is several times faster than pow().
+        values = np.array(raw, dtype=float)
         with np.errstate(over="ignore"):
-            # A negative base sends pow() down a far slower path.
-            return raw if self.power == 1 else _signed(np.abs(raw) ** self.power, raw, self.power)
-
-
-def _signed(size: Floats, base: Floats, power: int) -> Floats:
-    return np.copysign(size, base, out=size) if power % 2 else size
+            for digit in f"{self.power:b}"[1:]:
+                values *= values
+                if digit == "1":
+                    values *= raw
+        return values
 
 
 def expand(columns: Sequence[Column], values: Sequence[Floats], degree: int) -> list[Term]:

@@ -12,51 +12,67 @@ from linreg_gui.core.arrays import Floats
 from linreg_gui.core.plan import Plan
 from linreg_gui.core.stepping import Block, Stepper, growing_count
 
-_BLOCK_CELLS = 1 << 20
-_MAX_MAP_CELLS = 1200
+_MAX_STEP_WORK = 1200
+_BLOCK_WORK = 6_000_000
+_BLOCK_EPOCHS = 256
 _LONG_EPOCH = 4096
+_LANE_CELLS = 1 << 15
 
 
 def lanes_pay(plan: Plan) -> bool:
     """Carrying a basis multiplies the arithmetic, so it pays only while steps are tiny."""
-    size, method = plan.problem.size, plan.run.optimizer
-    basis = size * (1 + len(method.memory)) + 1
-    work = size * basis * (2 + (plan.batch_size if plan.stochastic else size) / 4)
-    return bool(method.linear) and not plan.problem.model.l1 and work <= _MAX_MAP_CELLS
+    affine = plan.run.optimizer.linear and not plan.problem.model.l1
+    return bool(affine) and _step_work(plan) <= _MAX_STEP_WORK
+
+
+def _step_work(plan: Plan) -> int:
+    """About how many nanoseconds a step takes in a lane."""
+    size = plan.problem.size
+    basis = size * (1 + len(plan.run.optimizer.memory)) + 1
+    rows = plan.batch_size if plan.stochastic else size
+    return size * basis * (8 + rows) // 4 + 4 * size * rows
 
 
 class Lanes(Stepper):
     skips = True
 
     def block(self, first: int, state: Floats) -> Block:
-        count = growing_count(first, min(1 << 17, _BLOCK_CELLS // self.cells_per_step))
-        if (epoch := self.plan.steps_per_epoch) >= _LONG_EPOCH:
+        most, epoch = _BLOCK_WORK // _step_work(self.plan), self.plan.steps_per_epoch
+        count = growing_count(
+            first, 256, min(most, _BLOCK_EPOCHS * epoch) if self.batches else most
+        )
+        if epoch >= _LONG_EPOCH:
             count = min(count, epoch - first % epoch)
-        length = 1 << (max(1, math.isqrt(count) // 3).bit_length() - 1)
+        size = state.size
+        # Enough lanes to keep NumPy busy, and few enough that their maps stay in the cache.
+        length = max(1, math.isqrt(count) // 8, count * size * (size + 1) // _LANE_CELLS)
+        length = min(count, 1 << length.bit_length())
         lanes = count // length
         course = _Course(self, first, length, lanes)
 
-        size = state.size
-        maps = np.zeros((size, size + 1, lanes))
-        maps[:, :size] = np.eye(size)[..., None]
-        course.drive(maps.reshape(*state.shape, size + 1, lanes))
-        heads = np.ones((lanes + 1, size + 1))
-        heads[0, :size] = state.ravel()
-        for lane_map, head, out in zip(
-            maps.transpose(2, 0, 1).copy(), heads[:-1], heads[1:, :size], strict=True
-        ):
-            lane_map.dot(head, out=out)
+        # A map is (size + 1)², to act on a state with a 1 after it.
+        maps = np.repeat(np.eye(size + 1)[..., None], lanes, axis=2)
+        course.drive(maps[:size].reshape(*state.shape, size + 1, lanes))
+        heads = _chain(maps.transpose(2, 0, 1).copy(), np.append(state, 1.0))[:, :size, 0]
 
         def fill() -> Floats:
             states = np.empty((size, lanes * length + 1))
             visited = np.empty((length, *state.shape, 1, lanes))
-            course.drive(heads[:-1, :size].T.copy().reshape(visited.shape[1:]), visited)
+            course.drive(heads[:-1].T.copy().reshape(visited.shape[1:]), visited)
             states[:, :-1] = (
                 visited.reshape(length, size, lanes).transpose(1, 2, 0).reshape(size, -1)
             )
             return states.T.reshape(-1, *state.shape)
 
-        return Block(first, lanes * length, heads[-1, :size].reshape(state.shape).copy(), fill)
+        return Block(first, lanes * length, heads[-1].reshape(state.shape).copy(), fill)
+
+
+def _chain(maps: Floats, start: Floats) -> Floats:
+    """(maps + 1, size, 1): where a vector stands after none of the maps, one, two, and so on."""
+    heads = np.empty((len(maps) + 1, len(start), 1))
+    heads[::2] = _chain(maps[1::2] @ maps[:-1:2], start) if len(maps) > 1 else start[:, None]
+    heads[1::2] = maps[::2] @ heads[:-1:2]
+    return heads
 
 
 class _Course:

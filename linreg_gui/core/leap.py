@@ -14,6 +14,7 @@ from linreg_gui.core.plan import Plan
 from linreg_gui.core.settings import Run
 from linreg_gui.core.stepping import Block, Stepper, growing_count
 
+_FIRST_CELLS = 1 << 11
 _BLOCK_CELLS = 1 << 17
 
 
@@ -31,7 +32,7 @@ class Leap(Stepper):
         self._powers: dict[float, list[Floats]] = {}
 
     def block(self, first: int, state: Floats) -> Block:
-        count = growing_count(first, max(1024, _BLOCK_CELLS // state.size))
+        count = growing_count(first, _FIRST_CELLS // state.size, _BLOCK_CELLS // state.size)
         count = min([count, *(step - first for step, _ in self.run.branches if step > first)])
         rate = self.plan.rate(first)
         move = increment(self.run, rate, self.objective.gradient(state[0]), state).ravel()

@@ -47,5 +47,10 @@ def factor(matrix: Floats, sizes: Floats) -> Factored:
     inverse = right[:rank].T / values[:rank] / units[:, None]
     # A column outside a dependence must stay outside it, however small its unit.
     dependent = np.where(np.abs(right[rank:]) * values.max(initial=0) > 1, right[rank:], 0)
-    null = np.linalg.qr(dependent.T / units[:, None]).Q
-    return Factored(left[:, :rank], inverse - null @ (null.T @ inverse), null)
+    # Taking the largest rows first, and projecting twice, keeps the digits of the small ones.
+    spanning = dependent.T / units[:, None]
+    order = np.argsort(-lengths(spanning.T))
+    null = np.linalg.qr(spanning[order]).Q[np.argsort(order)]
+    for _ in range(2):
+        inverse = inverse - null @ (null.T @ inverse)
+    return Factored(left[:, :rank], inverse, null)

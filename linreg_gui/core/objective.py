@@ -80,9 +80,9 @@ class Objective:
     def steepest(self, theta: Floats) -> Floats:
         """The shortest subgradient of J: zero at the optimum even with an L1 term."""
         gradient = self.gradient(theta)
-        weights, slopes = theta[..., self.weights], gradient[..., self.weights]
-        pull = self.factor * self.l1
-        slopes += np.where(weights == 0, -np.clip(slopes, -pull, pull), pull * np.sign(weights))
+        if pull := self.factor * self.l1:
+            weights, slopes = theta[..., self.weights], gradient[..., self.weights]
+            slopes += np.where(weights == 0, -np.clip(slopes, -pull, pull), pull * np.sign(weights))
         return gradient
 
     def add_ridge(self, gradient: Floats, theta: Floats) -> Floats:

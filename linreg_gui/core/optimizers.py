@@ -110,6 +110,6 @@ METHODS = {
         ),
     ),
     "adagrad": Method("AdaGrad", adagrad, ("s",), ("epsilon",), reach=0.6, epsilon=1e-10),
-    "rmsprop": Method("RMSProp", rmsprop, ("s",), ("rho", "epsilon"), reach=0.01),
+    "rmsprop": Method("RMSProp", rmsprop, ("s",), ("rho", "epsilon"), reach=0.06),
     "adam": Method("Adam", adam, ("m", "s"), ("beta1", "beta2", "epsilon"), reach=0.1),
 }

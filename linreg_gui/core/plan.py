@@ -36,8 +36,17 @@ class Plan:
             self.first_cost = float(problem.objective.cost(self.start))
             if not math.isfinite(self.first_cost):
                 raise InputError("The cost at that start is too large to compute; start nearer.")
+            if not (run.optimizer.linear or _can_square(problem.objective.gradient(self.start))):
+                raise InputError(
+                    f"The gradient is too large for {run.optimizer.label} to square; "
+                    "normalize the features, or change the target's unit."
+                )
+            at_zero = float(problem.objective.cost(np.zeros(problem.size)))
+            self.usual_cost = max(self.first_cost, at_zero)
+            """What an exploding cost is measured against; the start alone may be too good."""
             self.alpha = run.alpha or self.automatic_rate(run)
-            self.last_step = self._budget(run) if run.steps is None else run.steps
+            self.budget = self._budget(run)
+            self.last_step = self.budget if run.steps is None else run.steps
             self.run = replace(
                 run,
                 alpha=self.alpha,
@@ -67,6 +76,11 @@ class Plan:
         """α for the update that follows this step."""
         return float(self.rates(step, 1)[0])
 
+    def undecayed_rate(self, step: int) -> float:
+        """The α that was chosen for that update: the run's own, or its latest branch's."""
+        return [self.alpha, *(alpha for at, alpha in self.run.branches if at <= step)][-1]
+
+    @np.errstate(all="ignore")
     def automatic_rate(self, run: Run) -> float:
         """A round rate that is safe, and slow enough to watch."""
         problem = self.problem
@@ -74,10 +88,7 @@ class Plan:
         if not run.optimizer.linear:
             # When gradients are smaller than ε, the rule is plain descent at the rate α / ε.
             distance = np.abs(problem.optimum - self.start).max() + run.eps / steep
-            share = run.optimizer.reach / (
-                math.sqrt(self.steps_per_epoch) if self.stochastic else 1
-            )
-            return round_down(share * distance)
+            return round_down(run.optimizer.reach * distance / math.sqrt(self.steps_per_epoch))
         if self.stochastic:
             return round_down((1 - run.beta) * self._stochastic_rate())
         if steep > 1e4 * flat:
@@ -104,7 +115,7 @@ class Plan:
         if self.stochastic:
             cells = self.problem.training.rows * size
             epochs = min(2000, 50_000 // self.steps_per_epoch, 50_000_000 // cells)
-            return max(1, epochs) * self.steps_per_epoch
+            return max(epochs, -(-500 // self.steps_per_epoch)) * self.steps_per_epoch
         if self.leaps:
             return int(min(1e7, round_down(3e10 / (size * (1 + len(run.optimizer.memory))) ** 2)))
         return int(min(1e5, round_down(1e10 / size**2)))
@@ -113,11 +124,14 @@ class Plan:
         """Decay slowly enough to arrive first, whatever number of steps is asked for."""
         if run.decay == "none":
             return None
-        arrival = 100.0
+        # How many steps the undecayed run takes to shrink its error by a factor of e.
+        pace = 30.0
         if run.optimizer.linear:
-            arrival = 3 * (1 - run.beta) / (self.alpha * self.problem.curvatures[-1])
-        steps = max(arrival, self.steps_per_epoch, 10) * (1 if run.decay == "inverse" else 4)
-        return int(float(f"{min(steps, 1e7):.0e}"))
+            creeping = (1 - run.beta) / (self.alpha * self.problem.curvatures[-1])
+            pace = max(creeping, 2 / (1 - run.beta))
+        # A stochastic run need only reach its noise floor; any other needs seven digits.
+        steps = max(3 * pace, self.steps_per_epoch) if self.stochastic else 8 * pace
+        return int(float(f"{min(steps * (1 if run.decay == 'inverse' else 4), 1e7):.0e}"))
 
     def _tolerance(self, run: Run) -> float | None:
         if run.stop == "cost":
@@ -131,6 +145,11 @@ def full_batch_limit(problem: Problem, run: Run) -> float:
     """The stability limit of the run's rule at a constant rate; an adaptive rule has none."""
     linear = run.optimizer.linear
     return linear.stable(run.beta) * problem.stability_limit / 2 if linear else math.inf
+
+
+def _can_square(gradient: Floats) -> bool:
+    """With room to add up many squares."""
+    return bool(np.abs(gradient).max() < 1e152)
 
 
 def _start(problem: Problem, run: Run) -> Floats:

@@ -100,6 +100,16 @@ class Problem:
     def unpenalized(self) -> "Problem":
         return self.varied(l1=0.0, l2=0.0) if self.model.l1 or self.model.l2 else self
 
+    @cached_property
+    def narrowness_if_normalized(self) -> float:
+        """The ratio of the steepest curvature to the flattest, had the features been z-scored."""
+        model, training = replace(self.model, scale="zscore"), self.reduced.training
+        with np.errstate(all="ignore"):
+            scaling = fit_scaling(model, self.dataset, training)
+            matrix = Objective(Misfit(training, scaling), model, scaling.weights).matrix
+            values = np.linalg.svd(matrix, compute_uv=False)
+            return float((values[0] / values[len(self.curvatures) - 1]) ** 2)
+
     def varied(self, **changes: str | float) -> "Problem":
         """The same rows under another scale, cost, l1 or l2."""
         return Problem(self.reduced, replace(self.model, **changes))  # type: ignore[arg-type]
@@ -151,6 +161,7 @@ def pose(
             holdout = reduce_rows(dataset.holdout, progress) if dataset.holdout else None
         except np.linalg.LinAlgError:
             raise InputError(_OUT_OF_RANGE) from None
+    _require_finite(*(reduction.triangle for reduction in (training, holdout) if reduction))
     return Problem(Reduced(dataset, training, holdout), model)
 
 

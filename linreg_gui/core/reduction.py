@@ -1,5 +1,6 @@
 """Reduce any number of rows to one small triangle that gives every sum of squares."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ from linreg_gui.core.arrays import Floats
 from linreg_gui.core.dataset import Rows
 from linreg_gui.core.errors import Progress, unwatched
 
-_BLOCK_CELLS = 50_000
+_BLOCK_CELLS = 200_000
 _BLOCKS_PER_MERGE = 64
 
 
@@ -41,19 +42,65 @@ def triangle_of(matrix: Floats) -> Floats:
 def reduce_rows(rows: Rows, progress: Progress = unwatched) -> Reduction:
     columns = (*rows.x, rows.y)
     count, width = len(rows), len(columns) + 1
+    stride = max(1, count // max(1000, 4 * width))
     # Measured from a value in the column, a constant one has exactly no spread.
-    shifts = np.array([c[0] + (c[:: max(1, count // 1000)] - c[0]).mean() for c in columns])
-    size = max(_BLOCK_CELLS // width, 8 * width)
-    # The column of ones makes the factorization take out whatever mean the shift has left.
-    block = np.ones((width, min(size, count)))
-    triangles = [np.zeros((width, width))]
-    for first in range(0, count, size):
-        progress(first / count)
-        part = block[:, : min(size, count - first)]
-        for row, column, shift in zip(part[1:], columns, shifts, strict=True):
-            np.subtract(column[first : first + size], shift, out=row)
-        triangles.insert(-1, triangle_of(part.T))
-        if len(triangles) > _BLOCKS_PER_MERGE:
-            triangles[:-1] = [triangle_of(np.vstack(triangles))]
-    whole = triangle_of(np.vstack(triangles))
+    shifts = np.array([c[0] + (c[::stride] - c[0]).mean() for c in columns])
+
+    def blocks(stride: int = 1) -> Iterator[Floats]:
+        size = max(_BLOCK_CELLS // width, 8 * width)
+        # The row of ones makes the factorization take out whatever mean the shift has left.
+        block = np.ones((width, min(size, count)))
+        for first in range(0, count, size * stride):
+            progress(first / count)
+            part = block[:, : min(size, -((first - count) // stride))]
+            for row, column, shift in zip(part[1:], columns, shifts, strict=True):
+                np.subtract(column[first : first + size * stride : stride], shift, out=row)
+            yield part
+
+    whole = None
+    if stride > 1:
+        whole = _from_products(blocks(), _from_reflections(blocks(stride), width))
+    if whole is None:
+        whole = _from_reflections(blocks(), width)
     return Reduction(count, shifts + whole[0, 1:] / whole[0, 0], whole[1:, 1:] / np.sqrt(count))
+
+
+def _from_reflections(blocks: Iterable[Floats], width: int) -> Floats:
+    """Householder QR of blocks of (width, rows), which is accurate whatever they hold."""
+    triangles: list[Floats] = []
+    for block in blocks:
+        triangles.append(triangle_of(block.T))
+        if len(triangles) > _BLOCKS_PER_MERGE:
+            triangles = [triangle_of(np.vstack(triangles))]
+    return triangle_of(np.vstack([*triangles, np.zeros((width, width))]))
+
+
+def _from_products(blocks: Iterable[Floats], sample: Floats) -> Floats | None:
+    """The same triangle from the columns' inner products: five times faster, or None if unsafe.
+
+    Products keep their digits only if the columns are far from dependent. Columns that are not
+    are first made nearly orthogonal, with the triangle of a sample of the rows. That spills
+    rounding into later columns, so only the last, the target, may be wholly dependent.
+    """
+    sizes = lengths(sample)
+    level = sample / sizes
+    cosines = level.T @ level
+    if not sample[-1, -1] or _independence(cosines[:-1, :-1]) < 1e-10:
+        return None
+    plain = np.abs(np.log10(sizes)).max() < 100 and _independence(cosines) > 1e-3
+    straighten = None if plain else np.linalg.inv(level).T / sizes
+    products = np.zeros_like(sample)
+    for block in blocks:
+        straight = block if straighten is None else straighten @ block
+        products += straight @ straight.T
+    if _independence(products) < 1e-4:
+        return None
+    triangle = np.asarray(np.linalg.cholesky(products).T, dtype=float)
+    return triangle if plain else triangle @ sample
+
+
+def _independence(products: Floats) -> float:
+    """From 1 for orthogonal columns down to 0 for dependent ones."""
+    sizes = np.sqrt(np.diag(products))
+    cosines = products / sizes / sizes[:, None]
+    return float(np.linalg.eigvalsh(cosines)[0]) if np.isfinite(cosines).all() else 0.0

@@ -92,12 +92,12 @@ def _moving_away(plan: Plan, step: int, theta: Floats, cost: float) -> bool:
     problem, run = plan.problem, plan.run
     if not run.optimizer.linear:
         return False  # Its steps are bounded, so it can always come back.
-    rate = plan.rate(step - 1)
+    # A later branch to a safe rate will bring it back.
+    rate = min(plan.rate(at) for at in (step - 1, *(s for s, _ in run.branches if s >= step)))
     # How far past its own limit the rate is in each direction of curvature.
     overshoot = rate / full_batch_limit(problem, run) * problem.curvatures / problem.curvatures[0]
     unstable = problem.directions[overshoot > 1 + 1e-12]
     if plan.leaps:
         # A start that lies exactly on the floor of a valley never feels the walls.
         return bool((unstable @ (theta - problem.optimum)).any())
-    usual = max(plan.first_cost, float(problem.objective.cost(np.zeros(problem.size))))
-    return cost > _BLOWN_UP * usual and (plan.stochastic or len(unstable) > 0)
+    return cost > _BLOWN_UP * plan.usual_cost and (plan.stochastic or len(unstable) > 0)

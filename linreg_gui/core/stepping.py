@@ -4,7 +4,7 @@ A state is (1 + remembered arrays, n): θ, then whatever the rule remembers.
 """
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -50,7 +50,8 @@ class Stepper:
         self.cells_per_step = plan.problem.size * (plan.batch_size if plan.stochastic else 1)
 
     def block(self, first: int, state: Floats) -> Block:
-        count = max(1, min(128, 200_000 // self.cells_per_step))
+        gathered = 200_000 // self.cells_per_step
+        count = max(1, min(128, gathered if self.batches else 10_000_000 // state.shape[1] ** 2))
         states = self.walk(first, state, count)
         return Block(first, count, states[-1], lambda: states)
 
@@ -76,17 +77,15 @@ class Stepper:
             return
         design, targets = self.batches.gather(self.batches.order(first, count))
         shares = self.batches.shares(first, count).tolist()
-        for rows, y, share in zip(design.transpose(1, 0, 2).copy(), targets, shares, strict=True):
+        designs = np.ascontiguousarray(design.transpose(1, 0, 2))
+        for batch in zip(designs, targets, shares, strict=True):
+            yield partial(self._batch_gradient, *batch)
 
-            def gradient(
-                theta: Floats, z: Floats = rows, y: Floats = y, c: float = share
-            ) -> Floats:
-                return self.objective.add_ridge(c * z.dot(theta.dot(z) - y), theta)
-
-            yield gradient
+    def _batch_gradient(self, z: Floats, y: Floats, share: float, theta: Floats) -> Floats:
+        return self.objective.add_ridge(share * z.dot(theta.dot(z) - y), theta)
 
 
-def growing_count(first: int, most: int) -> int:
-    """Blocks double in length up to about `most`, so that short runs stay cheap."""
-    size = 1 << (min(max(first, 64), max(most, 1)).bit_length() - 1)
+def growing_count(first: int, least: int, most: int) -> int:
+    """Blocks double in length from about `least` to about `most`, so that short runs stay cheap."""
+    size = 1 << (max(1, min(max(first, least), most)).bit_length() - 1)
     return size - first % size

@@ -1,10 +1,11 @@
 """Where a run ends."""
 
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 
 from linreg_gui.core.arrays import Floats, Mask
+from linreg_gui.core.objective import squared_length
 from linreg_gui.core.plan import Plan
 from linreg_gui.core.stepping import Block
 
@@ -16,51 +17,68 @@ class Stopper:
 
     def __init__(self, plan: Plan, skips: bool) -> None:
         self._plan, self._problem, self._skips = plan, plan.problem, skips
-        self._rule = plan.run.stopping_rule
+        self._rule = cast(Ending, plan.run.stopping_rule)
         self._out_of_steps: Ending = "steps" if self._rule == "steps" else "budget"
-        self._epoch_excess = np.inf
+        self._tolerance = plan.run.tolerance or 0.0
+        self._compared = plan.start
+        self._tame = True
 
-    def at_start(self) -> tuple[int, Ending] | None:
-        if self._rule == "converged" and self._problem.converged(self._plan.start):
-            return 0, "converged"
-        return None if self._plan.last_step else (0, self._out_of_steps)
+    def at_start(self) -> Ending | None:
+        if self._rule in ("converged", "gradient") and self._arrived(self._plan.start):
+            return self._rule
+        return None if self._plan.last_step else self._out_of_steps
 
     def within(self, block: Block) -> tuple[int, Ending] | None:
+        """The earliest ending in the block; of two on one step, the one listed first."""
         ends: list[tuple[int, Ending]] = []
-        if not self._finite(block.end[None])[0]:
-            ends.append((block.first + int(np.argmin(self._finite(block.states))) - 1, "overflow"))
-        met = self._met(block)
-        if met is not None and met.any():
-            ends.append((block.first + int(met.argmax()), self._rule))  # type: ignore[arg-type]
+        if (met := self._met(block)) is not None and met.any():
+            ends.append((block.first + 1 + int(met.argmax()), self._rule))
         if block.last >= self._plan.last_step:
             ends.append((self._plan.last_step, self._out_of_steps))
+        if (lost := self._lost(block)) is not None and lost.any():
+            ends.append((block.first + int(lost.argmax()), "overflow"))
         return min(ends, key=lambda end: end[0], default=None)
 
-    def _finite(self, states: Floats) -> Mask:
-        costs = self._problem.objective.cost(states[:, 0])
-        return np.asarray(np.isfinite(costs) & np.isfinite(states).all(axis=(1, 2)))
+    def _lost(self, block: Block) -> Mask | None:
+        """Mark the steps after the block's first whose numbers have overflowed."""
+        cost = self._problem.objective.cost
+        # A run that flies out and comes back may overflow between two ends that are finite.
+        began_tame = self._tame
+        self._tame = bool(cost(block.end[0]) / 1e6 <= self._plan.usual_cost)
+        if self._skips and block.first and began_tame and self._tame:
+            return None
+        states = block.states[1:]
+        return np.asarray(~(np.isfinite(cost(states[:, 0])) & np.isfinite(states).all(axis=(1, 2))))
 
     def _met(self, block: Block) -> Mask | None:
-        """Mark the block's steps that meet the rule."""
-        problem, tolerance = self._problem, self._plan.run.tolerance or 0.0
+        """Mark the steps after the block's first that meet the rule."""
         if self._rule == "steps":
             return None
+        if self._rule == "cost":
+            return self._flat(block)
+        # A run that has arrived stays there, so a block's end speaks for the whole of it.
+        whole = self._skips and block.first and block.last <= self._plan.last_step
+        steady = self._rule == "converged" or (self._plan.leaps and not self._plan.run.beta)
+        if whole and steady and not self._arrived(block.end[0]):
+            return None
+        return self._arrived(block.states[1:, 0])
+
+    def _arrived(self, theta: Floats) -> Mask:
         if self._rule == "converged":
-            early = block.first < 64 or block.last > self._plan.last_step
-            if self._skips and not early and not problem.converged(block.end[0]):
-                return None
-            return problem.converged(block.states[:, 0])
-        thetas = block.states[:, 0]
-        if self._rule == "gradient":
-            return np.asarray(
-                np.hypot.reduce(abs(problem.objective.steepest(thetas)), 1) <= tolerance
-            )
+            return self._problem.converged(theta)
+        return squared_length(self._problem.objective.steepest(theta) / self._tolerance) <= 1
+
+    def _flat(self, block: Block) -> Mask:
         # One batch may leave the cost unchanged by chance, so whole epochs are compared.
-        epoch = self._plan.steps_per_epoch
-        judged = slice(-block.first % epoch, -1, epoch)
-        excess = np.append(self._epoch_excess, problem.excess(thetas[judged]))
-        self._epoch_excess = excess[-1]
-        fall = -np.diff(excess)
+        epoch, thetas = self._plan.steps_per_epoch, block.states[1:, 0]
+        judged = slice(-(block.first + 1) % epoch, None, epoch)
+        compared = np.vstack([self._compared, thetas[judged]])
+        self._compared = compared[-1]
+        fall = -np.diff(self._problem.excess(compared))
         met = np.zeros(len(thetas), dtype=bool)
-        met[judged] = (fall if self._plan.stochastic else np.abs(fall)) <= tolerance
+        met[judged] = np.abs(fall) <= self._tolerance
+        if self._plan.stochastic:
+            # Noise never leaves the cost still, so a rise counts too, unless it is an explosion.
+            tame = self._problem.objective.cost(compared[1:]) <= 2 * self._plan.usual_cost
+            met[judged] |= (fall < 0) & tame
         return met

@@ -12,6 +12,9 @@ from linreg_gui.core.leap import increment
 from linreg_gui.core.plan import Plan
 from linreg_gui.core.settings import Run
 
+_MAX_SEARCHED_SIZE = 64
+_MAX_SEARCHED_STEPS = 1e9
+
 
 @dataclass(frozen=True)
 class RateRanges:
@@ -23,6 +26,7 @@ class RateRanges:
     """Up to this α the run oscillates and still converges."""
 
 
+@np.errstate(all="ignore")
 def rate_ranges(plan: Plan) -> RateRanges | None:
     """None where the theory does not hold."""
     linear, limit = plan.run.optimizer.linear, plan.limit
@@ -40,14 +44,36 @@ def rate_ranges(plan: Plan) -> RateRanges | None:
 
 
 def predicted_steps(plan: Plan, rates: Floats, theta: Floats | None = None) -> Floats:
-    """About how many steps each rate needs from θ (or the start); infinite if it never arrives."""
+    """How many steps each rate needs from θ (or the start); infinite if it never arrives.
+
+    Momentum swings through the optimum, so for it this is when the swings have died down.
+    """
     problem = plan.problem
     error = (plan.start if theta is None else theta) - problem.optimum
     with np.errstate(all="ignore"):
-        misses = problem.misses((problem.directions @ error)[:, None] * problem.directions)
-        growth = _log_growth(plan.run, np.outer(rates, problem.curvatures))
-        steps = np.where(growth < 0, np.log(misses) / -growth, np.inf)
-    return np.asarray(np.where(misses > 1, np.maximum(1, np.ceil(steps)), 0).max(axis=1))
+        parts = (problem.directions @ error)[:, None] * problem.directions
+        misses = problem.misses(parts)
+        strengths = np.outer(rates, problem.curvatures)
+        growth = _log_growth(plan.run, strengths)
+
+        def until_each_is_below(share: float) -> Floats:
+            steps = np.where(growth < 0, np.log(misses / share) / -growth, np.inf)
+            return np.asarray(np.where(misses > share, np.floor(steps) + 1, 0).max(axis=1))
+
+        estimate = until_each_is_below(1)
+        if plan.run.beta or problem.size > _MAX_SEARCHED_SIZE:
+            return estimate
+        # The parts add up or cancel, so search for the step at which their sum is small enough.
+        enough = until_each_is_below(1 / len(parts))
+        searched = enough < _MAX_SEARCHED_STEPS
+        low, high = np.full(len(rates), -1.0), np.where(searched, enough, 0)
+        while (high - low > 1).any():
+            steps = np.ceil((low + high) / 2)[:, None]
+            left = np.exp(np.where(steps, steps * growth, 0))
+            left[(strengths > 1) & (steps % 2 == 1)] *= -1
+            there = problem.misses(left @ parts) <= 1
+            low, high = np.where(there, low, steps[:, 0]), np.where(there, steps[:, 0], high)
+        return np.where(searched, high, estimate)
 
 
 def _log_growth(run: Run, strengths: Floats) -> Floats:

@@ -1,0 +1,128 @@
+"""Why a run is slow, and the change of settings that would help most."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from linreg_gui.core.ladder import next_rate, round_down
+from linreg_gui.core.notation import counted, number
+from linreg_gui.core.plan import Plan, full_batch_limit
+from linreg_gui.core.theory import predicted_steps
+
+# A valley up to this narrow holds no run up for long.
+_ORDINARY_NARROWNESS = 10
+_FRESH: dict[str, Any] = {"alpha": None, "branches": (), "half_life": None}
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """Changes to the model's and the run's settings."""
+
+    label: str
+    model: Mapping[str, Any] = field(default_factory=dict)
+    run: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Drag:
+    """Something that holds a run back."""
+
+    factor: float
+    """Roughly how many times faster the run would be without it."""
+    cause: str
+    remedy: Remedy | None
+
+
+RUN_ON = Remedy("Run until converged", run={"steps": None, "stop": None})
+NO_DECAY = Remedy("Turn decay off", run={"decay": "none"})
+ALL_ROWS = Remedy("Use all rows", run={"batch_size": None, "decay": "none", **_FRESH})
+
+
+def use_rate(rate: float) -> Remedy:
+    return Remedy(f"Use α = {number(rate)}", run={"alpha": rate, "branches": ()})
+
+
+def safer_rate(plan: Plan, rate: float) -> Remedy:
+    return use_rate(min(plan.automatic_rate(plan.run), next_rate(rate, -1)))
+
+
+def main_drag(plan: Plan, step: int) -> Drag:
+    drags = [*_rate_drags(plan, step), *_valley_drags(plan), *_method_drags(plan)]
+    return max(drags, key=lambda drag: drag.factor if drag.factor > 0 else 0)
+
+
+def _rate_drags(plan: Plan, step: int) -> Iterator[Drag]:
+    rate, automatic = plan.undecayed_rate(step), plan.automatic_rate(plan.run)
+    named, remedy = f"α = {number(rate)}", use_rate(automatic)
+    if rate < automatic:
+        yield Drag(automatic / rate, f"{named} is small for this data", remedy)
+    elif rate > automatic and plan.leaps:
+        steps, fewer = predicted_steps(plan, np.array([rate, automatic]))
+        if steps > 1.5 * fewer:
+            yield Drag(steps / fewer, f"{named} is close to the limit", remedy)
+    elif rate > automatic and (plan.stochastic or not plan.run.optimizer.linear):
+        yield Drag(rate / automatic, f"{named} is large for this data", remedy)
+    if plan.run.decay != "none":
+        yield Drag(rate / np.float64(plan.rate(step)), "α keeps decaying", NO_DECAY)
+
+
+def _valley_drags(plan: Plan) -> Iterator[Drag]:
+    problem, model = plan.problem, plan.problem.model
+    narrowness = problem.curvatures[0] / problem.curvatures[-1]
+    if narrowness <= _ORDINARY_NARROWNESS:
+        return
+    if not model.scale.startswith("zscore"):
+        gain = narrowness / problem.narrowness_if_normalized
+        if gain > 3:
+            remedy = Remedy("Normalize", {"scale": "zscore"}, {**_FRESH, "start": None})
+            # Normalizing costs nothing, so it comes before any cure for what would be left.
+            yield Drag(max(gain, narrowness / _ORDINARY_NARROWNESS), _unscaled(plan), remedy)
+            return
+    cause = "the features are strongly correlated"
+    if 2 * model.l2 * problem.objective.factor > problem.curvatures[0]:
+        cause = "the ridge penalty makes the bowl far steeper for the weights than the intercept"
+    elif not model.intercept:
+        cause = "the features, uncentred for want of an intercept, point the same way"
+    yield Drag(narrowness / _ORDINARY_NARROWNESS, cause, _for_a_valley(plan))
+
+
+def _unscaled(plan: Plan) -> str:
+    problem = plan.problem
+    spreads = problem.reduced.training.spreads[:-1]
+    subject = "the feature is" if len(spreads) == 1 else "the features are"
+    if problem.model.scale == "minmax":
+        return f"{subject} squeezed into 0 to 1, not standardized"
+    if spreads.max() > 3 * spreads.min():
+        return "the features' scales differ"
+    return f"{subject} not normalized"
+
+
+def _for_a_valley(plan: Plan) -> Remedy | None:
+    problem, run = plan.problem, plan.run
+    if plan.stochastic:
+        return ALL_ROWS
+    if problem.model.l1 or run.beta:
+        return None if run.decay == "none" else NO_DECAY
+    heavy = replace(run, method="momentum", momentum=0.9)
+    alpha = round_down(0.8 * full_batch_limit(problem, heavy))
+    changes = {"method": "momentum", "momentum": 0.9, "decay": "none", "alpha": alpha}
+    return Remedy("Use momentum", run={**_FRESH, **changes})
+
+
+def _method_drags(plan: Plan) -> Iterator[Drag]:
+    run = plan.run
+    if run.beta > 0.9:
+        cause = f"β = {number(run.beta, 6)} keeps it swinging"
+        # Swings die down at one pace, whatever the rate, unless the run is only creeping.
+        swinging = plan.undecayed_rate(0) * plan.problem.curvatures[-1] > (1 - run.beta) ** 2 / 4
+        remedy = Remedy("Use β = 0.9", run={"momentum": 0.9, **_FRESH})
+        yield Drag(0.1 / (1 - run.beta) * swinging, cause, remedy)
+    if plan.stochastic:
+        yield Drag(1, f"each step sees only {counted(plan.batch_size, 'row')}", ALL_ROWS)
+    elif not run.optimizer.linear:
+        plain = Remedy("Use plain descent", run={"method": "gd", "decay": "none", **_FRESH})
+        yield Drag(1, f"{run.optimizer.label} sizes its steps by past gradients", plain)
+    else:
+        yield Drag(1, "it starts a long way from the optimum", None)
