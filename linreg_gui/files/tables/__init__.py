@@ -1,1 +1,12 @@
-"""Reading tables."""
+"""Read the tables that people have: text files, workbooks, pasted cells and arrays.
+
+Every source is cut into `Cells`, and one set of rules types the columns. The parsers are
+imported only when a source needs them.
+"""
+
+from linreg_gui.files.tables.arrays import table_from_arrays
+from linreg_gui.files.tables.entry import parse_cell
+from linreg_gui.files.tables.options import Reading, ReadOptions
+from linreg_gui.files.tables.reader import SUFFIXES, read_table
+
+__all__ = ["SUFFIXES", "ReadOptions", "Reading", "parse_cell", "read_table", "table_from_arrays"]

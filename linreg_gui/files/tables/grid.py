@@ -1,0 +1,81 @@
+"""The cells of a file's table, gathered into columns but not yet typed."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from linreg_gui.core.arrays import Indices
+from linreg_gui.files.tables.cells import Cells
+from linreg_gui.files.tables.kinds import is_value
+from linreg_gui.files.tables.layout import Layout, Row, is_comment, is_empty
+from linreg_gui.files.tables.options import ReadOptions
+
+
+@dataclass(frozen=True)
+class Block:
+    """Consecutive rows."""
+
+    lines: Indices | range
+    columns: list[Cells]
+    misfits: Sequence[int] = ()
+    """The lines whose cells could not be matched to the columns, and are blank instead."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    layout: Layout
+    blocks: list[Block]
+    understood: ReadOptions
+    sheets: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+
+    def lines(self) -> Indices | range:
+        parts = [block.lines for block in self.blocks if len(block.lines)]
+        if not parts:
+            return range(0)
+        whole = range(parts[0][0], parts[-1][-1] + 1)
+        if len(whole) == sum(map(len, parts)):
+            return whole
+        return np.concatenate(
+            [np.arange(p.start, p.stop) if isinstance(p, range) else p for p in parts]
+        )
+
+
+def block_of_rows(rows: Iterable[Row], layout: Layout, *, spaced: bool) -> Block:
+    """Gather split lines, less comments and empty ones. No cell ever slides into another column."""
+    width = len(layout.names)
+    lines, kept, misfits = [], [], []
+    for line, cells in rows:
+        if line < layout.first_line or is_empty(cells) or is_comment(cells):
+            continue
+        if len(cells) != width:
+            if _fits(cells, width, spaced):
+                cells = cells[:width] + [""] * (width - len(cells))
+            else:
+                misfits.append(line)
+                cells = [""] * width
+        lines.append(line)
+        kept.append(cells)
+    return block_of(lines, kept, width, Cells.of_texts, misfits)
+
+
+def block_of(
+    lines: list[int],
+    rows: Sequence[Sequence[Any]],
+    width: int,
+    pack: Callable[[Sequence[Any]], Cells],
+    misfits: Sequence[int] = (),
+) -> Block:
+    columns = [pack([row[index] for row in rows]) for index in range(width)]
+    return Block(np.array(lines, np.intp), columns, misfits)
+
+
+def _fits(cells: list[str], width: int, spaced: bool) -> bool:
+    if len(cells) < width:
+        # Between spaces, nothing says which cell is the absent one.
+        return not spaced or not any(map(is_value, cells))
+    surplus = cells[width:]
+    remark = is_value(cells[width - 1]) and not any(map(is_value, surplus))
+    return is_empty(surplus) or remark or surplus[0].lstrip().startswith("#")

@@ -1,0 +1,248 @@
+"""Find the table among the first rows of a file: its header, its units and its first data."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+from linreg_gui.core.errors import InputError
+from linreg_gui.files.tables import limits
+from linreg_gui.files.tables.cells import is_blank
+from linreg_gui.files.tables.kinds import is_value, kind_of_cell
+from linreg_gui.files.tables.numerals import MEASURES, MONEY
+
+Row = tuple[int, list[str]]
+"""A line's number and its cells."""
+
+SAMPLE_ROWS = 200
+_MARKERS = ("#", "//", "%")
+_UNIT = re.compile(
+    rf"[(\[].*[)\]]|(?:in )?(?:{MONEY}|{MEASURES})|\S{{1,5}}/\S{{1,5}}|\w{{1,3}}(?:[²³]|\^\d)|[kM][$€£]"
+    r"|(?i:units?|sq\.? ?(?:ft|m)|m[23]|secs?|seconds|minutes|hours|hrs?|days|weeks|months|years|yrs?"
+    r"|met(?:er|re)s|miles|feet|inch(?:es)?|in|dollars|euros?|pounds|percent|thousands|millions"
+    r"|deg\w* ?[CF]?|rad|pp[mb]|[khm]?pa|m?bar|psi|rpm|mpg|hp|pcs|volts?|m?mol|db|kcal)"
+    r"|[mk]?[VAJN]|[KCF]"
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: tuple[str, ...]
+    """One a column, blank where the file gives none."""
+    units: tuple[str, ...]
+    header_row: int
+    first_line: int
+    """The data begins here or below."""
+    notices: tuple[str, ...]
+
+
+def is_empty(cells: Sequence[str]) -> bool:
+    return not cells or not (cells[0].strip() or "".join(cells).strip())
+
+
+def is_comment(cells: Sequence[str]) -> bool:
+    """Whether a row is a remark. Data may begin with #N/A, #12 or #ff0000."""
+    first = cells[0].lstrip() if cells else ""
+    if not first.startswith(_MARKERS) or (len(first) > 1 and is_blank(first) and len(cells) > 1):
+        return False
+    if len(cells) == 1:
+        return not re.match(r"#\w\S*[,;|\s]+[-+$]?\.?\d", first)
+    return first in _MARKERS or first[1:2].isspace() or not any(map(is_value, cells[1:]))
+
+
+def find_layout(rows: Sequence[Row], header_row: int | None, separator: str | None) -> Layout:
+    rows = [(line, cells) for line, cells in rows if not is_empty(cells)]
+    below = (row for row in rows if row[0] > (header_row or 0) and not is_comment(row[1]))
+    sample = list(islice(below, SAMPLE_ROWS))
+    if not sample:
+        where = (
+            f" below line {header_row}; check the header row"
+            if header_row
+            else "; add rows of data"
+        )
+        raise InputError(f"The table is empty{where}.")
+    limits.check_table(1, max(len(cells) for _, cells in sample))
+    body = _Body(sample, separator)
+    if header_row is None:
+        header = body.find_header([row for row in rows if row[0] <= sample[-1][0]])
+    else:
+        header = next((row for row in rows if row[0] == header_row), None)
+        if header_row and not header:
+            raise InputError(f"Line {header_row} is empty; choose another header row.")
+
+    units: list[str] = []
+    if header:
+        names, first_line = body.names(header[1]), header[0] + 1
+        following = next((row for row in sample if row[0] > header[0]), None)
+        if following and body.values and _are_units(following[1]):
+            units, first_line = body.fitted(following[1]), following[0] + 1
+        width = max(len(names), body.width)
+    else:
+        names, first_line = [], body.first_line() if header_row is None else 1
+        width = body.width if separator == "space" else max(body.width, body.common_reach)
+    top = header[0] if header else first_line
+    titles = [line for line, cells in rows if line < top and not is_comment(cells)]
+    notices = []
+    if titles and header_row is None:
+        lines = f"Line {titles[0]}" if len(titles) == 1 else f"Lines {titles[0]} to {titles[-1]}"
+        notices.append(
+            f"{lines}, above the table, {'was' if len(titles) == 1 else 'were'} left out."
+        )
+    if header and header_row is None and body.is_data(header[1]):
+        notices.append(
+            f"Line {top} was taken as the header; if it is data, set the header row to 0."
+        )
+    return Layout(
+        names=_padded(names, width),
+        units=_padded([re.sub(r"^[(\[](.*)[)\]]$|^-+$", r"\1", u.strip()) for u in units], width),
+        header_row=header[0] if header else 0,
+        first_line=first_line,
+        notices=tuple(notices),
+    )
+
+
+def _padded(cells: Sequence[str], width: int) -> tuple[str, ...]:
+    return tuple(re.sub(r"\s*\n\s*", " ", c.strip()) for c in [*cells, *[""] * width][:width])
+
+
+def _reach(cells: Sequence[str]) -> int:
+    """The number of cells up to the last that holds something."""
+    return next((len(cells) - i for i, cell in enumerate(reversed(cells)) if cell.strip()), 0)
+
+
+def _are_units(cells: Sequence[str]) -> bool:
+    filled = [cell.strip() for cell in cells if not is_blank(cell)]
+    known = sum(1 for cell in filled if _UNIT.fullmatch(cell))
+    return known > 0 and 2 * known >= len(filled) and not any(map(is_value, filled))
+
+
+class _Body:
+    """What the data rows of a sample are like, and so which rows are not data."""
+
+    def __init__(self, sample: Sequence[Row], separator: str | None) -> None:
+        self._sample, self._separator = sample, separator
+        data = [cells for _, cells in sample if any(map(is_value, cells))]
+        data = data or [cells for _, cells in sample]
+        # Whatever is not the table is usually above it, so later rows count for more.
+        widths: Counter[int] = Counter()
+        for position, cells in enumerate(data):
+            widths[len(cells)] += len(data) + position
+        self.width = widths.most_common(1)[0][0]
+        self.common_reach = sorted(map(_reach, data))[len(data) * 4 // 5]
+        self._data = [cells for cells in data if len(cells) == self.width]
+        self.values = []
+        """The columns that hold numbers, dates or booleans."""
+        for index, column in enumerate(zip(*self._data[-40:], strict=True)):
+            kinds = [kind for kind in map(kind_of_cell, column) if kind != "missing"]
+            if kinds and 2 * kinds.count("text") <= len(kinds):
+                self.values.append(index)
+
+    def _tally(self, cells: Sequence[str]) -> tuple[int, int]:
+        """How many values, and how many words, a row has where values belong."""
+        kinds = [kind_of_cell(cells[index]) for index in self.values if index < len(cells)]
+        words = kinds.count("text")
+        return len(kinds) - words - kinds.count("missing"), words
+
+    def is_data(self, cells: Sequence[str]) -> bool:
+        values, words = self._tally(cells)
+        fits = _reach(cells) <= self.width <= len(cells)
+        return fits and not words and 2 * values >= max(len(self.values), 1)
+
+    def first_line(self) -> int:
+        """Where a table without a header begins."""
+        for line, cells in self._sample:
+            values, words = self._tally(cells)
+            if values > words or (len(cells) == self.width and not words and _reach(cells) > 1):
+                return line
+        return self._sample[0][0]
+
+    def find_header(self, rows: Sequence[Row]) -> Row | None:
+        if not self.values:
+            return next(row for row in self._sample if len(row[1]) == self.width)
+        start = next((row for row in self._sample if self.is_data(row[1])), self._sample[-1])
+        above = [row for row in rows if row[0] < start[0]]
+        if ranked := [(rank, row) for row in above if (rank := self._rank(row[1]))]:
+            rank, header = max(ranked)
+            # Under the names may stand a row of units, which is as full as they are.
+            earlier = [row for other, row in ranked if row[0] < header[0] and other >= rank[:2]]
+            if earlier and _are_units(header[1]):
+                return earlier[-1]
+            if not self._has_numbered_names(start[1]) or rank[0] >= _reach(start[1]):
+                return header
+        if self._has_numbered_names(start[1]):
+            return start
+        # Lines such as "Samples,100" can pass for data until the real header comes.
+        for row in self._sample[: min(30, len(self._sample) // 2 + 1)]:
+            distinct = {cell for cell in row[1] if kind_of_cell(cell) == "text"}
+            if len(distinct) == _reach(row[1]) >= self.common_reach:
+                return row
+        if above and above[-1][0] == start[0] - 1:
+            self._refuse_split_numbers(above[-1])
+        return None
+
+    def _rank(self, cells: list[str]) -> tuple[int, int, int] | None:
+        """How well a row would serve as the header; None if it would not."""
+        names = self.names(cells)
+        values, words = self._tally(names)
+        filled = sum(1 for name in names[: self.width] if name.strip())
+        spare = _reach(names) - self.width
+        if not words or len(names) < min(self.common_reach, self.width - 1):
+            return None
+        if spare > 0 and (self._separator == "space" or is_comment(cells)):
+            return None
+        if filled < 2 and self.width > 1 and (names[0].strip() or self.common_reach > 2):
+            return None
+        if len(names) < self.common_reach and self._could_be_split_numbers():
+            return None
+        return filled - (spare > 0) - min(values, 1), not is_comment(cells), not values
+
+    def names(self, cells: list[str]) -> list[str]:
+        if is_comment(cells):
+            first = re.sub(r"^\s*(#+(?! ?(of |$))|//)\s*", "", cells[0])
+            lone = self._separator == "space" and cells[0] in _MARKERS and len(cells) > self.width
+            cells = cells[1:] if lone else [first, *cells[1:]]
+        return self.fitted(cells)
+
+    def fitted(self, cells: list[str]) -> list[str]:
+        """Put names over their columns: R and pandas write none over the row labels."""
+        if len(cells) == self.common_reach - 1 and len(cells) > 1:
+            labels = [row[0].strip() for row in self._data]
+            if _count_up(labels, 0.7) or (0 not in self.values and len(set(labels)) == len(labels)):
+                return ["", *cells]
+        return cells
+
+    def _has_numbered_names(self, cells: list[str]) -> bool:
+        """Whether a row of numbers is really years, or a data frame's labels 0, 1, 2."""
+        numbers = [cell.strip() for cell in cells if is_value(cell)]
+        rest = [[c.strip() for c in row if is_value(c)] for row in self._data if row is not cells]
+        if len(numbers) < 2 or not rest:
+            return False
+        year = re.compile(r"(19|20)\d\d").fullmatch
+        if all(map(year, numbers)) and _count_up(numbers, 0):
+            return not any(year(cell) for row in rest[:5] for cell in row)
+        if numbers != [str(n) for n in range(len(numbers))]:
+            return False
+        whole = any(cell.lstrip("-").isdecimal() for row in rest for cell in row)
+        return not cells[0].strip() or (len(numbers) > 2 and not whole)
+
+    def _could_be_split_numbers(self) -> bool:
+        digits = (row[i].strip().lstrip("-").isdecimal() for row in self._data for i in self.values)
+        return self._separator == "comma" and all(digits)
+
+    def _refuse_split_numbers(self, row: Row) -> None:
+        line, cells = row
+        if 1 < len(cells) < self.width and not is_comment(cells) and self._could_be_split_numbers():
+            raise InputError(
+                f"Line {line} has {len(cells)} names over rows of {self.width} cells, as if numbers "
+                "had commas in them; save the file with semicolons, or set the header row "
+                "(--header-row)."
+            )
+
+
+def _count_up(cells: Sequence[str], by_one: float) -> bool:
+    """Whether cells are rising integers, at least a given share of them rising by one."""
+    if not all(cell.isdecimal() and len(cell) < 16 for cell in cells):
+        return False
+    steps = [int(b) - int(a) for a, b in pairwise(cells)]
+    return min(steps, default=1) > 0 and steps.count(1) >= by_one * len(steps)
