@@ -160,8 +160,9 @@ def _features_in(X: Any, dataset: Dataset) -> list[Column]:
     table = table_from_arrays(X)
     if any(c.named for c in table.columns) and any(c.named for c in dataset.features):
         return matching_columns(dataset, replace(table, name="X"))
-    if len(wanted) < len(table.columns) == len(dataset.table.columns) - 1:
-        # Laid out as the fitted X was, of which only some columns were chosen.
+    as_chosen = len(table.columns) == len(wanted) and dataset.features[0].named
+    if not as_chosen and len(table.columns) == len(dataset.table.columns) - 1:
+        # Laid out as the fitted X was, whichever of its columns were chosen.
         fitted = [column for column in dataset.table.columns if column is not dataset.target]
         return [table.columns[fitted.index(column)] for column in dataset.features]
     if len(table.columns) != len(wanted):

@@ -25,10 +25,10 @@ def open_window(arguments: Sequence[str]) -> int:
     # A missing system library would otherwise end the next import in a traceback.
     check_display()
 
-    from linreg_gui.files.examples import EXAMPLES
+    from linreg_gui.files.examples import examples
     from linreg_gui.ui.app import launch
     from linreg_gui.workspace.opening import Opening, open_example
 
     if "file" in given:
         return launch(opening=Opening(source_of(given["file"]), overrides.reading, overrides.apply))
-    return launch(overrides.apply(open_example(EXAMPLES[0]).scene) if given else None)
+    return launch(overrides.apply(open_example(examples()[0]).scene) if given else None)

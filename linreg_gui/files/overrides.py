@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from linreg_gui.core.errors import InputError
 from linreg_gui.core.experiment import Experiment
 from linreg_gui.core.settings import Model, Run
@@ -81,12 +83,13 @@ class Overrides:
 
 
 def _several(value: Any) -> list[Any]:
-    many = isinstance(value, Iterable) and not isinstance(value, str) and getattr(value, "ndim", 1)
-    return list(value) if many else [value]
+    if hasattr(value, "__array__"):
+        return list(np.asarray(value).flat)
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
 def _branches(value: Any) -> tuple[tuple[int, float], ...]:
-    pairs = [_several(pair) for pair in _several(value)]
+    pairs = [_several(pair) for pair in (value if isinstance(value, Iterable) else [value])]
     if any(len(pair) != 2 for pair in pairs):
         raise InputError("branches must be pairs of a step and a rate, such as [(100, 0.01)].")
     return Run(branches=tuple((step, rate) for step, rate in pairs)).branches

@@ -49,14 +49,17 @@ class Outcome:
         return build_report(self.problem, self.runs, predict=self.predict, notation=self.notation)
 
     @property
+    def best(self) -> int:
+        """The first run that converged, or else the one with the lowest cost."""
+        return min(range(len(self.runs)), key=lambda index: _shortfall(self.runs[index][1]))
+
+    @property
     def fit(self) -> Fit:
-        """For an export that holds one line: the first converged run's, else the cheapest."""
-        if not self.runs:
-            return self.problem.exact
-        best = min((at for _, at in self.runs), key=_shortfall)
-        if best.fit is None:
+        """For an export that holds one line."""
+        fit = self.runs[self.best][1].fit if self.runs else self.problem.exact
+        if fit is None:
             raise InputError("A diverged run has no fit; lower α, or choose another run.")
-        return best.fit
+        return fit
 
     @property
     def diverged(self) -> bool:

@@ -31,8 +31,9 @@ def render_text(outcome: Outcome) -> Iterator[str]:
     columns.append(("Exact", report["exact"]))
     for first in range(0, len(columns), _MOST_COLUMNS):
         lines += ["", *_table(outcome, dict(columns[first : first + _MOST_COLUMNS]))]
-    fits = [(f"Run {index}", at.fit) for index, (_, at) in enumerate(outcome.runs, 1) if at.fit]
-    title, fit = fits[0] if len(fits) == 1 else ("Exact", outcome.problem.exact)
+    title, fit = "Exact", outcome.problem.exact
+    if runs and not outcome.diverged:
+        title, fit = f"Run {outcome.best + 1}", outcome.fit
     lines += ["", f"{title}: {equation_text(outcome.problem, fit)}"]
     yield "".join(printable(line) + "\n" for line in lines)
 

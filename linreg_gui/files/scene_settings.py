@@ -67,7 +67,7 @@ def with_choices(
         for name in (*_AUTOMATIC, "steps"):
             now = then and _choices(problem, run)
             if now and now[name] != then[name]:
-                rule = {"stop": run.stopping_rule} if name == "steps" else {}
+                rule: dict[str, Any] = {"stop": run.stopping_rule} if name == "steps" else {}
                 run = replace(run, **{name: then[name]}, **rule)
         runs.append(run)
     return replace(experiment, model=model, runs=tuple(runs))

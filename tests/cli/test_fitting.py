@@ -1,0 +1,186 @@
+import csv
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from linreg_gui.cli import main
+from linreg_gui.files.overrides import NAMES
+
+COMMAND = [sys.executable, "-m", "linreg_gui"]
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and devices")
+
+_rng = np.random.default_rng(0)
+X = _rng.normal(3, 2, (60, 2))
+Y = 4 + X @ [2, -1] + _rng.normal(size=60)
+LINE = np.linalg.lstsq(np.column_stack([np.ones(60), X]), Y)[0]
+
+
+@pytest.fixture(autouse=True)
+def table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    np.savetxt(
+        "t.csv", np.c_[X, Y], delimiter=",", header="größe,b,y", comments="", encoding="utf8"
+    )
+    return tmp_path / "t.csv"
+
+
+@pytest.fixture
+def command(capsys):
+    return lambda line: (main(["fit", *line.split()]), *capsys.readouterr())
+
+
+@pytest.fixture
+def report(command):
+    return lambda line: json.loads(command(f"{line} --format json")[1])
+
+
+def test_the_report_goes_to_stdout_and_the_verdict_to_stderr(command):
+    status, out, err = command("t.csv")
+    assert status == 0
+    assert err.startswith("Converges in")
+    (row,) = [line.split() for line in out.splitlines() if line.startswith("größe")]
+    assert [float(cell) for cell in row[1:]] == pytest.approx([LINE[1]] * 2, rel=1e-6)
+
+
+def test_options_reach_the_runs_in_order_and_negative_numbers_parse(report):
+    runs = report("t.csv --alpha 0.3 1e-2 --start -1e-3 -.5 -2E1 --steps 0 --predict -1e0 2")[
+        "runs"
+    ]
+    assert [run["alpha"] for run in runs] == [0.3, 0.01]
+    assert runs[1]["theta"] == [-0.001, -0.5, -20]
+    settings = report("t.csv --no-intercept --target 1 --steps 1e3 --branch 5 .01 --branch 9 .02")
+    assert settings["data"]["target"] == "größe" and settings["exact"]["intercept"] == 0
+    assert settings["runs"][0]["settings"]["branches"] == [[5, 0.01], [9, 0.02]]
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("--alpha 9", 3),
+        ("--alpha 9 --steps 3", 3),
+        ("--alpha 9 0.1", 0),
+        ("--alpha 1e-12", 3),
+        ("--alpha 1e-12 --steps 5", 0),
+        ("--stop converged --steps 5", 3),
+        ("--stop gradient --tolerance 0.1", 0),
+        ("--batch-size 30", 0),
+    ],
+)
+def test_the_exit_status_says_whether_a_run_did_what_was_asked(command, options, expected):
+    status, out, _ = command(f"t.csv {options}")
+    assert status == expected
+    assert "Exact" in out
+
+
+@pytest.mark.parametrize(
+    ("line", "word"),
+    [
+        ("", "FILE"),
+        ("gone.csv", "no file"),
+        ("gone.linreg", "no file"),
+        ("t.csv --alpha fast", "alpha"),
+        ("t.csv --alpha nan", "alpha"),
+        ("t.csv --steps 1.5", "whole number"),
+        ("t.csv --method newton", "adam"),
+        ("t.csv --rate 1", "--rate"),
+        ("t.csv --predict 1", "needs 2"),
+        ("t.csv --output t.csv", "input itself"),
+        ("t.csv --history ./t.csv", "input itself"),
+        ("t.csv --output a --history a", "same file"),
+        ("t.csv --save a.csv", ".linreg"),
+        ("t.csv --figure a.jpg", ".png"),
+    ],
+)
+def test_bad_input_gets_one_sentence_and_writes_nothing(command, table, line, word):
+    before = table.read_bytes()
+    status, out, err = command(line)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert word in err
+    assert list(table.parent.iterdir()) == [table] and table.read_bytes() == before
+
+
+def test_an_option_without_effect_is_named(command):
+    assert "--momentum" in command("t.csv --momentum 0.5")[2]
+    assert "--momentum" not in command("t.csv --momentum 0.5 --method nesterov")[2]
+
+
+def test_a_saved_experiment_outlives_its_table_and_options_override_it(command, report, table):
+    before = report("t.csv --alpha 0.1 0.3 --method adam --stop cost --l2 1 --save a.linreg")
+    table.unlink()
+    assert report("a.linreg") == before
+    (run,) = report("a.linreg --alpha 0.2 --steps 5000 --save a.linreg")["runs"]
+    assert (run["alpha"], run["steps"], run["settings"]["method"]) == (0.2, 5000, "adam")
+    assert report("a.linreg")["runs"] == [run]
+
+
+def test_history_and_predictions_are_written_as_csv(command):
+    Path("new.csv").write_text("b,größe\n1,10\n", encoding="utf-8")
+    status, out, _ = command(
+        "t.csv --alpha .1 .9 --steps 40 --history h.csv --predict-table new.csv"
+    )
+    assert status == 0
+    assert float(next(csv.DictReader(out.splitlines()))["predicted"]) == pytest.approx(
+        LINE @ [1, 10, 1]
+    )
+    history = np.loadtxt("h.csv", delimiter=",", skiprows=1, encoding="utf-8")
+    assert history[:, :2].tolist() == [[run, step] for run in (1, 2) for step in range(41)]
+
+
+def test_help_lists_every_option(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["fit", "--help"])
+    text = capsys.readouterr().out
+    assert all(f"--{name.replace('_', '-')}" in text for name in set(NAMES) - {"branches"})
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out.startswith("linreg-gui 1.")
+
+
+@pytest.mark.parametrize("format", ["text", "json"])
+def test_a_piped_table_is_fitted_in_an_ascii_locale_without_qt_or_pandas(table, format):
+    ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    done = subprocess.run(
+        [*COMMAND, "fit", "-", "--format", format],
+        input=table.read_bytes(),
+        capture_output=True,
+        check=True,
+        env=os.environ | ascii_only | {"PYTHONPROFILEIMPORTTIME": "1"},
+    )
+    assert (b"gr\\xf6" if format == "text" else "größe".encode()) in done.stdout
+    assert b"numpy" in done.stderr
+    assert b"PySide6" not in done.stderr and b"pandas" not in done.stderr
+
+
+@posix
+def test_output_to_dev_stdout_follows_what_the_shell_redirected(tmp_path):
+    log = tmp_path / "log"
+    log.write_bytes(b"earlier\n")
+    with log.open("ab") as out:
+        subprocess.run(
+            [*COMMAND, "fit", "t.csv", "--output", "/dev/stdout"], stdout=out, check=True
+        )
+    assert log.read_bytes().startswith(b"earlier\ny from")
+
+
+@posix
+@pytest.mark.parametrize(("interrupt", "expected"), [(True, 130), (False, 141)])
+def test_ctrl_c_and_a_closed_pipe_end_quietly(interrupt, expected):
+    with subprocess.Popen(
+        [*COMMAND, "fit", "t.csv", "--steps", "1e7", "--format", "history"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    ) as process:
+        process.stdout.read(100_000)
+        if interrupt:
+            process.send_signal(signal.SIGINT)
+            process.stdout.read()
+        process.stdout.close()
+        assert len(process.stderr.read().splitlines()) == 1
+        assert process.wait() == expected

@@ -1,0 +1,108 @@
+import errno
+import os
+import signal
+import stat
+import subprocess
+import sys
+
+import pytest
+
+from linreg_gui.core.errors import CancelledError, InputError
+from linreg_gui.files.atomic import write_atomically, write_text
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
+
+
+@pytest.fixture
+def earlier(tmp_path):
+    path = tmp_path / "earlier.txt"
+    path.write_bytes(b"earlier")
+    return path
+
+
+@pytest.mark.parametrize(
+    ("failure", "raised"),
+    [(OSError(errno.ENOSPC, "No space left"), InputError), (CancelledError(), CancelledError)],
+)
+def test_a_failed_write_keeps_the_earlier_file_and_leaves_no_litter(earlier, failure, raised):
+    with pytest.raises(raised), write_atomically(earlier) as stream:
+        stream.write(b"half")
+        raise failure
+    assert earlier.read_bytes() == b"earlier"
+    assert list(earlier.parent.iterdir()) == [earlier]
+
+
+@pytest.mark.parametrize("name", ["missing/file.txt", ".", "earlier.txt/file", "x" * 300, "a\0b"])
+def test_an_impossible_path_is_refused_in_a_sentence(earlier, name):
+    with pytest.raises(InputError, match="choose another name"):
+        write_text(earlier.parent / name, ["new"])
+    assert list(earlier.parent.iterdir()) == [earlier]
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() == 0, reason="root may write anywhere")
+@pytest.mark.parametrize("locked", ["file", "folder"])
+def test_what_is_read_only_is_not_replaced(earlier, locked):
+    (earlier if locked == "file" else earlier.parent).chmod(0o500)
+    with pytest.raises(InputError, match="Permission denied"):
+        write_text(earlier, ["new"])
+    assert earlier.read_bytes() == b"earlier"
+
+
+@posix
+@pytest.mark.parametrize("link", ["symlink_to", "hardlink_to"])
+def test_the_input_is_protected_through_links(earlier, link):
+    alias = earlier.with_name("alias")
+    getattr(alias, link)(earlier)
+    with pytest.raises(InputError, match="the input itself"):
+        write_text(alias, ["new"], protect=[earlier.with_name("gone"), earlier])
+    assert earlier.read_bytes() == b"earlier"
+
+
+@posix
+def test_links_and_permissions_survive_a_write(earlier):
+    earlier.chmod(0o640)
+    alias = earlier.with_name("alias")
+    alias.symlink_to(earlier)
+    write_text(alias, ["α"])
+    assert alias.is_symlink()
+    assert earlier.read_bytes() == "α".encode()
+    assert stat.S_IMODE(earlier.stat().st_mode) == 0o640
+
+
+@posix
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    write_text(pipe, ["through"])
+    assert os.read(reader, 100) == b"through"
+    os.close(reader)
+    assert pipe.is_fifo()
+
+
+@posix
+def test_a_kill_in_the_middle_of_a_save_keeps_the_earlier_experiment(tmp_path):
+    from linreg_gui.files.experiment_file import load_scene
+
+    program = """
+import os, pathlib, signal, sys
+import numpy as np
+from linreg_gui.core.experiment import Experiment
+from linreg_gui.core.view import Scene
+from linreg_gui.files.experiment_file import save_scene
+from linreg_gui.files.tables import table_from_arrays
+
+path = pathlib.Path(sys.argv[1])
+table = table_from_arrays(np.random.default_rng(0).normal(size=(20_000, 4)))
+save_scene(Scene(Experiment(table, note="first")), path)
+
+def die_half_way(fraction):
+    if fraction > 0.7:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+save_scene(Scene(Experiment(table, note="second")), path, die_half_way)
+"""
+    path = tmp_path / "work.linreg"
+    assert subprocess.run([sys.executable, "-c", program, path]).returncode == -signal.SIGKILL
+    (draft,) = tmp_path.glob(".*.part")
+    assert 0 < draft.stat().st_size < path.stat().st_size
+    assert load_scene(path).experiment.note == "first"

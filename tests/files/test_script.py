@@ -1,0 +1,111 @@
+import contextlib
+import io
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from linreg_gui.core.errors import InputError
+from linreg_gui.core.experiment import Experiment
+from linreg_gui.core.optimizers import METHODS
+from linreg_gui.core.settings import COSTS, DECAYS, SCALES, Model, Run
+from linreg_gui.files.report import carry_out
+from linreg_gui.files.script import render_script
+from linreg_gui.files.tables import table_from_arrays
+
+
+def shop(rows=41):
+    rng = np.random.default_rng(rows)
+    size, age = rng.uniform(-1, 2, rows), rng.normal(1, 1, rows)
+    region = rng.choice(["north", "south", "west"], rows)
+    price = 3 + 2 * size - age + (region == "west") + rng.normal(0, 0.3, rows)
+    size[3] = np.nan
+    return table_from_arrays(
+        {"size": size, "age": age, "region": region, "one": np.ones(rows), "price": price}
+    )
+
+
+def printed_numbers(output):
+    return [float(line.rpartition(" = ")[2]) for line in output.splitlines() if line[0] == " "]
+
+
+def assert_script_repeats(experiment):
+    outcome = carry_out(experiment)
+    script = "".join(render_script(outcome))
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        exec(script, {"__name__": "__main__"})
+    fits = [at.fit for _, at in outcome.runs if at.fit]
+    expected = [value for fit in fits for value in (fit.intercept, *fit.coefficients)]
+    assert printed_numbers(output.getvalue()) == pytest.approx(expected, rel=1e-7, abs=1e-9)
+    return script
+
+
+@pytest.mark.parametrize("batch_size", [None, 1, 7])
+@pytest.mark.parametrize("method", METHODS)
+def test_the_script_repeats_every_method_under_random_settings(method, batch_size):
+    rng = np.random.default_rng([list(METHODS).index(method), batch_size or 0])
+    for _ in range(8):
+        model = Model(
+            features=["size", "age", "region", "one"][: rng.integers(1, 5)],
+            scale=rng.choice(list(SCALES)),
+            cost=rng.choice(list(COSTS)),
+            degree=rng.integers(1, 3),
+            l2=rng.choice([0, 0.2]),
+            l1=rng.choice([0, 0.1]) if method == "gd" else 0,
+            holdout=rng.choice([0, 0.25]),
+            holdout_seed=rng.integers(9),
+            intercept=rng.random() < 0.7,
+        )
+        run = Run(
+            method=method,
+            batch_size=batch_size,
+            seed=rng.integers(9),
+            steps=45,
+            momentum=0.8,
+            beta1=0.7,
+            decay=rng.choice(list(DECAYS)),
+            half_life=20,
+            branches=((30, 1e-5),)[: rng.integers(2)],
+        )
+        assert_script_repeats(Experiment(shop(), model, (run,)))
+
+
+def test_the_script_repeats_several_runs_and_leaves_out_one_that_diverged():
+    runs = (Run(alpha=0.1, start=(1, -2, 3)), Run(alpha=50), Run(method="adam", steps=9))
+    script = assert_script_repeats(Experiment(shop(), runs=runs))
+    assert "50.0 diverged" in script
+
+
+def test_a_model_with_nothing_but_an_intercept_is_repeated():
+    assert_script_repeats(Experiment(shop(), Model(features=["one"])))
+
+
+def test_there_is_no_script_when_every_run_diverged():
+    with pytest.raises(InputError, match="No run gave a fit"):
+        list(render_script(carry_out(Experiment(shop(), runs=(Run(alpha=50),)))))
+
+
+@pytest.mark.parametrize("scale", SCALES)
+def test_a_large_table_gives_a_short_script_on_the_full_batch(scale):
+    model = Model(features=["size", "region"], degree=2, scale=scale, cost="rss", holdout=0.1)
+    script = assert_script_repeats(Experiment(shop(9000), model, (Run(steps=30),)))
+    assert len(script.splitlines()) < 70
+
+
+def test_a_large_table_goes_whole_into_a_stochastic_script():
+    assert_script_repeats(Experiment(shop(9000), runs=(Run(steps=30, batch_size=500),)))
+
+
+def test_the_script_runs_alone_and_names_stay_text(tmp_path):
+    names = ['"""\nraise SystemExit(9)\n#', "\\N{x}\r{1/0}'", "größe\x1b[2J\0"]
+    rows = np.random.default_rng(0).normal(size=(3, 20))
+    outcome = carry_out(
+        Experiment(table_from_arrays(dict(zip(names, rows, strict=True))), Model(degree=2))
+    )
+    script = tmp_path / "repeat.py"
+    script.write_text("".join(render_script(outcome)), encoding="utf-8")
+    done = subprocess.run([sys.executable, "-I", script], capture_output=True, check=True)
+    assert "linreg_gui" not in script.read_text(encoding="utf-8")
+    expected = [outcome.fit.intercept, *outcome.fit.coefficients]
+    assert printed_numbers(done.stdout.decode()) == pytest.approx(expected)

@@ -1,0 +1,114 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import Lasso, LinearRegression, Ridge
+
+import linreg_gui
+from linreg_gui.cli import main
+
+_rng = np.random.default_rng(0)
+X = _rng.normal(1, 2, (80, 3))
+Y = 4 + X @ [2, -1, 0] + _rng.normal(size=80)
+FRAME = pd.DataFrame({"size": X[:, 0], "region": _rng.choice(["east", "north", "west"], 80)})
+
+
+@pytest.mark.parametrize(
+    ("options", "peer"),
+    [
+        ({}, LinearRegression()),
+        ({"method": "adam", "scale": "minmax"}, LinearRegression()),
+        ({"intercept": False}, LinearRegression(fit_intercept=False)),
+        ({"l2": 0.5, "scale": "none"}, Ridge(alpha=0.5 * 80)),
+        ({"l1": 0.5, "scale": "none"}, Lasso(alpha=0.5, tol=1e-13)),
+    ],
+)
+def test_fit_agrees_with_scikit_learn(options, peer):
+    result, peer = linreg_gui.fit(X, Y, **options), peer.fit(X, Y)
+    assert result.status == "converged"
+    for line in (result, result.runs[0], result.exact):
+        assert line.intercept == pytest.approx(peer.intercept_)
+        assert list(line.coefficients.values()) == pytest.approx(peer.coef_)
+        assert line.metrics.r2 == pytest.approx(peer.score(X, Y))
+        assert line.predict(X[:5]) == pytest.approx(peer.predict(X[:5]), abs=1e-5)
+
+
+def test_frames_are_matched_by_name_and_arrays_by_position():
+    result = linreg_gui.fit(FRAME, Y)
+    dummies = pd.get_dummies(FRAME, drop_first=True)
+    expected = LinearRegression().fit(dummies, Y).predict(dummies)
+    assert list(result.coefficients) == ["size", "region=north", "region=west"]
+    west = FRAME.region == "west"
+    shuffled = FRAME.assign(extra=1)[["extra", "region", "size"]][west]
+    assert result.exact.predict(shuffled) == pytest.approx(expected[west])
+    assert result.exact.predict(FRAME.to_numpy()) == pytest.approx(expected)
+    assert result.exact.predict(list(FRAME.iloc[0])) == pytest.approx(expected[:1])
+    with pytest.raises(linreg_gui.InputError, match="no column “region”"):
+        result.predict(FRAME[["size"]])
+    with pytest.raises(linreg_gui.InputError, match="needs 2"):
+        result.predict(X)
+
+
+def test_an_array_predicts_as_it_was_fitted_when_some_columns_were_chosen():
+    result = linreg_gui.fit(X, Y, features=[3, 1])
+    expected = LinearRegression().fit(X[:, [2, 0]], Y).predict(X[:, [2, 0]])
+    assert result.exact.predict(X) == pytest.approx(expected)
+    swapped = linreg_gui.fit(X, Y, features=[3, 2, 1])
+    assert swapped.exact.predict(X) == pytest.approx(LinearRegression().fit(X, Y).predict(X))
+
+
+def test_the_result_is_the_commands_report(tmp_path, capsys):
+    FRAME.assign(y=Y).to_csv(path := tmp_path / "t.csv", index=False)
+    options = "--alpha 0.01 0.03 --batch-size 1 --steps 160 --holdout 0.5 --predict 2 --format json"
+    main(["fit", str(path), *options.split()])
+    report = json.loads(capsys.readouterr().out)
+    result = linreg_gui.fit(
+        path, alpha=np.array([0.01, 0.03]), batch_size=1, steps=160, holdout=0.5, predict=2
+    )
+    assert result.to_dict() == report
+    assert all(hasattr(result, key) for key in [*report, *report["runs"][0]])
+    assert (result.runs[1].alpha, result.epochs, result.data.rows_held_out) == (0.03, 4, 40)
+    assert "Run 2" in repr(result) and "alpha=0.03" in repr(result.runs)
+
+
+def test_the_history_runs_from_the_start_to_the_result():
+    result = linreg_gui.fit(X, Y, start=[1, 2, 3, 4], method="momentum")
+    history = result.history
+    assert history.step.tolist() == list(range(result.steps + 1))
+    assert history.theta[0].tolist() == [1, 2, 3, 4]
+    assert history.theta[-1].tolist() == result.theta
+    residuals = history.intercept[:, None] + history.coefficients @ X.T - Y
+    assert history.cost == pytest.approx((residuals**2).mean(axis=1) / 2)
+
+
+def test_a_diverged_run_does_not_predict():
+    result = linreg_gui.fit(X, Y, alpha=9)
+    assert (result.status, result.intercept, result.metrics) == ("diverged", None, None)
+    with pytest.raises(linreg_gui.InputError, match="diverged"):
+        result.predict(X)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"batchsize": 1}, "did you mean batch_size"),
+        ({"lr": 1}, "no option “lr”"),
+        ({"alpha": []}, "at least one"),
+        ({"alpha": [0.1, -1]}, "above 0"),
+        ({"branches": [1, 2]}, "pairs"),
+    ],
+)
+def test_a_bad_option_is_named(options, message):
+    with pytest.raises(ValueError, match=message):
+        linreg_gui.fit(X, Y, **options)
+
+
+def test_fitting_loads_neither_qt_nor_pandas():
+    program = (
+        "import sys, linreg_gui; linreg_gui.fit([1, 2, 3], [2, 4, 7]);"
+        "sys.exit('PySide6' in sys.modules or 'pandas' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
