@@ -68,8 +68,9 @@ def flag_of(name: str) -> str:
 
 
 def _option(name: str, declaration: Setting) -> tuple[str, dict[str, Any]]:
-    help = declaration.help.replace("%", "%%").rstrip(".")
-    help = help[0].lower() + help[1:] if help[:2].istitle() else help
+    help = declaration.help.replace("%", "%%")
+    if help.endswith("."):
+        help = help[0].lower() + help[1:-1]
     if declaration.kind is bool:
         return flag_of(name), {"action": argparse.BooleanOptionalAction, "help": help}
     details: dict[str, Any] = {"metavar": _PLACEHOLDERS[declaration.kind]}

@@ -36,11 +36,11 @@ def equation_latex(problem: Problem, fit: Fit) -> str:
 
 
 def render_equation(outcome: Outcome) -> Iterator[str]:
-    yield equation_text(outcome.problem, outcome.fit) + "\n"
+    yield equation_text(outcome.problem, outcome.require_fit()) + "\n"
 
 
 def render_latex(outcome: Outcome) -> Iterator[str]:
-    yield equation_latex(outcome.problem, outcome.fit) + "\n"
+    yield equation_latex(outcome.problem, outcome.require_fit()) + "\n"
 
 
 def _signed(value: float) -> str:

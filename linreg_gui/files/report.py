@@ -53,9 +53,8 @@ class Outcome:
         """The first run that converged, or else the one with the lowest cost."""
         return min(range(len(self.runs)), key=lambda index: _shortfall(self.runs[index][1]))
 
-    @property
-    def fit(self) -> Fit:
-        """For an export that holds one line."""
+    def require_fit(self) -> Fit:
+        """The best run's line, for an export that holds only one."""
         fit = self.runs[self.best][1].fit if self.runs else self.problem.exact
         if fit is None:
             raise InputError("A diverged run has no fit; lower α, or choose another run.")

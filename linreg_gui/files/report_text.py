@@ -33,7 +33,7 @@ def render_text(outcome: Outcome) -> Iterator[str]:
         lines += ["", *_table(outcome, dict(columns[first : first + _MOST_COLUMNS]))]
     title, fit = "Exact", outcome.problem.exact
     if runs and not outcome.diverged:
-        title, fit = f"Run {outcome.best + 1}", outcome.fit
+        title, fit = f"Run {outcome.best + 1}", outcome.require_fit()
     lines += ["", f"{title}: {equation_text(outcome.problem, fit)}"]
     yield "".join(printable(line) + "\n" for line in lines)
 

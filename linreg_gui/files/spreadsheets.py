@@ -54,7 +54,7 @@ def render_history(outcome: Outcome) -> Iterator[str]:
 
 def render_predictions(outcome: Outcome) -> Iterator[str]:
     """A row for each of the table's rows. The residual is actual less predicted."""
-    fit, dataset = outcome.fit, outcome.problem.dataset
+    fit, dataset = outcome.require_fit(), outcome.problem.dataset
     table = outcome.other or dataset.table
     columns = matching_columns(dataset, table)
     predicted = dataset.predict(fit.intercept, fit.coefficients, coded_columns(dataset, columns))

@@ -107,5 +107,5 @@ def test_the_script_runs_alone_and_names_stay_text(tmp_path):
     script.write_text("".join(render_script(outcome)), encoding="utf-8")
     done = subprocess.run([sys.executable, "-I", script], capture_output=True, check=True)
     assert "linreg_gui" not in script.read_text(encoding="utf-8")
-    expected = [outcome.fit.intercept, *outcome.fit.coefficients]
+    expected = [outcome.require_fit().intercept, *outcome.require_fit().coefficients]
     assert printed_numbers(done.stdout.decode()) == pytest.approx(expected)
