@@ -12,12 +12,12 @@ from linreg_gui.core.declaration import Setting
 from linreg_gui.core.errors import InputError
 from linreg_gui.core.experiment import Experiment
 from linreg_gui.core.settings import Model, Run
-from linreg_gui.files.overrides import NAMES, Overrides
+from linreg_gui.files.overrides import COMPARE, NAMES, Overrides
 from linreg_gui.files.tables import ReadOptions, limits
 
 _GROUPS = {
     "the model": Model.declared(),
-    "the runs": Run.declared(),
+    "the runs": {**Run.declared(), "compare": COMPARE},
     "reading the table": ReadOptions.declared(),
     "the experiment": Experiment.declared(),
 }

@@ -8,8 +8,9 @@ from typing import Any
 
 from linreg_gui.cli.arguments import Parser, flag_of, source_of
 from linreg_gui.cli.terminal import NO_FIT, emit, say
+from linreg_gui.core.comparisons import labels
 from linreg_gui.core.errors import InputError
-from linreg_gui.core.notation import listed, number
+from linreg_gui.core.notation import listed
 from linreg_gui.core.view import Scene
 from linreg_gui.files.atomic import check_unprotected, write_text
 from linreg_gui.files.experiment_file import SUFFIX, is_experiment, save_scene
@@ -40,9 +41,8 @@ def fit(arguments: Sequence[str]) -> int:
     if idle := overrides.idle(scene.experiment):
         say(f"Ignored, having no effect with these settings: {listed([*map(flag_of, idle)])}.")
     runs = outcome.report["runs"]
-    for index, run in enumerate(runs, 1):
-        label = f"Run {index} (α = {number(run['alpha'])}): " if len(runs) > 1 else ""
-        say(label + run["verdict"])
+    for index, label in enumerate(labels([plan for plan, _ in outcome.runs])):
+        say((f"Run {index + 1} ({label}): " if len(runs) > 1 else "") + runs[index]["verdict"])
 
     _write_report(given, outcome, inputs)
     _write_files(given, scene, outcome, inputs)

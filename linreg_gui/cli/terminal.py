@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 
 from linreg_gui.core.errors import InputError
 from linreg_gui.files.inert import printable
@@ -11,8 +12,10 @@ BAD_INPUT, NO_FIT, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 
 
 def say(sentence: str) -> None:
-    if sys.stderr:
-        print(printable(sentence), file=sys.stderr)
+    # A notice that cannot be shown is no reason to lose the report.
+    with suppress(OSError):
+        if sys.stderr:
+            print(printable(sentence), file=sys.stderr)
 
 
 def standard_input(limit: int) -> bytes:

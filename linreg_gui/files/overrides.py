@@ -8,19 +8,31 @@ from typing import Any
 
 import numpy as np
 
+from linreg_gui.core.comparisons import with_batches, with_ladder, with_methods
+from linreg_gui.core.declaration import Setting
 from linreg_gui.core.errors import InputError
 from linreg_gui.core.experiment import Experiment
+from linreg_gui.core.plan import Plan
+from linreg_gui.core.problem import pose
 from linreg_gui.core.settings import Model, Run
 from linreg_gui.core.view import Scene
 from linreg_gui.files.experiment_file import is_experiment, load_scene
 from linreg_gui.files.tables import ReadOptions, read_table
 
+COMPARE = Setting(
+    str,
+    "Compare",
+    "make a set of runs that differ in one respect",
+    None,
+    choices={"rates": "Rates", "methods": "Methods", "batches": "Batch sizes"},
+)
 NAMES = (
     *Model.declared(),
     *Run.declared(),
     *Experiment.declared(),
     *ReadOptions.declared(),
     "branches",
+    "compare",
     "predict",
 )
 
@@ -53,6 +65,7 @@ class Overrides:
             self._rates = [declaration.accept("alpha", a) for a in _several(options["alpha"])]
             if not self._rates:
                 raise InputError("alpha is empty; give at least one learning rate.")
+        self._compare = COMPARE.accept("compare", options.get("compare"))
         predict = options.get("predict")
         self.predict = None if predict is None else _several(predict)
 
@@ -73,13 +86,27 @@ class Overrides:
             experiment, view = experiment.with_runs(runs), replace(view, selected=0)
         # Steps alone mean exactly that many, whatever rule a saved run had.
         rule = {"stop": None} if "steps" in self._run else {}
-        return Scene(experiment.with_run(None, **rule | self._run), view)
+        experiment = experiment.with_run(None, **rule | self._run)
+        if self._compare:
+            experiment, view = _compared(experiment, self._compare), replace(view, selected=0)
+        return Scene(experiment, view)
 
     def idle(self, experiment: Experiment) -> list[str]:
         """The options that were given, and that the other settings leave without effect."""
         groups = [experiment.model, *experiment.runs]
         used = {"branches", *(name for group in groups for name in group.in_effect())}
         return [name for name in [*self._model, *self._run] if name not in used]
+
+
+def _compared(experiment: Experiment, respect: str) -> Experiment:
+    base = experiment.runs[0] if experiment.runs else Run()
+    if respect == "methods":
+        return with_methods(experiment, base)
+    problem = pose(experiment.table, experiment.model)
+    if respect == "batches":
+        return with_batches(experiment, base, problem.training.rows)
+    plans = [Plan(problem, run) for run in experiment.runs]
+    return with_ladder(experiment, plans, plans[0] if plans else Plan(problem, base))
 
 
 def _several(value: Any) -> list[Any]:

@@ -89,6 +89,12 @@ def build_report(
     report = {
         "format_version": FORMAT_VERSION,
         "holds": _holds([at for _, at in runs]),
+        "runs": [_run(plan, at, predict) for plan, at in runs],
+        "exact": {
+            **_line(problem, problem.exact, predict),
+            "theta": problem.optimum.tolist(),
+            "cost": problem.minimum,
+        },
         "data": {
             "table": dataset.table.name,
             **columns,
@@ -101,12 +107,6 @@ def build_report(
         "symbols": symbols(notation, len(dataset.terms), model.intercept),
         "stability_limit": problem.stability_limit,
         "condition_number": problem.condition_number,
-        "exact": {
-            "cost": problem.minimum,
-            **_line(problem, problem.exact, predict),
-            "theta": problem.optimum.tolist(),
-        },
-        "runs": [_run(plan, at, predict) for plan, at in runs],
         "notices": problem.notices,
     }
     return dict(_strict(report))
@@ -147,9 +147,9 @@ def _run(plan: Plan, at: Snapshot, predict: Sequence[object] | None) -> dict[str
         "status": at.status,
         "steps": at.step,
         "epochs": at.step / plan.steps_per_epoch if plan.stochastic else None,
-        "cost": at.cost,
         **_line(plan.problem, at.fit, predict),
         "theta": at.theta.tolist(),
+        "cost": at.cost,
         "ending": at.ending,
         "verdict": verdict.sentence,
         "verdict_kind": verdict.kind,

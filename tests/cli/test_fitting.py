@@ -105,6 +105,16 @@ def test_bad_input_gets_one_sentence_and_writes_nothing(command, table, line, wo
     assert list(table.parent.iterdir()) == [table] and table.read_bytes() == before
 
 
+def test_ready_made_comparisons_differ_in_one_respect(report):
+    rates, methods, batches = (
+        report(f"t.csv --steps 200 --compare {respect}")["runs"]
+        for respect in ("rates", "methods", "batches")
+    )
+    assert {run["status"] for run in rates} == {"unfinished", "converged", "diverged"}
+    assert len({run["settings"]["method"] for run in methods}) == 6
+    assert [run["settings"]["batch_size"] for run in batches] == [None, 10, 1]
+
+
 def test_an_option_without_effect_is_named(command):
     assert "--momentum" in command("t.csv --momentum 0.5")[2]
     assert "--momentum" not in command("t.csv --momentum 0.5 --method nesterov")[2]
