@@ -9,7 +9,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 from linreg_gui.core.arrays import Indices
-from linreg_gui.files.tables.cells import Cells
+from linreg_gui.files.tables.cells import Cells, plain
 from linreg_gui.files.tables.grid import Block
 from linreg_gui.files.tables.layout import is_comment, is_empty
 from linreg_gui.files.tables.options import DECIMALS, SEPARATORS
@@ -108,7 +108,7 @@ def _cells(array: Any) -> Cells:
     if array.type == pa.binary():
         ends = np.frombuffer(buffers[1], np.int32, size + 1)[1:]
         packed = np.insert(np.frombuffer(buffers[2], np.uint8, ends[-1]), ends, 0)
-        return Cells(size, packed.tobytes())
+        return Cells(size, plain(packed.tobytes()))
     numbers = np.frombuffer(buffers[1], float, size)
     if array.null_count:
         valid = np.unpackbits(np.frombuffer(buffers[0], np.uint8), count=size, bitorder="little")

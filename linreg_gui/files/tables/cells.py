@@ -5,6 +5,7 @@ handful of shapes, so patterns are matched once a shape, and NumPy picks out the
 """
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,13 +21,22 @@ from linreg_gui.core.arrays import Floats, Indices
 Digits = NDArray[np.uint8]
 
 _NINES = bytes.maketrans(b"012345678", b"999999999")
+_FULL_WIDTH = re.compile(rb"\xef\xbc[\x8d-\x99]")
 _SHEET_ERRORS = "#n/a #na #div/0! #div/9! #value! #ref! #name? #num! #null! #nv #wert! #zahl!"
 _BLANKS = frozenset(f"na n/a n.a. nan -nan <na> nat null \\n {_SHEET_ERRORS}".split())
 _NO_VALUE = frozenset(["none", "nil", "missing", "inf", "infinity", "∞", "n.d.", "nd"])
 
 
+def plain(text: bytes) -> bytes:
+    """Replace no-break spaces, and full-width digits and marks, with their ASCII twins."""
+    if text.isascii():
+        return text
+    narrow = _FULL_WIDTH.sub(lambda wide: bytes([wide[0][2] - 0x60]), text)
+    return narrow.replace("\u00a0".encode(), b" ")
+
+
 def shape_of(text: str) -> str:
-    return text.encode(errors="replace").translate(_NINES).decode().strip()
+    return plain(text.encode(errors="replace")).translate(_NINES).decode().strip()
 
 
 def is_blank(text: str) -> bool:
@@ -64,7 +74,7 @@ class Cells:
         joined = "\0".join([*texts, ""])
         if joined.count("\0") != len(texts):
             joined = "".join(text.replace("\0", "") + "\0" for text in texts)
-        return cls(len(texts), joined.encode(errors="replace"), numbers)
+        return cls(len(texts), plain(joined.encode(errors="replace")), numbers)
 
     @classmethod
     def of_numbers(cls, numbers: Floats) -> "Cells":
@@ -82,11 +92,7 @@ class Cells:
         for row, item in enumerate(objects):
             if isinstance(item, bytes):
                 texts[row] = item.decode(errors="replace")
-            elif (
-                isinstance(item, _PRINTED)
-                or (not hasattr(item, "as_integer_ratio")
-                and not isinstance(item, np.integer))
-            ):
+            elif not _is_real(item):
                 texts[row] = "" if item is None else str(item)
             elif abs(number := _as_float(item)) < math.inf:
                 numbers[row] = number
@@ -162,7 +168,10 @@ class Cells:
         return np.concatenate([[0], ends + 1], dtype=np.int32)
 
 
-_PRINTED = (str, bool)
+def _is_real(item: Any) -> bool:
+    """Whether an object is a number, NumPy's, decimals and fractions included."""
+    numeric = hasattr(item, "as_integer_ratio") or isinstance(item, np.integer)
+    return numeric and not isinstance(item, bool | np.timedelta64)
 
 
 def _as_float(number: Any) -> float:

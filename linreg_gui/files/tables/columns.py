@@ -150,13 +150,13 @@ class Typist:
                     f"{cell} does not say which is the day and which the month; "
                     f"set the date order (--date-order {best} or --date-order {order})."
                 )
-        if np.count_nonzero(lost) > len(lost) / 2 and not self.options.date_order:
-            # Codes and ranges such as 2019-20 only look like dates.
-            if len(self._strays(pieces, values)) > np.count_nonzero(~lost):
-                return self._text(name, pieces)
+        strays = self._strays(pieces, values)
+        # Codes and ranges such as 2019-20 only look like dates.
+        if len(strays) > np.count_nonzero(~lost) and not self.options.date_order:
+            return self._text(name, pieces)
         if orders and not doubt:
             self.date_order = self.date_order or best
-        return Column(name, values, "date", strays=self._strays(pieces, values), doubt=doubt)
+        return Column(name, values, "date", strays=strays, doubt=doubt)
 
     def _text(self, name: str, pieces: list[Cells]) -> Column:
         seen: defaultdict[str, int] = defaultdict(count().__next__)

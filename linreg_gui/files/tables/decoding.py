@@ -86,4 +86,4 @@ def _end_of_rows(text: bytes) -> int:
 def _line_feeds(block: bytes) -> bytes:
     if b"\r" not in block:
         return block
-    return block.replace(b"\r", b"" if block.count(b"\r\n") else b"\n")
+    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

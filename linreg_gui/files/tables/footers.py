@@ -8,7 +8,10 @@ import numpy as np
 from linreg_gui.core.arrays import Floats, Mask
 from linreg_gui.core.table import Column, Table
 
-_SUM = r"(?:(?:grand|sub)[- ]?)?(?:totals?|totale|totaal|totaux|sum|summe|somme|suma|gesamt\w*|insgesamt)|合计|合計|итого"
+_SUM = (
+    r"(?:(?:grand|sub)[- ]?)?(?:totals?|totale|totaal|totaux|sum|summe|somme|suma)"
+    r"|gesamt\w*|insgesamt|合计|合計|итого"
+)
 _SUMMARY = re.compile(
     rf"\W*(?:{_SUM}|average|avg|mean|median|mittelwert|moyenne|std\.? ?dev\w*)\W*(?:\(.*\))?",
     re.IGNORECASE,
@@ -79,8 +82,10 @@ def _is_category(table: Table, row: int) -> bool:
     labelled = [c for c in table.columns if _SUMMARY.fullmatch(_word(c, row))]
     if any(
         c.kind != "text"
-        or (re.search(_SUM, _word(c, row), re.IGNORECASE)
-        and not (c.values[:row] == c.values[row]).any())
+        or (
+            re.search(_SUM, _word(c, row), re.IGNORECASE)
+            and not (c.values[:row] == c.values[row]).any()
+        )
         for c in labelled
     ):
         return False
@@ -127,7 +132,7 @@ def _labelled_sums(table: Table, sums: list[Floats], end: int) -> list[int]:
             labelled.update(np.flatnonzero(np.isin(column.values, labels))[:_MOST_LABELS].tolist())
         labelled.update(row for row, text in column.strays.items() if _MENTIONS_SUM.fullmatch(text))
     rows = sorted(row for row in labelled if row < end)
-    found = []
+    found: list[int] = []
     for before, row, after in zip([-1, *rows], rows, [*rows[1:], end], strict=False):
         groups = [slice(before + 1, row), slice(row + 1, after)]
         filled = [values for values in sums if not np.isnan(values[row])]

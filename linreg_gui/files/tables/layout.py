@@ -18,8 +18,9 @@ Row = tuple[int, list[str]]
 SAMPLE_ROWS = 200
 _MARKERS = ("#", "//", "%")
 _UNIT = re.compile(
-    rf"[(\[].*[)\]]|(?:in )?(?:{MONEY}|{MEASURES})|\S{{1,5}}/\S{{1,5}}|\w{{1,3}}(?:[²³]|\^\d)|[kM][$€£]"
-    r"|(?i:units?|sq\.? ?(?:ft|m)|m[23]|secs?|seconds|minutes|hours|hrs?|days|weeks|months|years|yrs?"
+    rf"[(\[].*[)\]]|(?:in )?(?:{MONEY}|{MEASURES})|\S{{1,5}}/\S{{1,5}}|\w{{1,3}}(?:[²³]|\^\d)"
+    r"|[kM][$€£]|(?i:units?|count|number|index|points|score|sq\.? ?(?:ft|m)|m[23]"
+    r"|secs?|seconds|minutes|hours|hrs?|days|weeks|months|years|yrs?"
     r"|met(?:er|re)s|miles|feet|inch(?:es)?|in|dollars|euros?|pounds|percent|thousands|millions"
     r"|deg\w* ?[CF]?|rad|pp[mb]|[khm]?pa|m?bar|psi|rpm|mpg|hp|pcs|volts?|m?mol|db|kcal)"
     r"|[mk]?[VAJN]|[KCF]"
@@ -80,7 +81,7 @@ def find_layout(rows: Sequence[Row], header_row: int | None, separator: str | No
         width = max(len(names), body.width)
     else:
         names, first_line = [], body.first_line() if header_row is None else 1
-        width = body.width if separator == "space" else max(body.width, body.common_reach)
+        width = body.width
     top = header[0] if header else first_line
     titles = [line for line, cells in rows if line < top and not is_comment(cells)]
     notices = []
@@ -114,7 +115,8 @@ def _reach(cells: Sequence[str]) -> int:
 def _are_units(cells: Sequence[str]) -> bool:
     filled = [cell.strip() for cell in cells if not is_blank(cell)]
     known = sum(1 for cell in filled if _UNIT.fullmatch(cell))
-    return known > 0 and 2 * known >= len(filled) and not any(map(is_value, filled))
+    dashed = any(cell.strip() in ("-", "–") for cell in cells)
+    return (known > 0 or dashed) and 2 * known >= len(filled) and not any(map(is_value, filled))
 
 
 class _Body:
@@ -129,8 +131,8 @@ class _Body:
         for position, cells in enumerate(data):
             widths[len(cells)] += len(data) + position
         self.width = widths.most_common(1)[0][0]
-        self.common_reach = sorted(map(_reach, data))[len(data) * 4 // 5]
         self._data = [cells for cells in data if len(cells) == self.width]
+        self.common_reach = sorted(map(_reach, self._data))[len(self._data) * 4 // 5]
         self.values = []
         """The columns that hold numbers, dates or booleans."""
         for index, column in enumerate(zip(*self._data[-40:], strict=True)):
@@ -189,6 +191,8 @@ class _Body:
         spare = _reach(names) - self.width
         if not words or len(names) < min(self.common_reach, self.width - 1):
             return None
+        if values and not self._may_name(names, values, words):
+            return None
         if spare > 0 and (self._separator == "space" or is_comment(cells)):
             return None
         if filled < 2 and self.width > 1 and (names[0].strip() or self.common_reach > 2):
@@ -196,6 +200,15 @@ class _Body:
         if len(names) < self.common_reach and self._could_be_split_numbers():
             return None
         return filled - (spare > 0) - min(values, 1), not is_comment(cells), not values
+
+    def _may_name(self, cells: list[str], values: int, words: int) -> bool:
+        """Tell a header with numbers for names from a row of data with a stray word."""
+        if values > words:
+            numbers = [cell.strip() for cell in cells if is_value(cell)]
+            steps = {int(b) - int(a) for a, b in pairwise(numbers)} if _count_up(numbers, 0) else {}
+            return (len(steps) == 1 and values > 2) or _count_up(numbers, 1)
+        strays = (cells[i] for i in self.values if i < len(cells) and not is_value(cells[i]))
+        return values < words or not any(re.search(r"\d\d", cell) for cell in strays)
 
     def names(self, cells: list[str]) -> list[str]:
         if is_comment(cells):
@@ -234,9 +247,9 @@ class _Body:
         line, cells = row
         if 1 < len(cells) < self.width and not is_comment(cells) and self._could_be_split_numbers():
             raise InputError(
-                f"Line {line} has {len(cells)} names over rows of {self.width} cells, as if numbers "
-                "had commas in them; save the file with semicolons, or set the header row "
-                "(--header-row)."
+                f"Line {line} has {len(cells)} names over rows of {self.width} cells, as if "
+                "numbers had commas in them; save the file with semicolons, or set the header "
+                "row (--header-row)."
             )
 
 

@@ -11,7 +11,10 @@ import numpy as np
 from linreg_gui.core.arrays import Floats
 from linreg_gui.files.tables.cells import Cells, Digits, whole_numbers
 
-MONEY = r"(?:[A-Z]{1,2})?\$|[€£¥₹₩₽₺₪₫฿₱₦₴]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?"
+MONEY = (
+    r"(?:[A-Z]{1,2})?\$|[€£¥₹₩₽₺₪₫฿₱₦₴]"
+    r"|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?"
+)
 MEASURES = r"[%‰]|°[CF]?|[kcmµn]?m[²³]?|[kmµ]?g|m?[lL]|m?s|min|h|lbs?|ft|mph|km/h|m/s|k?Wh?|k?Hz"
 
 _MINUS = "-−–"

@@ -60,7 +60,7 @@ def read_table(
         raise InputError(f"There is no file “{source!s}”; check its name and folder.") from None
     except OSError as error:
         raise InputError(
-            f"“{name}” cannot be read ({error.strerror or error}); check the file and its permissions."
+            f"“{name}” cannot be read ({error.strerror or error}); check its permissions."
         ) from None
     except MemoryError:
         raise InputError(f"“{name}” does not fit in memory; keep fewer rows or columns.") from None
@@ -152,8 +152,8 @@ def _finished(name: str, grid: Grid, table: Table, typist: Typist) -> Reading:
     if misfits := [line for block in grid.blocks for line in block.misfits]:
         more = f" and {len(misfits) - 1:,} more" if len(misfits) > 1 else ""
         notices.append(
-            f"The cells of line {misfits[0]}{more} do not match the table's {len(columns)} columns, "
-            "and count as missing."
+            f"The cells of line {misfits[0]}{more} do not match the table's "
+            f"{len(columns)} columns, and count as missing."
         )
     renamed = tuple(replace(c, name=n) for c, n in zip(columns, names, strict=True))
     marks = Counter(typist.decimals.values()).most_common(1)

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from linreg_gui.files.tables.kinds import is_value
 from linreg_gui.files.tables.layout import SAMPLE_ROWS, Row, is_comment, is_empty
@@ -138,5 +138,5 @@ def _measured(splitter: Splitter, lines: Sequence[str]) -> Splitter:
     columns = zip(*(row for row in data if len(row) == width), strict=True)
     spans = [(min(w.start() for w in words), max(w.end() for w in words)) for words in columns]
     padded = any("  " in line.expandtabs() for line in lines)
-    apart = all(left[1] < right[0] for left, right in zip(spans, spans[1:], strict=False))
+    apart = all(left[1] < right[0] for left, right in pairwise(spans))
     return replace(splitter, width=width, spans=tuple(spans) if padded and apart else ())

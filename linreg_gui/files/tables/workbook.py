@@ -36,7 +36,7 @@ def read_sheet(
             visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
             sheet = _first_table(book, visible or list(names), progress)
         else:
-            sheet = book.get_sheet_by_name(_named(options.sheet, names))
+            sheet = book.get_sheet_by_name(_named(options.sheet, names), load_merged_cells=False)
     if not sheet.height:
         raise InputError(f"The sheet “{sheet.name}” is empty; choose another (--sheet).")
 
@@ -126,7 +126,7 @@ def _first_table(book: CalamineWorkbook, names: list[str], progress: Progress) -
     best, most = None, (-1, False)
     for name in names:
         progress(0.0)
-        sheet: Any = book.get_sheet_by_name(name)
+        sheet: Any = book.get_sheet_by_name(name, load_merged_cells=False)
         head = map(_as_text, islice(_rows(sheet), SAMPLE_ROWS))
         merit = sum(sum(map(is_value, cells)) > 1 for _, cells in head), sheet.height > 0
         if merit > most:
