@@ -2,11 +2,12 @@
 
 import copy
 import os
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -29,6 +30,9 @@ from linreg_gui.files.report import Outcome, carry_out
 from linreg_gui.files.report_text import render_text
 from linreg_gui.files.tables import table_from_arrays
 
+if TYPE_CHECKING:
+    from linreg_gui.ui.main_window import MainWindow
+
 __all__ = ["InputError", "Result", "fit", "show"]
 
 
@@ -43,13 +47,22 @@ def fit(X: Any, y: Any = None, **options: Any) -> "Result":
     return Result(carry_out(_scene(X, y, overrides).experiment, overrides.predict))
 
 
-def show(X: Any, y: Any = None, **options: Any) -> None:
-    """Open the window on what `fit` would fit. It blocks only if no Qt event loop is running."""
+def show(X: Any, y: Any = None, **options: Any) -> "MainWindow":
+    """Open the window on what `fit` would fit, and return it.
+
+    In a script this waits until the window closes. In IPython, or beside a `QApplication` of the
+    caller's, it returns at once.
+    """
+    from linreg_gui.ui.display import check_display
+
     scene = _scene(X, y, Overrides(options))
+    widgets = sys.modules.get("PySide6.QtWidgets")
+    if not (widgets and widgets.QApplication.instance()):
+        check_display()
 
     from linreg_gui.ui.app import launch
 
-    launch(scene)
+    return launch(scene)
 
 
 def _scene(X: Any, y: Any, overrides: Overrides) -> Scene:

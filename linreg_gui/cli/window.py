@@ -30,5 +30,7 @@ def open_window(arguments: Sequence[str]) -> int:
     from linreg_gui.workspace.opening import Opening, open_example
 
     if "file" in given:
-        return launch(opening=Opening(source_of(given["file"]), overrides.reading, overrides.apply))
-    return launch(overrides.apply(open_example(examples()[0]).scene) if given else None)
+        launch(opening=Opening(source_of(given["file"]), overrides.reading, overrides.apply))
+    else:
+        launch(overrides.apply(open_example(examples()[0]).scene) if given else None)
+    return 0

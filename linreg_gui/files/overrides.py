@@ -76,10 +76,8 @@ class Overrides:
         return self.apply(Scene(Experiment(read_table(source, self.reading).table)))
 
     def apply(self, scene: Scene) -> Scene:
-        experiment, view = (
-            replace(scene.experiment.with_model(**self._model), **self._own),
-            scene.view,
-        )
+        experiment = replace(scene.experiment.with_model(**self._model), **self._own)
+        view = scene.view
         if self._rates:
             like = experiment.runs[view.selected] if experiment.runs else Run()
             runs = (replace(like, alpha=rate, branches=(), hidden=False) for rate in self._rates)
