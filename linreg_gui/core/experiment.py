@@ -37,6 +37,9 @@ class Experiment(Settings):
         edited = replace(self, model=model)
         return edited.with_run(None, start=None) if moved else edited
 
+    def with_note(self, note: str) -> "Experiment":
+        return replace(self, note=note)
+
     def with_run(self, index: int | None, **changes: Any) -> "Experiment":
         """Change one run, or with None all of them."""
         runs = (replace(r, **changes) if index in (i, None) else r for i, r in enumerate(self.runs))

@@ -77,6 +77,11 @@ class Jobs(QObject):
         self._turn_timer.start()
         return job
 
+    def wait_for_quiet_jobs(self) -> None:
+        for job in self.running:
+            if not job.title:
+                job.wait()
+
     def stop(self) -> None:
         self._turn_timer.stop()
         for job in self.running:

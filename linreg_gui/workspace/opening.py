@@ -11,7 +11,7 @@ from linreg_gui.core.problem import Problem, pose
 from linreg_gui.core.settings import Model
 from linreg_gui.core.view import Scene
 from linreg_gui.files.examples import Example
-from linreg_gui.files.experiment_file import SUFFIX, load_scene
+from linreg_gui.files.experiment_file import is_experiment, load_scene
 from linreg_gui.files.tables import ReadOptions, read_table
 from linreg_gui.workspace.document import Origin
 
@@ -37,10 +37,6 @@ class Opening:
     options: ReadOptions = field(default_factory=ReadOptions)
     adjust: Callable[[Scene], Scene] = _unchanged
 
-    @property
-    def is_experiment(self) -> bool:
-        return isinstance(self.source, Path) and self.source.suffix.lower() == SUFFIX
-
     def open(self, progress: Progress = unwatched) -> Opened:
         """Safe on any thread."""
 
@@ -51,11 +47,12 @@ class Opening:
             progress(_READING_SHARE + (1 - _READING_SHARE) * fraction)
 
         source = self.source.absolute() if isinstance(self.source, Path) else self.source
-        if isinstance(source, Path) and self.is_experiment:
+        if isinstance(source, Path) and is_experiment(source):
             scene = load_scene(source, reading_progress)
             origin = Origin(scene.experiment, file=source)
         else:
-            reading = read_table(source, self.options, progress=reading_progress)
+            name = "Pasted data" if isinstance(source, str) else ""
+            reading = read_table(source, self.options, name=name, progress=reading_progress)
             scene = Scene(Experiment(reading.table))
             kept = scene.experiment if isinstance(source, Path) else None
             origin = Origin(kept, source=source, options=self.options, reading=reading)
@@ -71,3 +68,12 @@ def open_example(example: Example) -> Opened:
     model = Model(target=example.target, features=example.features)
     experiment = Experiment(example.read(), replace(model, scale=example.scale or model.scale))
     return Opened(Scene(experiment), Origin(experiment, example=example.key))
+
+
+def keeping_settings(earlier: Scene, fresh: Scene) -> Scene:
+    """Carry settings over to a table that has been read again, and columns too if they remain."""
+    table, before = fresh.experiment.table, earlier.experiment
+    experiment = replace(before, table=table).with_run(None, start=None)
+    if table.names != before.table.names:
+        experiment = experiment.with_model(target=None, features=None)
+    return Scene(experiment, earlier.view)

@@ -36,18 +36,20 @@ class Player(QObject):
 
     @property
     def playing(self) -> bool:
-        return self._timer.isActive()
+        return self._workspace.playing
 
     def play(self) -> None:
         if self._at_end:
             self.seek(0)
         self._owed, self._ticked_at = 1.0, time.perf_counter()
         self._timer.start()
+        self._workspace.playing = True
         self.toggled.emit(True)
 
     def pause(self) -> None:
         if self.playing:
             self._timer.stop()
+            self._workspace.playing = False
             if not self._workspace.frame.caught_up:
                 self.seek(self._workspace.frame.step)
             self.toggled.emit(False)

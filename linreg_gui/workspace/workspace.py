@@ -25,6 +25,9 @@ class Workspace(QObject):
     """A new `Frame` to draw."""
     edited = Signal()
     """The document has a new version, whose frame is still to come."""
+    looked = Signal()
+    """The view has changed, and likewise."""
+    saved = Signal()
     refused = Signal(object)
     """An `InputError` to show; nothing has changed."""
     announced = Signal(str)
@@ -36,6 +39,7 @@ class Workspace(QObject):
         super().__init__()
         self.document = Document(scene.experiment, origin or Origin(scene.experiment))
         self.view = scene.view
+        self.playing = False
         engine, deadline = Engine(), time.perf_counter() + _FIRST_FRAME_SECONDS
         first = Request(scene.experiment, scene.view, posed=posed)
         self.frame = engine.frame(first, lambda: time.perf_counter() > deadline)
@@ -112,6 +116,7 @@ class Workspace(QObject):
         self.document.replace(scene.experiment, origin, merge=False)
         self.view, self._posed, self._dragging = scene.view, posed, False
         self._changed()
+        self.looked.emit()
 
     def undo(self) -> None:
         if self.document.past:
@@ -137,6 +142,7 @@ class Workspace(QObject):
         if view != self.view:
             self.view = view
             self._refresh()
+            self.looked.emit()
 
     def want(self, studies: Iterable[Study[Any]]) -> None:
         """Have these studies' results in the frames to come."""

@@ -1,0 +1,15 @@
+"""Cells as spreadsheets exchange them through the clipboard."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+from linreg_gui.files import inert
+
+
+def as_tab_separated(rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
+        [inert.cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return text.getvalue()

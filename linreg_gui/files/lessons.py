@@ -1,0 +1,44 @@
+"""The lessons: prepared experiments, one TOML file each in `resources/lessons`."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from linreg_gui.core.view import Scene
+from linreg_gui.files.examples import example
+from linreg_gui.files.experiment_file import scene_from_settings
+
+
+@dataclass(frozen=True)
+class Lesson:
+    key: str
+    title: str
+    text: str
+    question: str
+    example: str
+    settings: Mapping[str, Any]
+    """The tables `model`, `runs` and `view`, as in an experiment file."""
+
+    def scene(self) -> Scene:
+        data = example(self.example)
+        model = {"target": data.target, "features": list(data.features)}
+        model |= self.settings.get("model", {})
+        runs = [{"colour": i} | run for i, run in enumerate(self.settings.get("runs", [{}]))]
+        note = f"{self.title}\n\n{self.text}\n\nTry: {self.question}"
+        changes = {"model": model, "runs": runs, "note": note}
+        return scene_from_settings(data.read(), {**self.settings, **changes})
+
+
+@cache
+def lessons() -> tuple[Lesson, ...]:
+    """Every lesson, in the order of the files' names."""
+    found = []
+    for file in sorted((files("linreg_gui.resources") / "lessons").iterdir(), key=lambda f: f.name):
+        settings = tomllib.loads(file.read_text(encoding="utf-8"))
+        words = [" ".join(settings.pop(key).split()) for key in ("title", "text", "question")]
+        key = file.name.removesuffix(".toml").partition("-")[2]
+        found.append(Lesson(key, words[0], words[1], words[2], settings.pop("example"), settings))
+    return tuple(found)

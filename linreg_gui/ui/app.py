@@ -1,0 +1,77 @@
+"""Start the window, in a process of its own or inside somebody else's."""
+
+import sys
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from linreg_gui.core.errors import InputError
+from linreg_gui.core.view import Scene
+from linreg_gui.files.examples import examples
+from linreg_gui.ui.interpreter import Interpreter, closing_on_signals, reporting_errors
+from linreg_gui.ui.main_window import MainWindow
+from linreg_gui.workspace.document import Origin
+from linreg_gui.workspace.opening import Opened, Opening, open_example
+from linreg_gui.workspace.workspace import Workspace
+
+_OURS = "made_by_linreg_gui"
+# A file this small is read sooner than an example could be drawn in its place.
+_SMALL_FILE_BYTES = 2_000_000
+
+_interpreter = Interpreter()
+
+
+def launch(scene: Scene | None = None, *, opening: Opening | None = None) -> MainWindow:
+    """Open a window, and wait until it closes unless somebody else will run the event loop."""
+    app = QApplication.instance()
+    if app is None:
+        app = QApplication(["linreg-gui"])
+        app.setProperty(_OURS, True)
+        QApplication.setStyle("Fusion")
+    window = open_window(scene, opening)
+    if app.property(_OURS) and not _prompt_runs_events() and not app.thread().loopLevel():
+        with closing_on_signals(window), reporting_errors(window):
+            app.exec()
+    return window
+
+
+def open_window(scene: Scene | None = None, opening: Opening | None = None) -> MainWindow:
+    """Show a scene, or what comes of an opening, or else the first example."""
+    opened = Opened(scene, Origin(scene.experiment)) if scene else None
+    refusal = None
+    if opening and _is_small(opening):
+        try:
+            opened = opening.open()
+        except InputError as error:
+            refusal = error
+    first = opened or open_example(examples()[0])
+    workspace = Workspace(first.scene, first.origin, first.problem)
+    try:
+        window = MainWindow(workspace)
+    except BaseException:
+        workspace.close()
+        raise
+    _interpreter.host(window)
+    window.show()
+    if opening and refusal:
+        window.files.refuse(opening, refusal)
+    elif opening and not opened:
+        window.files.open(opening)
+    window.files.offer_recovery()
+    return window
+
+
+def _is_small(opening: Opening) -> bool:
+    source = opening.source
+    if isinstance(source, Path):
+        return source.is_file() and source.stat().st_size < _SMALL_FILE_BYTES
+    return len(source) < _SMALL_FILE_BYTES
+
+
+def _prompt_runs_events() -> bool:
+    """IPython can run Qt's events between commands, which leaves the prompt free."""
+    ipython = sys.modules.get("IPython")
+    shell = ipython.get_ipython() if ipython else None
+    if shell is not None and not shell.active_eventloop:
+        shell.enable_gui("qt")
+    return shell is not None and str(shell.active_eventloop).startswith("qt")

@@ -1,0 +1,114 @@
+"""What the Edit, Run and View commands do to the workspace, and when they apply."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QInputDialog, QWidget
+
+from linreg_gui.core.errors import InputError
+from linreg_gui.core.experiment import MAX_RUNS
+from linreg_gui.core.ladder import next_rate
+from linreg_gui.core.notation import number
+from linreg_gui.core.settings import Run
+from linreg_gui.core.typed import read_typed
+from linreg_gui.files.report import Outcome, render_json
+from linreg_gui.ui.actions import Actions
+from linreg_gui.ui.dialogs.asking import ask_for_text
+from linreg_gui.workspace.frame import Frame
+from linreg_gui.workspace.player import Player
+from linreg_gui.workspace.run_edits import RunEdits
+from linreg_gui.workspace.workspace import Workspace
+
+_PLACES = ("fit", "surface", "curve")
+
+
+class Commands(QObject):
+    def __init__(
+        self,
+        window: QWidget,
+        actions: Actions,
+        workspace: Workspace,
+        player: Player,
+        runs: RunEdits,
+    ) -> None:
+        super().__init__(window)
+        self._window, self._actions, self._workspace, self._runs = window, actions, workspace, runs
+        actions.bind(
+            undo=workspace.undo,
+            redo=workspace.redo,
+            copy_parameters=partial(workspace.when_current, self._copy_parameters),
+            edit_note=self._edit_note,
+            play=player.toggle,
+            step=partial(player.step, 1),
+            step_back=partial(player.step, -1),
+            restart=player.restart,
+            finish=player.finish,
+            lower_rate=partial(runs.move_rate, -1),
+            raise_rate=partial(runs.move_rate, 1),
+            sweep=runs.compare_rates,
+            compare_methods=runs.compare_methods,
+            compare_batches=runs.compare_batches,
+            compare_scalings=partial(workspace.look, surface_plot="scalings", filling="surface"),
+            add_run=runs.add,
+            branch=self._branch,
+            remove_run=runs.remove,
+            next_run=runs.select_next,
+            side_by_side=lambda: workspace.look(side_by_side=not workspace.view.side_by_side),
+            **{f"fill_{place}": partial(self._fill, place) for place in _PLACES},
+        )
+        player.toggled.connect(actions["play"].setChecked)
+        workspace.edited.connect(self._update)
+        workspace.looked.connect(self._tick_views)
+        self._update()
+        self._tick_views()
+
+    def _update(self) -> None:
+        document, count = self._workspace.document, len(self._workspace.experiment.runs)
+        for name, applies in {
+            "undo": document.past,
+            "redo": document.future,
+            "add_run": count < MAX_RUNS,
+            "branch": 0 < count < MAX_RUNS,
+            "remove_run": count,
+            "reading": document.origin.source is not None,
+        }.items():
+            self._actions[name].setEnabled(bool(applies))
+
+    def _tick_views(self) -> None:
+        view = self._workspace.view
+        self._actions["side_by_side"].setChecked(view.side_by_side)
+        for place in _PLACES:
+            self._actions[f"fill_{place}"].setChecked(view.filling == place)
+
+    def _fill(self, place: str) -> None:
+        self._workspace.look(filling=None if self._workspace.view.filling == place else place)
+
+    def _copy_parameters(self, frame: Frame) -> None:
+        runs = [(each.plan, each.now) for each in frame.runs]
+        outcome = Outcome(frame.problem, runs, notation=frame.experiment.notation)
+        QGuiApplication.clipboard().setText("".join(render_json(outcome)))
+        self._workspace.announced.emit(f"Copied the parameters at step {frame.step:,} as JSON.")
+
+    def _edit_note(self) -> None:
+        label = "Words to show beside the plots. A short first paragraph is the title."
+        note = self._workspace.experiment.note
+        dialog = ask_for_text(self._window, "Note", label, note, self._set_note)
+        dialog.setOption(QInputDialog.InputDialogOption.UsePlainTextEditForTextInput)
+        dialog.setTextValue(note)
+
+    def _set_note(self, note: str) -> None:
+        self._workspace.edit(lambda experiment: experiment.with_note(note))
+
+    def _branch(self) -> None:
+        if selected := self._workspace.frame.selected:
+            label = f"Add a run that goes on from step {selected.now.step:,} with α ="
+            rate = number(next_rate(selected.plan.rate(selected.now.step), -1))
+            ask_for_text(self._window, "Continue from here", label, rate, self._branch_at)
+
+    def _branch_at(self, text: str) -> None:
+        setting = Run.declared()["alpha"]
+        try:
+            self._runs.branch(setting.accept("alpha", read_typed(text, setting) or text))
+        except InputError as error:
+            self._workspace.refused.emit(error)

@@ -1,0 +1,44 @@
+"""Short questions. None starts an event loop of its own; the answer comes as a call."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
+
+Answers = Mapping[str, Callable[[], object] | None]
+
+
+def ask(parent: QWidget, question: str, detail: str, answers: Answers) -> QMessageBox:
+    """The first answer is the default, and the last is what Escape means."""
+    box = QMessageBox(parent)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setWindowTitle("linreg-gui")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{question}\n\n{detail}")
+    role = QMessageBox.ButtonRole.ActionRole
+    buttons = {box.addButton(text, role): answer for text, answer in answers.items()}
+    first, *_, last = buttons
+    box.setDefaultButton(first)
+    first.setProperty("role", "primary")
+    box.setEscapeButton(last)
+
+    def answered() -> None:
+        if answer := buttons[next((b for b in buttons if b is box.clickedButton()), last)]:
+            answer()
+
+    box.finished.connect(answered)
+    box.open()
+    return box
+
+
+def ask_for_text(
+    parent: QWidget, title: str, label: str, text: str, use: Callable[[str], None]
+) -> QInputDialog:
+    dialog = QInputDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(label)
+    dialog.setTextValue(text)
+    dialog.textValueSelected.connect(use)
+    dialog.show()
+    return dialog

@@ -1,0 +1,81 @@
+"""Sliders that generate data, and change it as they move."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QDialog, QFormLayout, QSlider, QWidget
+
+from linreg_gui.core.experiment import Experiment
+from linreg_gui.core.notation import number
+from linreg_gui.core.settings import Model
+from linreg_gui.core.synthetic import Recipe, generate
+from linreg_gui.core.view import Scene
+from linreg_gui.ui.file_commands import FileCommands
+from linreg_gui.ui.layouts import button, column, row
+from linreg_gui.ui.text import plain_label
+from linreg_gui.workspace.document import Origin
+from linreg_gui.workspace.opening import Opened
+from linreg_gui.workspace.workspace import Workspace
+
+_NOTCHES_A_UNIT = {int: 1, float: 100}
+
+
+class GeneratorDialog(QDialog):
+    def __init__(self, window: QWidget, workspace: Workspace, files: FileCommands) -> None:
+        super().__init__(window)
+        self.setWindowTitle("Generate Data")
+        self._workspace, self._files = workspace, files
+        self._recipe = Recipe()
+        self._origin = Origin()
+        self._form = QFormLayout()
+        self._values = {name: plain_label() for name in Recipe.declared()}
+        for name, setting in Recipe.declared().items():
+            notches = _NOTCHES_A_UNIT[setting.kind]
+            slider = QSlider(Qt.Orientation.Horizontal)
+            slider.setToolTip(setting.help)
+            slider.setObjectName(name)
+            slider.setAccessibleName(setting.label)
+            slider.setRange(round(setting.low * notches), round(setting.high * notches))
+            slider.setValue(round(setting.default * notches))
+            slider.setMinimumSize(200, 20)
+            slider.valueChanged.connect(self._move)
+            slider.sliderReleased.connect(workspace.release)
+            self._values[name].setMinimumWidth(40)
+            self._form.addRow(setting.label, row(slider, self._values[name]))
+        self.setLayout(
+            column(self._form, None, row(None, button("Close", self.close)), margins=(12, 12))
+        )
+        self._show_recipe()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous() and self._workspace.document.origin is not self._origin:
+            self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        experiment = Experiment(generate(self._recipe), Model(scale="none"))
+        self._origin = Origin(experiment)
+        self._files.show(Opened(Scene(experiment), self._origin))
+
+    def _move(self, position: int) -> None:
+        slider: Any = self.sender()
+        name = slider.objectName()
+        value: Any = position / _NOTCHES_A_UNIT[Recipe.declared()[name].kind]
+        self._recipe = replace(self._recipe, **{name: value})
+        self._show_recipe()
+        workspace, origin = self._workspace, self._origin
+        # Points edited by hand, or another table, are not the sliders' to replace unasked.
+        ours = origin.kept and origin.kept.table is workspace.experiment.table and not origin.file
+        if not ours or name == "features":
+            slider.setSliderDown(False)
+            self._start_afresh()
+            return
+        table = generate(self._recipe)
+        origin.kept = replace(workspace.experiment, table=table, note="")
+        workspace.edit(lambda e: replace(e, table=table), dragging=slider.isSliderDown())
+
+    def _show_recipe(self) -> None:
+        for index, (name, setting) in enumerate(Recipe.declared().items()):
+            self._values[name].setText(number(getattr(self._recipe, name)))
+            self._form.setRowVisible(index, setting.applies(self._recipe))

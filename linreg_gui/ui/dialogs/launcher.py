@@ -1,0 +1,63 @@
+"""Open each dialog from its command. None is imported until then, which keeps launch quick."""
+
+from functools import cached_property
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from linreg_gui.ui.actions import Actions
+from linreg_gui.ui.file_commands import FileCommands
+from linreg_gui.workspace.workspace import Workspace
+
+
+class Dialogs(QObject):
+    def __init__(
+        self, window: QWidget, actions: Actions, workspace: Workspace, files: FileCommands
+    ) -> None:
+        super().__init__(window)
+        self._window, self._actions = window, actions
+        self._workspace, self._files = workspace, files
+        actions.bind(
+            table=lambda: _bring_forward(self._table),
+            generate=lambda: _bring_forward(self._generator),
+            export=lambda: _bring_forward(self._export),
+            guide=self._guide,
+            about=self._about,
+        )
+
+    @cached_property
+    def _table(self) -> QDialog:
+        from linreg_gui.ui.dialogs.table import TableDialog
+
+        shared = [self._actions[name] for name in ("undo", "redo", "save")]
+        return TableDialog(self._window, self._workspace, shared)
+
+    @cached_property
+    def _generator(self) -> QDialog:
+        from linreg_gui.ui.dialogs.generator import GeneratorDialog
+
+        return GeneratorDialog(self._window, self._workspace, self._files)
+
+    @cached_property
+    def _export(self) -> QDialog:
+        from linreg_gui.ui.export_dialog import ExportDialog
+
+        dialog = ExportDialog(self._workspace, self._window)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
+        return dialog
+
+    def _guide(self) -> None:
+        from linreg_gui.ui.dialogs.pages import show_guide
+
+        show_guide(self._window)
+
+    def _about(self) -> None:
+        from linreg_gui.ui.dialogs.pages import show_about
+
+        show_about(self._window)
+
+
+def _bring_forward(dialog: QDialog) -> None:
+    dialog.show()
+    dialog.raise_()
+    dialog.activateWindow()

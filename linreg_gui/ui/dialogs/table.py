@@ -1,0 +1,87 @@
+"""The table as it was understood, open to editing."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
+
+from linreg_gui.core.editing import with_cells, with_row, without_rows
+from linreg_gui.core.errors import InputError
+from linreg_gui.core.table import Column, Table
+from linreg_gui.files.tables import parse_cell
+from linreg_gui.ui.dialogs.table_model import TableModel, table_view
+from linreg_gui.ui.layouts import button, column, row
+from linreg_gui.ui.text import plain_label
+from linreg_gui.workspace.workspace import Workspace
+
+
+class TableDialog(QDialog):
+    def __init__(self, window: QWidget, workspace: Workspace, shared: list[QAction]) -> None:
+        """`shared` are the window's actions whose shortcuts work here too."""
+        super().__init__(window)
+        self.setWindowTitle("Table")
+        self.addActions(shared)
+        self._workspace = workspace
+        self._drawn: object = None
+        self._model = TableModel(self)
+        self._model.typed.connect(self._set_cell)
+        self._view = table_view(self._model, "Table")
+        self._only_skipped = QCheckBox("Only skipped rows")
+        self._only_skipped.toggled.connect(self._draw)
+        self._about = plain_label(role="muted", wrap=True)
+        self._refusal = plain_label(role="bad", wrap=True)
+        buttons = row(
+            button("Add a row", self._add_row),
+            button("Delete selected rows", self._delete_rows),
+            self._only_skipped,
+            None,
+            button("Close", self.close),
+        )
+        self.setLayout(column(self._view, self._about, self._refusal, buttons, margins=(10, 10)))
+        self._refusal.hide()
+        self.resize(640, 480)
+        workspace.framed.connect(self._draw)
+        workspace.refused.connect(self._refuse)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._draw()
+
+    def _draw(self) -> None:
+        problem, only_skipped = self._workspace.frame.problem, self._only_skipped.isChecked()
+        if not self.isVisible() or (problem, only_skipped) == self._drawn:
+            return
+        self._drawn, dataset = (problem, only_skipped), problem.dataset
+        place = self._view.verticalScrollBar().value()
+        self._model.show_table(dataset.table, dataset, only_skipped)
+        self._view.verticalScrollBar().setValue(place)
+        self._view.setColumnWidth(0, 200 if len(dataset.skipped) else 70)
+        about = ["Double-click a cell to edit it.", *problem.notices, dataset.table.credit]
+        self._about.setText(" ".join(about))
+
+    def _edit(self, change: Callable[[Table], Table]) -> None:
+        self._refusal.hide()
+        self._workspace.edit(lambda e: replace(e, table=change(e.table)))
+
+    def _refuse(self, error: InputError) -> None:
+        self._refusal.setText(str(error))
+        self._refusal.setVisible(self.isVisible())
+
+    def _set_cell(self, at: int, target: Column, text: str) -> None:
+        self._edit(lambda table: with_cells(table, at, {target.name: parse_cell(text, target)}))
+
+    def _add_row(self) -> None:
+        self._edit(lambda table: with_row(table, {}))
+        self._workspace.when_current(lambda _: self._go_to_last_row())
+
+    def _go_to_last_row(self) -> None:
+        self._view.setCurrentIndex(self._model.index(self._model.rowCount() - 1, 1))
+        self._view.scrollToBottom()
+        self._view.setFocus()
+
+    def _delete_rows(self) -> None:
+        spans = list(self._view.selectionModel().selection().toList())
+        rows = [self._model.table_row(at) for s in spans for at in range(s.top(), s.bottom() + 1)]
+        # The rows' numbers are those of the table on show.
+        if rows and self._workspace.frame_is_fresh:
+            self._edit(lambda table: without_rows(table, rows))

@@ -1,0 +1,144 @@
+"""A table of any size, for Qt's views."""
+
+import math
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtWidgets import QTableView
+
+from linreg_gui.core.dataset import Dataset
+from linreg_gui.core.table import Column, Table
+from linreg_gui.ui.theme import Theme
+
+Index = QModelIndex | QPersistentModelIndex
+_Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+_SECONDS_A_DAY = 86_400
+
+
+def cell_text(column: Column, row: int) -> str:
+    value = float(column.values[row])
+    if math.isnan(value):
+        return column.strays.get(row, "")
+    if column.kind == "text":
+        return column.levels[int(value)]
+    if column.kind == "boolean":
+        return "true" if value else "false"
+    if column.kind == "date":
+        moment = np.datetime64(round(value * _SECONDS_A_DAY), "s")
+        return str(moment).replace("T", " ").removesuffix(" 00:00:00")
+    return f"{value:.15g}"
+
+
+class TableModel(QAbstractTableModel):
+    """With a dataset, cells can be edited and a first column says what became of each row."""
+
+    typed = Signal(int, object, str)
+    """A row, a `Column`, and what was typed there."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._table = Table("", ())
+        self._dataset: Dataset | None = None
+        self._rows: Any = range(0)
+
+    def show_table(
+        self, table: Table, dataset: Dataset | None = None, only_skipped: bool = False
+    ) -> None:
+        rows = dataset.skipped if dataset and only_skipped else range(table.rows)
+        same_shape = len(rows) == len(self._rows) and table.names == self._table.names
+        if not same_shape:
+            self.beginResetModel()
+        self._table, self._dataset, self._rows = table, dataset, rows
+        if same_shape:
+            self.dataChanged.emit(
+                self.index(0, 0), self.index(len(rows) - 1, self.columnCount() - 1)
+            )
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)
+        else:
+            self.endResetModel()
+
+    def table_row(self, shown: int) -> int:
+        return int(self._rows[shown])
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self._rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self._table.columns) + bool(self._dataset)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return flags | Qt.ItemFlag.ItemIsEditable if self._dataset and index.column() else flags
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if role != _Role.DisplayRole:
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            row, lines = self.table_row(section), self._table.lines
+            return str(row + 1 if lines is None else lines[row])
+        if not (column := self._column(section)):
+            return "Use\n"
+        kind = f"{column.kind}{'?' * bool(column.doubt)}"
+        return f"{column.name}\n{kind}, {column.unit}" if column.unit else f"{column.name}\n{kind}"
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role not in (
+            _Role.DisplayRole,
+            _Role.EditRole,
+            _Role.TextAlignmentRole,
+            _Role.ForegroundRole,
+        ):
+            return None
+        row, column = self.table_row(index.row()), self._column(index.column())
+        if role == _Role.TextAlignmentRole:
+            right = column and column.kind != "text"
+            side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
+            return side | Qt.AlignmentFlag.AlignVCenter
+        if role == _Role.ForegroundRole:
+            faulty = row in column.strays if column else self._use(row).startswith("skipped")
+            return Theme(dark=True).bad.darker(115) if faulty else None
+        return cell_text(column, row) if column else self._use(row)
+
+    def setData(self, index: Index, value: Any, role: int = 0) -> bool:
+        if value != self.data(index):
+            self.typed.emit(self.table_row(index.row()), self._column(index.column()), str(value))
+        return True
+
+    def _column(self, section: int) -> Column | None:
+        section -= bool(self._dataset)
+        return self._table.columns[section] if section >= 0 else None
+
+    def _use(self, row: int) -> str:
+        dataset = self._dataset
+        if dataset and _among(row, dataset.skipped):
+            return f"skipped: {dataset.why_skipped(row)}"
+        held = dataset and dataset.holdout and _among(row, dataset.holdout.indices)
+        return "held out" if held else "used"
+
+
+def table_view(model: TableModel, name: str) -> QTableView:
+    view = QTableView(wordWrap=False)
+    view.setTabKeyNavigation(False)
+    view.setModel(model)
+    view.setAccessibleName(name)
+    view.setCornerButtonEnabled(False)
+    view.verticalHeader().setDefaultSectionSize(22)
+    view.horizontalHeader().setDefaultSectionSize(128)
+    # Qt would otherwise ask about every row to learn whether a whole column is selected.
+    view.horizontalHeader().setSectionsClickable(False)
+    view.horizontalHeader().setHighlightSections(False)
+    return view
+
+
+def _among(row: int, ordered: Any) -> bool:
+    at = np.searchsorted(ordered, row)
+    return bool(at < len(ordered) and ordered[at] == row)

@@ -1,0 +1,113 @@
+"""Editors built from the declarations of settings."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+
+from linreg_gui.core.declaration import Setting, Settings
+from linreg_gui.core.notation import number
+from linreg_gui.core.typed import read_typed
+from linreg_gui.ui.text import plain_label
+
+
+class Chooser(QComboBox):
+    """A drop-down that no text can widen, and that scrolling past does not change."""
+
+    def __init__(self, name: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(5)
+        self.setMaxVisibleItems(20)
+        self._choices: dict[Any, str] = {}
+
+    def offer(self, choices: Mapping[Any, str], chosen: Any) -> None:
+        if list(choices.items()) != list(self._choices.items()):
+            self._choices = dict(choices)
+            self.clear()
+            self.addItems(list(choices.values()))
+        self.setCurrentIndex(list(choices).index(chosen) if chosen in choices else -1)
+
+    @property
+    def chosen(self) -> Any:
+        return list(self._choices)[self.currentIndex()]
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Form(QWidget):
+    """A row for each setting, shown only while the setting applies."""
+
+    changed = Signal(str, object)
+    """A setting's name, and a value that has still to be checked."""
+
+    def __init__(self, kind: type[Settings], names: Iterable[str], label_width: int = 0) -> None:
+        super().__init__()
+        self.declared = {name: kind.declared()[name] for name in names}
+        self.editors: dict[str, Chooser | QCheckBox | QLineEdit] = {}
+        self.rows = QFormLayout(self, verticalSpacing=5, horizontalSpacing=6)
+        self.rows.setContentsMargins(0, 0, 0, 0)
+        self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.rows.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        for name, setting in self.declared.items():
+            self.editors[name] = editor = self._editor(setting)
+            editor.setObjectName(name)
+            editor.setAccessibleName(setting.label)
+            editor.setToolTip(setting.help[0].upper() + setting.help[1:])
+            label = plain_label(setting.label)
+            label.setMinimumWidth(label_width)
+            self.rows.addRow(label, editor)
+
+    def show_settings(self, settings: Settings, automatic: Mapping[str, str] | None = None) -> None:
+        """`automatic` says, by name, what a value of None comes to."""
+        for name, setting in self.declared.items():
+            editor, value = self.editors[name], getattr(settings, name)
+            meaning = (automatic or {}).get(name, "Automatic")
+            if editor.isHidden() == setting.applies(settings):
+                self.rows.setRowVisible(editor, setting.applies(settings))
+            if isinstance(editor, Chooser):
+                unset: dict[Any, str] = {None: meaning} if setting.default is None else {}
+                editor.offer(unset | dict(setting.choices), value)
+            elif isinstance(editor, QCheckBox):
+                editor.setChecked(value)
+            else:
+                editor.setPlaceholderText(meaning if setting.default is None else "")
+                if not editor.isModified() and editor.text() != _written(value):
+                    editor.setText(_written(value))
+                    editor.setCursorPosition(0)
+
+    def _editor(self, setting: Setting) -> Chooser | QCheckBox | QLineEdit:
+        if setting.choices:
+            chooser = Chooser()
+            chooser.activated.connect(self._commit)
+            return chooser
+        if setting.kind is bool:
+            box = QCheckBox()
+            box.clicked.connect(self._commit)
+            return box
+        line = QLineEdit()
+        line.editingFinished.connect(self._commit)
+        return line
+
+    def _commit(self) -> None:
+        editor = self.sender()
+        name = editor.objectName()
+        if isinstance(editor, Chooser):
+            self.changed.emit(name, editor.chosen)
+        elif isinstance(editor, QCheckBox):
+            self.changed.emit(name, editor.isChecked())
+        elif isinstance(editor, QLineEdit) and editor.isModified():
+            editor.setModified(False)
+            self.changed.emit(name, read_typed(editor.text(), self.declared[name]))
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(number(item, 6) for item in value)
+    if isinstance(value, float):
+        return number(value, 10)
+    return "" if value is None else str(value)

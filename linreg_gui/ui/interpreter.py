@@ -1,0 +1,109 @@
+"""What the Python process must do differently while a window is open, and undo afterwards."""
+
+import atexit
+import gc
+import signal
+import socket
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from types import TracebackType
+
+from PySide6.QtCore import QSocketNotifier, QTimer
+
+from linreg_gui.ui.main_window import MainWindow
+
+# At Python's usual 5 ms, a busy worker makes a frame wait for the GIL dozens of times.
+_SWITCH_SECONDS = 0.0002
+_COLLECT_MS = 1000
+
+
+class Interpreter:
+    """Keeps open windows alive, and keeps the worker threads from harming them."""
+
+    def __init__(self) -> None:
+        self._windows: list[MainWindow] = []
+        self._usual = sys.getswitchinterval(), gc.isenabled()
+        # Qt aborts if a thread outlives the interpreter.
+        atexit.register(self._close_all)
+
+    def host(self, window: MainWindow) -> None:
+        if not self._windows:
+            self._usual = sys.getswitchinterval(), gc.isenabled()
+            sys.setswitchinterval(_SWITCH_SECONDS)
+            # Left automatic, the collector may destroy a widget on a worker's thread.
+            gc.disable()
+        self._windows.append(window)
+        collector = QTimer(window, interval=_COLLECT_MS)
+        collector.timeout.connect(_collect_garbage)
+        collector.start()
+        window.closed.connect(collector.stop)
+        window.closed.connect(partial(self._release, window))
+
+    def _release(self, window: MainWindow) -> None:
+        self._windows.remove(window)
+        if not self._windows:
+            sys.setswitchinterval(self._usual[0])
+            if self._usual[1]:
+                gc.enable()
+
+    def _close_all(self) -> None:
+        for window in list(self._windows):
+            window.close_unasked()
+
+
+def _collect_garbage() -> None:
+    counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
+    due = [generation for generation, (count, most) in enumerate(counts) if count > most]
+    if due:
+        gc.collect(due[-1])
+
+
+@contextmanager
+def reporting_errors(window: MainWindow) -> Iterator[None]:
+    """Show an unexpected error in the window, as well as on the terminal."""
+    usual = sys.excepthook
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        from linreg_gui.ui.dialogs.pages import show_error
+
+        usual(kind, error, trace)
+        # The error may have come from another thread, or from the middle of a paint.
+        QTimer.singleShot(0, window, partial(show_error, window, error))
+
+    sys.excepthook = report
+    try:
+        yield
+    finally:
+        sys.excepthook = usual
+
+
+@contextmanager
+def closing_on_signals(window: MainWindow) -> Iterator[None]:
+    """Let Ctrl-C and a request to terminate close the window, with no timer to wake Python."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+
+    def signalled() -> None:
+        if set(reader.recv(64)) & handlers.keys():
+            window.close_unasked()
+
+    notifier.activated.connect(signalled)
+    handlers = {n: signal.signal(n, lambda *_: None) for n in (signal.SIGINT, signal.SIGTERM)}
+    usual_wakeup = signal.set_wakeup_fd(writer.fileno())
+    try:
+        with reader, writer:
+            yield
+    finally:
+        notifier.setEnabled(False)
+        signal.set_wakeup_fd(usual_wakeup)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)

@@ -1,0 +1,182 @@
+"""The main window: it lays the parts out, and dresses them alike."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import (
+    QActionGroup,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QIcon,
+)
+from PySide6.QtWidgets import QDialog, QMainWindow, QSplitter, QTabWidget, QWidget
+
+from linreg_gui.ui.actions import Actions, on_trigger
+from linreg_gui.ui.commands import Commands
+from linreg_gui.ui.dialogs.launcher import Dialogs
+from linreg_gui.ui.file_commands import FileCommands
+from linreg_gui.ui.keyboard import KeySharing
+from linreg_gui.ui.layouts import column
+from linreg_gui.ui.panels.message_bar import MessageBar
+from linreg_gui.ui.panels.panel import Panel
+from linreg_gui.ui.panels.parameters import ParametersPanel
+from linreg_gui.ui.panels.runs import RunsPanel
+from linreg_gui.ui.panels.sidebar import SIDEBAR_WIDTH, Sidebar
+from linreg_gui.ui.panels.this_step import Iterations, ThisStep
+from linreg_gui.ui.panels.transport import Transport
+from linreg_gui.ui.plots.area import PlotArea
+from linreg_gui.ui.style import RESOURCES, style_sheet
+from linreg_gui.ui.theme import Theme
+from linreg_gui.workspace.player import Player
+from linreg_gui.workspace.preferences import Preferences
+from linreg_gui.workspace.run_edits import RunEdits
+from linreg_gui.workspace.workspace import Workspace
+
+_APPEARANCES = ("System", "Light", "Dark")
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace, self.player, self.runs = workspace, Player(workspace), RunEdits(workspace)
+        self._preferences = Preferences()
+        self._appearance = self._preferences.text("appearance", _APPEARANCES[0])
+        self._may_close = self._keep_copy = self._stopped = False
+        self.commands = actions = Actions(self)
+        self.theme = self._chosen_theme()
+        self.setStyleSheet(style_sheet(self.theme))
+        self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+        self.setAcceptDrops(True)
+
+        Commands(self, actions, workspace, self.player, self.runs)
+        self.files = FileCommands(self, actions, workspace, self.player, self._preferences)
+        Dialogs(self, actions, workspace, self.files)
+        KeySharing(self)
+        actions.bind(quit=self.close, present=self._dress, full_screen=self._toggle_full_screen)
+        self._offer_appearances()
+        self._lay_out()
+        self._restore_layout()
+        self._name_window()
+        workspace.edited.connect(self._name_window)
+        workspace.saved.connect(self._name_window)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._dress)
+        self.setFocus()
+
+    def close_unasked(self) -> None:
+        """For a signal from outside. Work that would be lost is offered back at the next launch."""
+        self._may_close = self._keep_copy = True
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._stopped:
+            return
+        self.player.pause()
+        if self.workspace.document.at_risk and not self._may_close:
+            event.ignore()
+            self.files.once_safe(self._close_now)
+            return
+        self._stopped = True
+        for dialog in self.findChildren(QDialog):
+            dialog.close()
+        self.workspace.close()
+        self.files.recovery.close(keep=self._keep_copy)
+        self._remember_layout()
+        self.closed.emit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # Accepted as a move, the cells or the file would vanish from where they came.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.files.take(event.mimeData())
+
+    def _close_now(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def _lay_out(self) -> None:
+        workspace, theme, actions = self.workspace, self.theme, self.commands
+        self.sidebar = Sidebar(workspace, theme, self.runs, actions, actions.menus["examples"])
+        self.readouts = QTabWidget(documentMode=True)
+        self.readouts.setObjectName("readouts")
+        self.readouts.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.readouts.tabBar().setDrawBase(False)
+        self.readouts.tabBar().setAccessibleName("Read-outs")
+        self.readouts.addTab(RunsPanel(workspace, theme, actions), "Runs")
+        self.readouts.addTab(ParametersPanel(workspace, theme), "Parameters")
+        self.readouts.addTab(ThisStep(workspace, theme), "This step")
+        self.readouts.addTab(Iterations(workspace, theme), "Iterations")
+        self.plots = PlotArea(workspace, theme, self.readouts)
+        transport = Transport(workspace, theme, self.player, actions)
+        stage = column(self.plots, MessageBar(workspace, theme, self.runs), transport, spacing=0)
+        stage.setStretch(0, 1)
+        right = QWidget()
+        right.setLayout(stage)
+        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self._splitter.addWidget(self.sidebar)
+        self._splitter.addWidget(right)
+        self._splitter.setStretchFactor(1, 1)
+        self.setCentralWidget(self._splitter)
+
+    def _restore_layout(self) -> None:
+        stored = self._preferences
+        if not self.restoreGeometry(stored.state("geometry")):
+            self.resize(1280, 720)
+        self.commands["full_screen"].setChecked(self.isFullScreen())
+        if not self._splitter.restoreState(stored.state("sidebar")):
+            self._splitter.setSizes([SIDEBAR_WIDTH, 1000])
+        if plots := stored.state("plots"):
+            self.plots.restore_state(plots)
+        self.sidebar.more.unfold(stored.text("more", "") == "open")
+
+    def _remember_layout(self) -> None:
+        stored = self._preferences
+        stored.remember("geometry", self.saveGeometry())
+        stored.remember("more", "open" if self.sidebar.more.heading.isChecked() else "")
+        if not self.theme.presenting:
+            stored.remember("sidebar", self._splitter.saveState())
+            stored.remember("plots", self.plots.save_state())
+
+    def _name_window(self) -> None:
+        document = self.workspace.document
+        name = document.origin.file.name if document.origin.file else document.experiment.table.name
+        # Qt takes [*] for the place of its unsaved mark, unless it is doubled.
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} [*]— linreg-gui")
+        self.setWindowModified(document.at_risk)
+
+    def _offer_appearances(self) -> None:
+        group = QActionGroup(self)
+        for name in _APPEARANCES:
+            action = group.addAction(self.commands.menus["appearance"].addAction(name))
+            action.setObjectName(f"appearance_{name.lower()}")
+            action.setCheckable(True)
+            action.setChecked(name == self._appearance)
+            on_trigger(action, partial(self._choose_appearance, name))
+
+    def _choose_appearance(self, name: str) -> None:
+        self._appearance = name
+        self._preferences.remember("appearance", name)
+        self._dress()
+
+    def _chosen_theme(self) -> Theme:
+        dark = {"Light": False, "Dark": True}.get(self._appearance, Theme.of_system().dark)
+        return Theme(dark, self.commands["present"].isChecked())
+
+    def _dress(self) -> None:
+        self.theme = theme = self._chosen_theme()
+        self.setStyleSheet(style_sheet(theme))
+        self.sidebar.setVisible(not theme.presenting)
+        self.plots.set_theme(theme)
+        for panel in self.findChildren(Panel):
+            panel.set_theme(theme)
+
+    def _toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)

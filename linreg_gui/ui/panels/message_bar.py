@@ -1,0 +1,145 @@
+"""One line under the plots: the verdict, or a refusal, or progress."""
+
+import time
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QProgressBar, QSizePolicy
+
+from linreg_gui.core.errors import InputError
+from linreg_gui.ui.icons import swatch
+from linreg_gui.ui.layouts import button, row
+from linreg_gui.ui.panels.panel import Panel
+from linreg_gui.ui.text import as_caption, plain_label
+from linreg_gui.ui.theme import Theme
+from linreg_gui.workspace.frame import Frame
+from linreg_gui.workspace.run_edits import RunEdits
+from linreg_gui.workspace.workspace import Workspace
+
+_NEWS_MS = 5000
+_SLOW_SECONDS = 0.25
+
+
+class MessageBar(Panel):
+    def __init__(self, workspace: Workspace, theme: Theme, runs: RunEdits) -> None:
+        super().__init__(workspace, theme)
+        self.setObjectName("message_bar")
+        self._runs = runs
+        self._refusal = self._news = ""
+        self._drawn: object = None
+        self._swatch = plain_label()
+        self._text = plain_label(wrap=True)
+        self._text.setObjectName("message")
+        self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._respond = button("", self._response)
+        self._respond.setObjectName("remedy")
+        layout = row(self._swatch, self._text, self._respond, _Activity(workspace), margins=(10, 2))
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self._news_timer = QTimer(self, singleShot=True, interval=_NEWS_MS)
+        self._news_timer.timeout.connect(self._clear_news)
+        workspace.refused.connect(self._refuse)
+        workspace.announced.connect(self._announce)
+        workspace.edited.connect(self._clear)
+
+    def draw(self, frame: Frame) -> None:
+        selected = frame.selected
+        verdict = selected.verdict if selected else None
+        text, response, colour = self._refusal or self._news, "", None
+        if text:
+            response = "Dismiss" if self._refusal else ""
+        elif selected is None:
+            text, response = "There are no runs.", "Add a run"
+        else:
+            text, colour = verdict.sentence if verdict else "Descending…", selected.run.colour
+            response = verdict.remedy.label if verdict and verdict.remedy else ""
+        if (text, response, colour, self.theme) == self._drawn:
+            return
+        self._drawn = (text, response, colour, self.theme)
+        self._text.setMinimumHeight(round(33 * self.theme.zoom))
+        self._text.setText(text)
+        self._text.setStyleSheet(f"color: {self.theme.bad.name()}" if self._refusal else "")
+        self._swatch.setVisible(colour is not None)
+        self._swatch.setPixmap(swatch(self.theme, colour or 0).pixmap(28, 16))
+        self._respond.setText(as_caption(response))
+        self._respond.setVisible(bool(response))
+
+    def _response(self) -> None:
+        selected = self.workspace.frame.selected
+        if self._refusal:
+            self._clear()
+        elif selected is None:
+            self._runs.add()
+        elif selected.verdict and selected.verdict.remedy:
+            self._runs.apply(selected.verdict.remedy)
+
+    def _refuse(self, error: InputError) -> None:
+        self._refusal = str(error)
+        self.redraw()
+
+    def _announce(self, news: str) -> None:
+        self._refusal, self._news = "", news
+        self._news_timer.start()
+        self.redraw()
+
+    def _clear_news(self) -> None:
+        self._news = ""
+        self.redraw()
+
+    def _clear(self) -> None:
+        self._refusal = ""
+        self._clear_news()
+
+
+class _Activity(Panel):
+    """Shows whatever has kept the user waiting, and offers to cancel it."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, Theme())
+        self._title = plain_label(role="muted")
+        self._title.setMaximumWidth(220)
+        self._bar = QProgressBar(textVisible=False, maximum=1000)
+        self._bar.setAccessibleName("Progress")
+        self._bar.setFixedWidth(120)
+        cancel = button("Cancel", self._cancel)
+        cancel.setObjectName("cancel")
+        self.setLayout(row(self._title, self._bar, cancel))
+        self.hide()
+        self._poll = QTimer(self, interval=150)
+        self._poll.timeout.connect(self._update)
+        for signal in (workspace.jobs.changed, workspace.edited, workspace.looked):
+            signal.connect(self._watch)
+
+    def draw(self, frame: Frame) -> None:
+        """Progress is polled, since it has no frames."""
+
+    def _watch(self) -> None:
+        if not self._poll.isActive():
+            self._poll.start()
+
+    def _update(self) -> None:
+        workspace, frame = self.workspace, self.workspace.frame
+        jobs = [job for job in workspace.jobs.running if job.title and not job.cancelled]
+        waited = time.perf_counter() - (workspace.asked_at or float("inf"))
+        title, fraction = "", 0.0
+        if jobs:
+            title, fraction = jobs[0].title, jobs[0].fraction
+        elif waited > _SLOW_SECONDS and not workspace.frame_is_fresh:
+            title, fraction = "Solving", workspace.worker.fraction
+        elif not frame.caught_up:
+            title, fraction = "Stepping", frame.step / max(1, workspace.cursor)
+        self._title.setText(title)
+        self._bar.setValue(round(1000 * fraction))
+        self.setVisible(bool(title))
+        if workspace.idle:
+            self._poll.stop()
+
+    def _cancel(self) -> None:
+        workspace = self.workspace
+        if jobs := [job for job in workspace.jobs.running if job.title and not job.cancelled]:
+            jobs[0].cancel()
+        elif workspace.frame_is_fresh:
+            workspace.look(step=workspace.frame.step)
+        else:
+            workspace.abandon_edit()

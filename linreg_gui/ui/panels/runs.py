@@ -1,0 +1,113 @@
+"""The table of runs."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QCheckBox, QHeaderView, QTableWidgetItem
+
+from linreg_gui.core.notation import number
+from linreg_gui.core.settings import Run
+from linreg_gui.core.typed import read_typed
+from linreg_gui.ui.actions import Actions
+from linreg_gui.ui.icons import swatch
+from linreg_gui.ui.layouts import button, column, row
+from linreg_gui.ui.panels.grid import Grid
+from linreg_gui.ui.panels.panel import Panel
+from linreg_gui.ui.theme import Theme
+from linreg_gui.workspace.frame import Frame, RunFrame
+from linreg_gui.workspace.workspace import Workspace
+
+_HEADINGS = ("Run", "α", "Status", "Step", "Cost", "In the end")
+_NAME, _RATE, _STATUS, _STEP, _COST, _END = range(6)
+_WIDTHS = {_RATE: 58, _STATUS: 86, _STEP: 62, _COST: 84}
+_CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+class RunsPanel(Panel):
+    rest = 0.1
+
+    def __init__(self, workspace: Workspace, theme: Theme, actions: Actions) -> None:
+        super().__init__(workspace, theme)
+        self._drawn: object = None
+        self._grid = grid = Grid("Runs", text_columns=(_NAME, _RATE, _STATUS, _END))
+        grid.setIconSize(QSize(28, 16))
+        grid.setEditTriggers(grid.EditTrigger.DoubleClicked | grid.EditTrigger.EditKeyPressed)
+        grid.setToolTip("Untick a run to hide it; double-click its α to change it")
+        grid.itemChanged.connect(self._edit)
+        grid.currentCellChanged.connect(self._select)
+        self._side_by_side = QCheckBox("Side by side")
+        self._side_by_side.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._side_by_side.clicked.connect(actions["side_by_side"].trigger)
+        buttons = row(
+            button("Add", actions["add_run"], flat=True),
+            button("Remove", actions["remove_run"], flat=True),
+            button("Continue from here…", actions["branch"], flat=True),
+            None,
+            self._side_by_side,
+        )
+        self.setLayout(column(grid, buttons, spacing=2, margins=(6, 3)))
+        workspace.refused.connect(self._restore)
+
+    def draw(self, frame: Frame) -> None:
+        grid = self._grid
+        grid.blockSignals(True)
+        grid.fill(_HEADINGS, [_describe(each) for each in frame.runs])
+        if (frame.experiment, self.theme) != self._drawn:
+            self._drawn = (frame.experiment, self.theme)
+            self._decorate(frame)
+        colours = {"converged": self.theme.good, "diverged": self.theme.bad}
+        for each in frame.runs:
+            grid.cell(each.index, _STATUS).setForeground(
+                colours.get(each.now.status, self.theme.ink)
+            )
+        if frame.selected and grid.currentRow() != self.workspace.selected:
+            grid.setCurrentCell(frame.selected.index, _RATE)
+        grid.blockSignals(False)
+        self._side_by_side.setChecked(frame.view.side_by_side)
+
+    def _decorate(self, frame: Frame) -> None:
+        grid, header = self._grid, self._grid.horizontalHeader()
+        for each in frame.runs:
+            name = grid.cell(each.index, _NAME)
+            name.setIcon(swatch(self.theme, each.run.colour))
+            name.setCheckState(_UNCHECKED if each.run.hidden else _CHECKED)
+            name.setToolTip(each.label)
+            name.setData(Qt.ItemDataRole.AccessibleTextRole, f"Show {each.label}")
+            grid.cell(each.index, _RATE).setText(grid.texts[each.index][_RATE])
+            grid.cell(each.index, _END).setForeground(self.theme.muted)
+            for index in {*range(len(_HEADINGS))} - {_RATE}:
+                cell = grid.cell(each.index, index)
+                cell.setFlags(cell.flags() & ~Qt.ItemFlag.ItemIsEditable)
+        named = any(texts[_NAME] for texts in grid.texts)
+        for index, width in ({_NAME: 60} | _WIDTHS).items():
+            header.setSectionResizeMode(index, QHeaderView.ResizeMode.Fixed)
+            header.resizeSection(index, width)
+        # There is room for the runs' names or for their ends, and the verdict tells the end too.
+        grid.setColumnHidden(_END, named)
+        if named:
+            header.setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
+
+    def _restore(self) -> None:
+        self._drawn = None
+        self.redraw()
+
+    def _select(self, index: int) -> None:
+        if index >= 0:
+            self.workspace.look(selected=index)
+
+    def _edit(self, item: QTableWidgetItem) -> None:
+        index, self._drawn = item.row(), None
+        if item.column() == _RATE:
+            rate = read_typed(item.text(), Run.declared()["alpha"])
+            self.workspace.edit(lambda e: e.with_run(index, alpha=rate))
+        else:
+            hidden = item.checkState() == _UNCHECKED
+            self.workspace.edit(lambda e: e.with_run(index, hidden=hidden))
+
+
+def _describe(each: RunFrame) -> list[str]:
+    rate, now, final = number(each.plan.alpha, 6), each.now, each.final
+    name = ", ".join(part for part in each.label.split(", ") if part != f"α {rate}")
+    end = "…"
+    if final:
+        verb = {"converged": "converged", "unfinished": "short", "diverged": "diverges"}
+        end = verb[final.status] + ("" if final.status == "diverged" else f" at {final.step:,}")
+    return [name, rate, now.status, f"{now.step:,}", number(now.cost, 5), f"  {end}"]

@@ -1,0 +1,49 @@
+"""The column of controls on the left."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QScrollArea, QWidget
+
+from linreg_gui.ui.actions import Actions
+from linreg_gui.ui.layouts import column
+from linreg_gui.ui.panels.data import DataPanel
+from linreg_gui.ui.panels.hyperparameters import Hyperparameters
+from linreg_gui.ui.panels.more import More
+from linreg_gui.ui.panels.note import Note
+from linreg_gui.ui.panels.panel import Section
+from linreg_gui.ui.theme import Theme
+from linreg_gui.workspace.run_edits import RunEdits
+from linreg_gui.workspace.workspace import Workspace
+
+SIDEBAR_WIDTH = 280
+
+
+class Sidebar(QScrollArea):
+    def __init__(
+        self, workspace: Workspace, theme: Theme, runs: RunEdits, actions: Actions, examples: QMenu
+    ) -> None:
+        super().__init__(widgetResizable=True)
+        self._workspace = workspace
+        self._note, self._text = Note(), ""
+        self._data = Section("Data", DataPanel(workspace, theme, actions, examples))
+        rates = Section("Hyperparameters", Hyperparameters(workspace, theme, runs, actions))
+        self.more = Section("More", More(workspace, theme, runs, actions), open=False)
+        content = QWidget()
+        content.setObjectName("sidebar")
+        sections = self._note, self._data, rates, self.more
+        content.setLayout(column(*sections, None, spacing=10, margins=(10, 8)))
+        self.setWidget(content)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumWidth(SIDEBAR_WIDTH)
+        self._note.hide()
+        workspace.edited.connect(self._show_note)
+        self._show_note()
+
+    def _show_note(self) -> None:
+        note = self._workspace.experiment.note
+        if note != self._text:
+            self._text = note
+            self._note.show_note(note)
+            # A lesson has chosen its data, and its words need the room.
+            self._data.unfold(not note)
+            self.verticalScrollBar().setValue(0)

@@ -1,0 +1,123 @@
+"""The update that led to the cursor, with its numbers; and the steps around it, as a table."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QScrollArea
+
+from linreg_gui.core.explanation import rule_in_numbers, rule_in_symbols
+from linreg_gui.core.notation import counted, number, symbols
+from linreg_gui.core.settings import COSTS
+from linreg_gui.core.snapshot import Update
+from linreg_gui.core.trace import Trace
+from linreg_gui.files.clipboard import as_tab_separated
+from linreg_gui.ui.layouts import button, column, row
+from linreg_gui.ui.panels.grid import Grid
+from linreg_gui.ui.panels.panel import Panel
+from linreg_gui.ui.text import plain_label
+from linreg_gui.ui.theme import Theme
+from linreg_gui.workspace.frame import Frame, RunFrame
+from linreg_gui.workspace.workspace import Workspace
+
+_MAX_ELEMENTS = 12
+
+
+def _symbols(frame: Frame) -> tuple[str, ...]:
+    problem = frame.problem
+    return symbols(frame.experiment.notation, len(problem.dataset.terms), problem.model.intercept)
+
+
+class ThisStep(Panel):
+    rest = 0.1
+
+    def __init__(self, workspace: Workspace, theme: Theme) -> None:
+        super().__init__(workspace, theme)
+        self._title = plain_label(role="heading", wrap=True)
+        self._rule = plain_label(role="muted", wrap=True)
+        self._cost = plain_label(wrap=True)
+        self._cost.setObjectName("step_cost")
+        self._numbers = plain_label(wrap=True)
+        self._numbers.setObjectName("step_numbers")
+        self._numbers.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._numbers.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setAccessibleName("The update in numbers")
+        scroller.setWidget(self._numbers)
+        scroller.viewport().setObjectName("page")
+        self._numbers.setAutoFillBackground(False)
+        self.setLayout(column(self._title, self._rule, scroller, self._cost, margins=(10, 6)))
+
+    def draw(self, frame: Frame) -> None:
+        each = frame.selected
+        update = (each.now.arrival or each.now.departure) if each else None
+        texts = self._describe(frame, each, update) if each and update else ("No step", "", "", "")
+        labels = self._title, self._rule, self._numbers, self._cost
+        for label, text in zip(labels, texts, strict=True):
+            label.setText(text)
+
+    def _describe(self, frame: Frame, each: RunFrame, update: Update) -> tuple[str, str, str, str]:
+        plan, names = each.plan, _symbols(frame)
+        title = f"Step {update.number:,}" if each.now.arrival else "The first step will be"
+        if update.rows is not None:
+            epoch = (update.number - 1) // plan.steps_per_epoch + 1
+            title += f", in epoch {epoch:,}, on {counted(len(update.rows), 'row')}"
+        blocks = [
+            "\n".join(rule_in_numbers(plan, update, element, name))
+            for element, name in enumerate(names[:_MAX_ELEMENTS])
+        ]
+        if len(names) > _MAX_ELEMENTS:
+            blocks.append(f"… and likewise for {len(names) - _MAX_ELEMENTS} more")
+        change = update.cost_after - update.cost_before
+        moved = f"{'up' if change > 0 else 'down'} {number(abs(change))}" if change else "unchanged"
+        costs = f"{number(update.cost_before, 7)} → {number(update.cost_after, 7)}"
+        cost = f"J ({COSTS[frame.problem.model.cost]}): {costs}, {moved}"
+        gap = "\n\n" if plan.run.optimizer.memory else "\n"
+        return title, rule_in_symbols(plan), gap.join(blocks), cost
+
+
+class Iterations(Panel):
+    rest = 0.25
+
+    def __init__(self, workspace: Workspace, theme: Theme) -> None:
+        super().__init__(workspace, theme)
+        self._drawn: object = None
+        self._grid = Grid("Iterations", text_columns=())
+        self._grid.horizontalHeader().setMinimumSectionSize(90)
+        self._grid.currentCellChanged.connect(self._seek)
+        self._caption = plain_label(role="muted")
+        copy = button("Copy these rows", self._copy, flat=True)
+        copy.setObjectName("copy_iterations")
+        self.setLayout(
+            column(self._grid, row(self._caption, None, copy), spacing=2, margins=(6, 3))
+        )
+
+    def draw(self, frame: Frame) -> None:
+        page, grid = frame.nearby, self._grid
+        grid.blockSignals(True)
+        if (page, frame.experiment.notation) != self._drawn:
+            self._drawn = (page, frame.experiment.notation)
+            rows = _rows(page) if page else []
+            shown = [
+                [str(s), *(number(v, 7) for v in values[: _MAX_ELEMENTS + 1])]
+                for s, *values in rows
+            ]
+            grid.fill(["Step", "Cost", *_symbols(frame)[:_MAX_ELEMENTS]], shown)
+            self._caption.setText(f"Steps {rows[0][0]:,} to {rows[-1][0]:,}" if rows else "")
+        if page and frame.selected:
+            grid.setCurrentCell(frame.selected.now.step - int(page.steps[0]), 0)
+        grid.blockSignals(False)
+
+    def _seek(self, index: int) -> None:
+        if index >= 0:
+            self.workspace.look(step=int(self._grid.texts[index][0]))
+
+    def _copy(self) -> None:
+        frame = self.workspace.frame
+        if frame.nearby:
+            headings = ["step", "cost", *_symbols(frame)]
+            QGuiApplication.clipboard().setText(as_tab_separated([headings, *_rows(frame.nearby)]))
+            self.workspace.announced.emit("Copied the rows, with every digit.")
+
+
+def _rows(page: Trace) -> list[list[float]]:
+    columns = page.steps.tolist(), page.costs.tolist(), page.thetas.tolist()
+    return [[step, cost, *theta] for step, cost, theta in zip(*columns, strict=True)]

@@ -1,0 +1,109 @@
+"""What the user can do to the set of runs, given which one is selected."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from linreg_gui.core.comparisons import with_batches, with_ladder, with_methods
+from linreg_gui.core.experiment import Experiment
+from linreg_gui.core.ladder import next_rate
+from linreg_gui.core.plan import Plan
+from linreg_gui.core.settings import Run
+from linreg_gui.core.verdict import Remedy
+from linreg_gui.workspace.frame import Frame
+from linreg_gui.workspace.workspace import Workspace
+
+# A comparison is fair when the runs start and stop alike.
+_SHARED = ("start", "steps", "stop", "tolerance")
+
+
+class RunEdits:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.share_course = True
+        """Whether a change of start or stopping rule goes to every run."""
+
+    def change(self, dragging: bool = False, **changes: Any) -> None:
+        """Change the selected run, or make one if there is none."""
+        index = self._workspace.selected or 0
+        if "alpha" in changes:
+            changes = {"branches": ()} | changes
+        shared = {n: v for n, v in changes.items() if n in _SHARED and self.share_course}
+
+        def edit(experiment: Experiment) -> Experiment:
+            present = experiment if experiment.runs else experiment.adding([Run()])
+            return present.with_run(None, **shared).with_run(index, **changes)
+
+        self._workspace.edit(edit, dragging)
+
+    def apply(self, remedy: Remedy) -> None:
+        index = self._workspace.selected
+        self._workspace.edit(lambda e: e.with_model(**remedy.model).with_run(index, **remedy.run))
+
+    def move_rate(self, direction: int) -> None:
+        """Go to the next round rate above (1) or below (−1)."""
+        self._with_plan(lambda _, plan: self.change(alpha=next_rate(plan.alpha, direction)))
+
+    def add(self) -> None:
+        """Add a copy of the selected run at the next lower rate that no run has."""
+
+        def add(frame: Frame, plan: Plan) -> None:
+            rate = plan.alpha
+            while rate in {each.plan.alpha for each in frame.runs} and next_rate(rate, -1) < rate:
+                rate = next_rate(rate, -1)
+            self._append(replace(self._selected_run, alpha=rate, branches=()))
+
+        self._with_plan(add)
+
+    def branch(self, rate: float) -> None:
+        """Add a run that follows the selected one to the cursor, and goes on at a new rate."""
+
+        def branch(frame: Frame, plan: Plan) -> None:
+            step = frame.selected.now.step if frame.selected else 0
+            earlier = tuple(b for b in plan.run.branches if b[0] < step)
+            run = replace(self._selected_run, alpha=plan.alpha, branches=(*earlier, (step, rate)))
+            self._append(run if step else replace(run, alpha=rate, branches=()))
+
+        self._with_plan(branch)
+
+    def remove(self) -> None:
+        if (index := self._workspace.selected) is not None:
+            self._workspace.edit(lambda experiment: experiment.without_run(index))
+
+    def select_next(self) -> None:
+        if (index := self._workspace.selected) is not None:
+            self._workspace.look(selected=(index + 1) % len(self._workspace.experiment.runs))
+
+    def compare_rates(self) -> None:
+        def compare(frame: Frame, plan: Plan) -> None:
+            colour, plans = self._selected_run.colour, [each.plan for each in frame.runs]
+            self._workspace.edit(lambda experiment: with_ladder(experiment, plans, plan))
+            colours = [run.colour for run in self._workspace.experiment.runs]
+            self._workspace.look(selected=colours.index(colour))
+
+        self._with_plan(compare)
+
+    def compare_methods(self) -> None:
+        self._workspace.edit(lambda experiment: with_methods(experiment, self._selected_run))
+
+    def compare_batches(self) -> None:
+        rows = self._workspace.frame.problem.training.rows
+        self._workspace.edit(lambda experiment: with_batches(experiment, self._selected_run, rows))
+
+    @property
+    def _selected_run(self) -> Run:
+        index = self._workspace.selected
+        return Run() if index is None else self._workspace.experiment.runs[index]
+
+    def _append(self, run: Run) -> None:
+        workspace = self._workspace
+        workspace.edit(lambda experiment: experiment.adding([replace(run, hidden=False)]))
+        workspace.look(selected=len(workspace.experiment.runs) - 1)
+
+    def _with_plan(self, use: Callable[[Frame, Plan], None]) -> None:
+        """Automatic rates are known only once the worker has seen the latest edit."""
+
+        def planned(frame: Frame) -> None:
+            use(frame, frame.selected.plan if frame.selected else Plan(frame.problem, Run()))
+
+        self._workspace.when_current(planned)
