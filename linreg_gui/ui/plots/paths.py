@@ -1,0 +1,155 @@
+"""Runs as lines on any axes: solid up to the cursor, faint beyond it, and open to a click."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPen
+from PySide6.QtWidgets import QToolTip
+
+from linreg_gui.core.arrays import Floats
+from linreg_gui.core.notation import number, symbols
+from linreg_gui.core.polyline import Window
+from linreg_gui.core.snapshot import Snapshot
+from linreg_gui.core.trace import Trace
+from linreg_gui.ui.plots.layer import Layer, draw_ball
+from linreg_gui.ui.plots.pane import Pane
+from linreg_gui.ui.plots.stroke import Stroke
+from linreg_gui.ui.text import as_markup
+from linreg_gui.workspace.frame import Frame, RunFrame
+
+Placing = Callable[[Trace], tuple[Any, Any]]
+"""Gives each sample's x and y. NaN leaves a gap, and infinity is merely out of sight."""
+
+_REACH = 7
+_MOST_LISTED = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """One line. `place` is called again only when the run's trace or `key` changes."""
+
+    run: RunFrame
+    place: Placing
+    key: Hashable = None
+    """Whatever `place` depends on, besides the trace."""
+    pen: QPen | None = None
+    """The run's own, unless this is given."""
+    detail: Callable[[Trace, int], str] | None = None
+    """What the tooltip says of a sample, in place of its cost and θ."""
+
+
+class Paths(Layer):
+    """Make one in a pane, and call `draw` with each frame."""
+
+    def __init__(self, pane: Pane, ball: float = 4) -> None:
+        """`ball` is the radius of the marker at the cursor."""
+        super().__init__(pane, depth=20)
+        self.routes: Sequence[Route] = ()
+        self._ball = ball
+        self._frame: Frame | None = None
+        self._strokes: dict[Hashable, Stroke] = {}
+        self._pointing = False
+        self._ahead = Layer(pane, 10, self._paint_ahead)
+
+    def draw(self, frame: Frame, routes: Sequence[Route]) -> None:
+        self._frame, selected = frame, frame.selected
+        self.routes = sorted(routes, key=lambda route: route.run is selected)
+        self._ahead.keep(tuple(map(self._identity, self.routes)))
+        self.update()
+
+    def strokes(self) -> list[Stroke]:
+        """One for each route, as the axes now stand."""
+        window, known = self.view, self._strokes
+        names = [self._identity(route) for route in self.routes]
+        self._strokes = {}
+        for name, route in zip(names, self.routes, strict=True):
+            stroke, trace = known.get(name), route.run.trace
+            if stroke is None or stroke.window != window:
+                points = _points(route, trace)
+                stroke = Stroke(points, trace.steps, window, self._pen(route), self.theme)
+            self._strokes[name] = stroke
+        return [self._strokes[name] for name in names]
+
+    def cursor_points(self) -> Floats:
+        """Where each route stands at the cursor, in the axes' coordinates."""
+        points = [_points(route, as_trace(route.run.now))[0] for route in self.routes]
+        return np.reshape(points, (-1, 2))
+
+    def paint(self, painter: QPainter, _option: Any, widget: object = None) -> None:
+        window = self.view
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        cursors = window.pixels(self.cursor_points())
+        for route, stroke, cursor in zip(self.routes, self.strokes(), cursors, strict=True):
+            stroke.paint_behind(painter, route.run.now.step, cursor, remember=widget is not None)
+        for index in np.flatnonzero(window.holds(cursors)).tolist():
+            colour = self._pen(self.routes[index]).color()
+            draw_ball(painter, self.theme, cursors[index], colour, self._ball)
+
+    def sample_at(self, pixel: Floats) -> tuple[Route, int] | None:
+        """The route within reach of a pixel, the uppermost of equals, and its nearest sample."""
+        found, least = None, _REACH * self.theme.zoom
+        for route, stroke in zip(self.routes, self.strokes(), strict=True):
+            gap, sample = stroke.line.nearest(pixel)
+            if gap <= least + 0.5:
+                found, least = (route, sample), min(gap, least)
+        return found
+
+    def hoverEvent(self, event: Any) -> None:
+        resting = not event.isExit() and event.buttons() == Qt.MouseButton.NoButton
+        found = self.sample_at(np.array(tuple(event.pos()))) if resting else None
+        if found:
+            QToolTip.showText(event.screenPos().toPoint(), as_markup(self._describe(*found)))
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+        elif self._pointing:
+            QToolTip.hideText()
+            self.unsetCursor()
+        self._pointing = found is not None
+
+    def mouseClickEvent(self, event: Any) -> None:
+        if self.workspace is None or event.button() != Qt.MouseButton.LeftButton or event.double():
+            return
+        if found := self.sample_at(np.array(tuple(event.pos()))):
+            event.accept()
+            run, sample = found[0].run, found[1]
+            # A twin's run stands in for the selected one, and has no place in the list.
+            own = self._frame is not None and self._frame.view.surface_plot
+            same = own == self.workspace.view.surface_plot
+            index = run.index if same else self.workspace.view.selected
+            self.workspace.look(step=int(run.trace.steps[sample]), selected=index)
+
+    def _paint_ahead(self, painter: QPainter, _window: Window) -> None:
+        for stroke in self.strokes():
+            stroke.paint_ahead(painter)
+
+    def _pen(self, route: Route) -> QPen:
+        return route.pen or self.theme.run_pen(route.run.run.colour)
+
+    def _identity(self, route: Route) -> Hashable:
+        pen = route.pen
+        look = (pen.color().rgba(), pen.widthF(), *pen.dashPattern()) if pen else None
+        return route.run.trace, route.key, route.run.run.colour, look
+
+    def _describe(self, route: Route, sample: int) -> str:
+        run, trace = route.run, route.run.trace
+        heading = f"{run.label}\nStep {trace.steps[sample]:,}"
+        if route.detail or self._frame is None:
+            return f"{heading}\n{route.detail(trace, sample) if route.detail else ''}"
+        problem, notation = run.plan.problem, self._frame.experiment.notation
+        names = symbols(notation, len(problem.dataset.terms), problem.model.intercept)
+        values = [("J", trace.costs[sample]), *zip(names, trace.thetas[sample], strict=True)]
+        lines = [f"{name} = {number(float(value), 6)}" for name, value in values]
+        return "\n".join([heading, *(lines if problem.size <= _MOST_LISTED else lines[:1])])
+
+
+def as_trace(now: Snapshot) -> Trace:
+    return Trace(
+        np.array([now.step]), now.theta[None], np.array([now.cost]), np.array([now.excess])
+    )
+
+
+def _points(route: Route, trace: Trace) -> Floats:
+    with np.errstate(all="ignore"):
+        return np.array(route.place(trace), dtype=float).T
