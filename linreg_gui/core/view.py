@@ -37,6 +37,13 @@ class View(Settings):
         choices={"fit": "Fit", "surface": "Cost surface", "curve": "Progress"},
     )
     side_by_side: bool = setting(bool, "Side by side", "a small plot for each run", default=False)
+    repeated: str = setting(
+        str,
+        "Plot",
+        "the picture that each run gets, side by side",
+        default="contours",
+        choices={"contours": "Cost contours", "fit": "Fit", "cost": "Cost curve"},
+    )
     fit_feature: str | None = setting(
         str, "Against", "the feature to plot the fit against; else actual values", default=None
     )
@@ -56,6 +63,16 @@ class View(Settings):
         "the cost axis",
         default="linear",
         choices={"linear": "Linear", "log": "Logarithmic", "excess": "Above the minimum"},
+    )
+    step_scale: str = setting(
+        str,
+        "Step axis",
+        "how steps are spaced; automatic is logarithmic when the early ones do most of the work",
+        default="auto",
+        choices={"auto": "Auto steps", "linear": "Linear steps", "log": "Log steps"},
+    )
+    parameter: int | None = setting(
+        int, "Parameter", "the element of θ to follow by step; else all", default=None, low=0
     )
     across: int = setting(int, "Across", "the element of θ on the x axis", default=0, low=0)
     up: int = setting(int, "Up", "the element of θ on the y axis, and the bowl's", default=1, low=0)

@@ -4,9 +4,14 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import pyqtgraph as pg
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QPainter
 
-from linreg_gui.ui.text import as_markup
-from linreg_gui.ui.theme import Theme
+from linreg_gui.core.polyline import Span
+from linreg_gui.ui.plots.axis import Axis
+from linreg_gui.ui.plots.legend import Entry
+from linreg_gui.ui.plots.ticks import Scale
+from linreg_gui.ui.theme import Theme, faded
 from linreg_gui.workspace.frame import Frame, RunFrame, Study
 from linreg_gui.workspace.workspace import Workspace
 
@@ -19,20 +24,19 @@ class Pane(pg.PlotItem):  # type: ignore[misc]
 
     controls: ClassVar[tuple[str, ...]] = ()
     """The settings of `View` that the plot's header offers."""
+    gridded: ClassVar[bool] = False
 
     def __init__(self, theme: Theme, workspace: Workspace | None) -> None:
-        super().__init__(enableMenu=False)
+        axes = {side: Axis(side, theme) for side in ("left", "bottom", "top")}
+        super().__init__(enableMenu=False, axisItems=axes)
         self.theme, self.workspace = theme, workspace
+        self.hideAxis("top")
         self.hideButtons()
+        self.layout.setContentsMargins(0, 0, 0, 0)
         self.vb.disableAutoRange()
-        self._axis_names = ("", "")
-        for side in ("bottom", "left"):
-            axis = self.getAxis(side)
-            axis.enableAutoSIPrefix(False)
-            axis.setPen(theme.pen(theme.rule))
-            axis.setTextPen(theme.muted)
-            axis.setTickFont(theme.font(11))
-            axis.label.setFont(theme.font(12))
+        self.moved_by_hand = False
+        self._held: tuple[Span, Span] | None = None
+        self.vb.sigRangeChangedManually.connect(self._note_move)
 
     def studies(self, frame: Frame) -> Sequence[Study[Any]]:
         """The work that this plot wants from the worker; see `Frame.result`."""
@@ -45,11 +49,36 @@ class Pane(pg.PlotItem):  # type: ignore[misc]
         """
         raise NotImplementedError
 
+    def key_entries(self, frame: Frame) -> Sequence[Entry]:
+        """What the marks other than the runs' own mean, for the strip above the plot."""
+        return ()
+
     def reframe(self) -> None:
         """Forget the user's zoom and pan, so that the next `draw` frames the plot afresh."""
+        self.moved_by_hand, self._held = False, None
+
+    def hold_view(self, across: Span, up: Span) -> None:
+        """Frame the plot so, unless the user has zoomed or panned."""
+        if not self.moved_by_hand and (across, up) != self._held:
+            self._held = (across, up)
+            self.vb.setRange(xRange=across, yRange=up, padding=0)
 
     def name_axes(self, across: str, up: str) -> None:
-        if (across, up) != self._axis_names:
-            self._axis_names = (across, up)
-            for side, name in (("bottom", across), ("left", up)):
-                self.getAxis(side).setLabel(as_markup(name), color=self.theme.ink.name())
+        self.getAxis("bottom").set_name(across)
+        self.getAxis("left").set_name(up)
+
+    def rule_axes(self, across: Scale, up: Scale) -> None:
+        """Choose each axis's ticks from `ticks`; they are linear until then."""
+        self.getAxis("bottom").set_ruling(across)
+        self.getAxis("left").set_ruling(up)
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        if self.gridded:
+            box = self.vb.geometry()
+            painter.setPen(faded(self.theme.rule, 0.45))
+            for place in self.getAxis("left").places():
+                height = box.top() + place
+                painter.drawLine(QLineF(box.left(), height, box.right(), height))
+
+    def _note_move(self, _axes: object) -> None:
+        self.moved_by_hand = True

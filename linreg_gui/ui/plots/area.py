@@ -1,0 +1,123 @@
+"""The plots' part of the window: fit and cost surface above, progress and the tables below."""
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
+
+from linreg_gui.ui.plots.header import flat_button
+from linreg_gui.ui.plots.place import Place
+from linreg_gui.ui.theme import Theme
+from linreg_gui.workspace.frame import Frame
+from linreg_gui.workspace.workspace import Workspace
+
+_MOST_BESIDE_THE_TABLE = 6
+"""More small plots than this need the whole area to be legible."""
+
+
+class PlotArea(QWidget):
+    def __init__(self, workspace: Workspace, theme: Theme, corner: QWidget) -> None:
+        super().__init__()
+        self._workspace, self._corner = workspace, corner
+        self.fit = Place("fit", "Fit", None, workspace)
+        self.surface = Place("surface", "Cost surface", "surface_plot", workspace)
+        self.curve = Place("curve", "Progress", "curve_plot", workspace)
+        self.multiples = Place("multiples", "Side by side", "repeated", workspace)
+        self._places = (self.fit, self.surface, self.multiples, self.curve)
+        self._showing: list[Place] = []
+
+        self._table_wanted: bool | None = None
+        self._table = flat_button("run_table", "Run table", "Show the runs' table underneath")
+        self._table.setCheckable(True)
+        self._table.clicked.connect(self._want_table)
+        self.multiples.header.fill.hide()
+        self.multiples.header.row.addWidget(self._table)
+
+        self._upper = _splitter(Qt.Orientation.Horizontal, self.fit, self.surface)
+        self._lower = _splitter(Qt.Orientation.Horizontal, self.curve, corner)
+        self._top = QWidget()
+        _stack(self._top, self._upper, self.multiples)
+        self._rows = _splitter(Qt.Orientation.Vertical, self._top, self._lower)
+        self._rows.setSizes([5300, 4700])
+        _stack(self, self._rows)
+        self._upper.splitterMoved.connect(self._align)
+        self._lower.splitterMoved.connect(self._align)
+        for place in self._places:
+            place.zoomed.connect(self._ask)
+        workspace.framed.connect(self._draw)
+        self.set_theme(theme)
+
+    def set_theme(self, theme: Theme) -> None:
+        self._theme = theme
+        for place in self._places:
+            place.set_theme(theme)
+        self._draw(self._workspace.frame)
+
+    def save_state(self) -> bytes:
+        return b" ".join(bytes(each.saveState().toHex().data()) for each in self._splitters)
+
+    def restore_state(self, state: bytes) -> None:
+        for splitter, saved in zip(self._splitters, state.split(), strict=False):
+            splitter.restoreState(QByteArray.fromHex(saved))
+
+    @property
+    def _splitters(self) -> tuple[QSplitter, ...]:
+        return self._rows, self._upper, self._lower
+
+    def _draw(self, frame: Frame) -> None:
+        self._showing, tables = self._choose(frame)
+        shown: list[QWidget] = [*self._showing, *[self._corner] * tables]
+        for holder, held in (
+            (self._upper, (self.fit, self.surface)),
+            (self._top, (self._upper, self.multiples)),
+            (self._lower, (self.curve, self._corner)),
+        ):
+            shown += [holder] * any(widget in shown for widget in held)
+        parts = (*self._places, self._corner, self._upper, self._top, self._lower)
+        # Hiding comes first, so that the window is never asked for room for both.
+        for part in sorted(parts, key=lambda part: part in shown):
+            if part.isHidden() == (part in shown) or not self.isVisible():
+                part.setVisible(part in shown)
+        self._table.setChecked(tables)
+        for place in self._showing:
+            # The run table names the runs; without it the last plot does, once for all.
+            place.draw(frame, names_runs=not tables and place is self._showing[-1])
+        self._ask()
+
+    def _choose(self, frame: Frame) -> tuple[list[Place], bool]:
+        """The places to show, and whether the corner is shown too."""
+        view, presenting = frame.view, self._theme.presenting
+        if view.side_by_side:
+            roomy = len(frame.runs) <= _MOST_BESIDE_THE_TABLE and not presenting
+            table = roomy if self._table_wanted is None else self._table_wanted
+            return [self.multiples, *[self.curve] * table], table
+        if view.filling:
+            return [getattr(self, view.filling)], False
+        return [self.fit, self.surface, self.curve], not presenting
+
+    def _ask(self) -> None:
+        frame = self._workspace.frame
+        self._workspace.want(study for place in self._showing for study in place.studies(frame))
+
+    def _want_table(self, wanted: bool) -> None:
+        self._table_wanted = wanted
+        self._draw(self._workspace.frame)
+
+    def _align(self) -> None:
+        moved, other = self._upper, self._lower
+        if self.sender() is other:
+            moved, other = other, moved
+        other.setSizes(moved.sizes())
+
+
+def _splitter(orientation: Qt.Orientation, *widgets: QWidget) -> QSplitter:
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=1)
+    for widget in widgets:
+        splitter.addWidget(widget)
+    splitter.setSizes([10_000] * len(widgets))
+    return splitter
+
+
+def _stack(holder: QWidget, *widgets: QWidget) -> None:
+    column = QVBoxLayout(holder)
+    column.setContentsMargins(0, 0, 0, 0)
+    for widget in widgets:
+        column.addWidget(widget)

@@ -1,0 +1,177 @@
+"""What the plots against the step share: the step axis, the epochs, the cursor and the curves."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtGui import QColor, QPen
+
+from linreg_gui.core.arrays import Floats, Indices
+from linreg_gui.core.notation import number
+from linreg_gui.core.polyline import Span
+from linreg_gui.core.trace import Trace
+from linreg_gui.ui.plots import ticks
+from linreg_gui.ui.plots.layer import blend
+from linreg_gui.ui.plots.legend import Entry
+from linreg_gui.ui.plots.pane import Pane
+from linreg_gui.ui.plots.paths import Paths, Route
+from linreg_gui.ui.plots.step_cursor import StepCursor
+from linreg_gui.ui.theme import Theme
+from linreg_gui.workspace.frame import Frame, RunFrame
+from linreg_gui.workspace.workspace import Workspace
+
+_EARLY = 0.05
+_NEARLY_ALL = 0.95
+_FEWEST_FOR_A_LOG = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """One quantity that is drawn for each run."""
+
+    name: str
+    values: Callable[[Trace], Floats]
+    secondary: bool = False
+    """Drawn as a broad, pale band beneath the others."""
+
+    def describe(self, trace: Trace, sample: int) -> str:
+        return f"{self.name} = {number(float(self.values(trace)[sample]), 6)}"
+
+
+class StepPane(Pane):
+    gridded = True
+
+    def __init__(self, theme: Theme, workspace: Workspace | None) -> None:
+        super().__init__(theme, workspace)
+        self.step_cursor = StepCursor(self, self._seek)
+        self.logarithmic = False
+        self._end = 1
+        self._framed: object = None
+        self.bands, self.paths = Paths(self, ball=4.5), Paths(self)
+        self.bands.setZValue(4)
+
+    def settings(self, frame: Frame) -> Hashable:
+        """The settings that the curves' heights depend on."""
+        raise NotImplementedError
+
+    def quantities(self, frame: Frame) -> Sequence[Curve]:
+        raise NotImplementedError
+
+    def lifted(self, values: Floats) -> Floats:
+        """Where values stand on the upright axis."""
+        return values
+
+    def heights(self, curve: Curve, trace: Trace) -> Floats:
+        with np.errstate(all="ignore"):
+            heights = self.lifted(curve.values(trace))
+        return np.where(np.isnan(heights), np.inf, heights)
+
+    def frame_heights(self, frame: Frame, runs: Sequence[RunFrame]) -> Span:
+        """Name and rule the upright axis, and return its range for these runs."""
+        raise NotImplementedError
+
+    def place(self, steps: Indices | int) -> Floats:
+        return np.log10(1.0 + np.asarray(steps)) if self.logarithmic else np.asarray(steps, float)
+
+    def draw(self, frame: Frame, runs: Sequence[RunFrame]) -> None:
+        state = (
+            frame.problem,
+            [(run.trace, run.final is None) for run in frame.visible],
+            self.settings(frame),
+            frame.view.step_scale,
+            frame.request.dragging,
+            self._epochal(frame),
+        )
+        if state != self._framed or self._held is None:
+            self._framed = state
+            self._frame_axes(frame)
+        for paths in (self.bands, self.paths):
+            curves = [c for c in self.quantities(frame) if c.secondary == (paths is self.bands)]
+            paths.draw(frame, [self._route(frame, run, c) for run in runs for c in curves])
+        self.step_cursor.grabs_every_drag = not self.moved_by_hand
+        self.step_cursor.put(float(self.place(min(frame.step, self._end))), self._words(frame))
+
+    def key_entries(self, frame: Frame) -> Sequence[Entry]:
+        lengths = {run.plan.steps_per_epoch for run in frame.visible if run.plan.stochastic}
+        counted = self._epochal(frame)
+        if counted and len(lengths) > 1:
+            return [Entry(f"epochs of {counted:,} steps")]
+        return []
+
+    def _route(self, frame: Frame, run: RunFrame, curve: Curve) -> Route:
+        def place(trace: Trace) -> tuple[Floats, Floats]:
+            return self.place(trace.steps), self.lifted(curve.values(trace))
+
+        pen = (
+            band_pen(self.theme, self.theme.run_colour(run.run.colour)) if curve.secondary else None
+        )
+        key = (curve.name, self.settings(frame), self.logarithmic, self._held)
+        return Route(run, place, key, pen, curve.describe)
+
+    def _frame_axes(self, frame: Frame) -> None:
+        # A diverging run has no say in the framing while any other is on view.
+        steady = [run for run in frame.visible if not diverges(run)]
+        up = self.frame_heights(frame, steady)
+        ends = [run.final.step if run.final else run.plan.last_step for run in steady]
+        self._end = max([1, *(ends or [self._escape(frame, run, up) for run in frame.visible])])
+        was, chosen = self.logarithmic, frame.view.step_scale
+        if chosen != "auto":
+            self.logarithmic = chosen == "log"
+        elif not frame.request.dragging:
+            early = (self._done_by(frame, run, up) < _EARLY * self._end for run in steady)
+            self.logarithmic = self._end >= _FEWEST_FOR_A_LOG and any(early)
+        if self.logarithmic != was:
+            self.reframe()
+        bottom, top, per_epoch = self.getAxis("bottom"), self.getAxis("top"), self._epochal(frame)
+        bottom.set_name("step, logarithmic" if self.logarithmic else "step")
+        bottom.set_ruling(ticks.Steps(self.logarithmic))
+        top.set_ruling(ticks.Steps(self.logarithmic, per_epoch))
+        top.setVisible(per_epoch is not None)
+        right = float(self.place(self._end))
+        self.hold_view((-0.02 * right, 1.02 * right), up)
+
+    def _done_by(self, frame: Frame, run: RunFrame, up: Span) -> float:
+        """The step by which the run's curves have come nearly all of their way."""
+        latest = -1
+        for curve in self.quantities(frame):
+            heights = np.clip(self.heights(curve, run.trace), *up)
+            left = np.abs(heights - heights[-1])
+            if left.max() > 0.01 * (up[1] - up[0]) and not curve.secondary:
+                # Noise may throw a stochastic run back, so its first arrival is what counts.
+                far = left > (1 - _NEARLY_ALL) * left.max()
+                first = int(left.argmax())
+                latest = max(latest, int(run.trace.steps[first + far[first:].argmin()]))
+        return latest if latest >= 0 else np.inf
+
+    def _escape(self, frame: Frame, run: RunFrame, up: Span) -> int:
+        """Long enough to watch a diverging run leave the picture."""
+        heights = np.array([self.heights(curve, run.trace) for curve in self.quantities(frame)])
+        inside = ((heights >= up[0]) & (heights <= up[1])).all(axis=0)
+        last = int(run.trace.steps[inside].max(initial=0))
+        return min(max(10, 2 * last), int(run.trace.steps[-1]))
+
+    def _epochal(self, frame: Frame) -> int | None:
+        """The steps in an epoch of the selected run, or else of the first that has epochs."""
+        runs = sorted(frame.visible, key=lambda run: run is not frame.selected)
+        stochastic = [run.plan.steps_per_epoch for run in runs if run.plan.stochastic]
+        return stochastic[0] if stochastic and not frame.view.side_by_side else None
+
+    def _words(self, frame: Frame) -> str:
+        if not frame.step or frame.view.side_by_side:
+            return ""
+        per_epoch = self._epochal(frame)
+        epoch = f", epoch {number(frame.step / per_epoch, 3)}" if per_epoch else ""
+        return f"step {frame.step:,}{epoch}"
+
+    def _seek(self, place: float) -> None:
+        place = min(max(place, 0), float(self.place(self._end)))
+        if self.workspace:
+            self.workspace.look(step=round(10**place - 1 if self.logarithmic else place))
+
+
+def band_pen(theme: Theme, colour: QColor) -> QPen:
+    return theme.pen(blend(theme.paper, colour, 0.45), 4.5)
+
+
+def diverges(run: RunFrame) -> bool:
+    return (run.final or run.now).status == "diverged"

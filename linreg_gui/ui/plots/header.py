@@ -1,0 +1,202 @@
+"""The strip over a plot: its title, the settings that apply to it, and two buttons."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QWidget
+
+from linreg_gui.core.notation import symbols
+from linreg_gui.core.scatter import plotted_feature
+from linreg_gui.core.view import View
+from linreg_gui.ui.text import plain_label
+from linreg_gui.ui.theme import Theme
+from linreg_gui.workspace.frame import Frame
+from linreg_gui.workspace.workspace import Workspace
+
+Choices = Mapping[Any, str]
+
+
+class _Choice(QComboBox):
+    """A drop-down as wide as its current text, which gives way when room is short."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._choices: Choices = {}
+        self.activated.connect(self._choose)
+        self.currentIndexChanged.connect(self._resize)
+
+    def present(self, choices: Choices, value: object) -> None:
+        if choices != self._choices:
+            self._choices = choices
+            self.clear()
+            self.addItems(list(choices.values()))
+        self.setCurrentIndex(list(choices).index(value) if value in choices else 0)
+
+    def sizeHint(self) -> QSize:
+        metrics = self.fontMetrics()
+        text = min(metrics.horizontalAdvance(self.currentText()), 16 * metrics.height())
+        return QSize(text + 34, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(48, super().sizeHint().height())
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 480))
+        super().showPopup()
+
+    def _resize(self) -> None:
+        self.updateGeometry()
+
+    def _choose(self, index: int) -> None:
+        self._workspace.look(**{self.objectName(): list(self._choices)[index]})
+
+
+class Header(QWidget):
+    def __init__(self, title: str, chooser: str | None, workspace: Workspace) -> None:
+        """`chooser` is the setting of `View` that picks the plot, if there is a choice."""
+        super().__init__()
+        self._workspace, self._chooser = workspace, chooser
+        self._controls: dict[str, _Choice | QToolButton] = {}
+        self._shown: object = None
+        self.row = row = QHBoxLayout(self)
+        row.setContentsMargins(4 if chooser else 10, 2, 4, 0)
+        row.setSpacing(2)
+        self._title = self._control(chooser) if chooser else plain_label(title)
+        self._title.setAccessibleName(f"{title} plot")
+        self._title.setProperty("role", "title")
+        row.addWidget(self._title)
+        row.addStretch()
+        self.reset = flat_button("reset_zoom", "Reset zoom", "Or double-click the plot")
+        self.fill = flat_button("filling", "Fill the window", "Or go back to all plots")
+        self.fill.setCheckable(True)
+        for button in (self.reset, self.fill):
+            button.setAccessibleName(f"{title}: {button.text().lower()}")
+            button.setToolTip(button.text())
+            row.addWidget(button)
+        self.setAutoFillBackground(True)
+
+    def set_theme(self, theme: Theme) -> None:
+        palette = self.palette()
+        palette.setColor(self.backgroundRole(), theme.paper)
+        self.setPalette(palette)
+        self._title.setFont(theme.font(13, bold=True))
+        for button, icon in zip((self.reset, self.fill), _icons(theme), strict=True):
+            button.setIcon(icon)
+
+    def present(self, frame: Frame, key: str, names: Sequence[str]) -> None:
+        """Offer those of the named settings that apply to this frame of the plot `key`."""
+        view = self._workspace.view
+        settings = [getattr(view, name) for name in names]
+        state = (frame.problem.dataset, frame.problem.size, frame.experiment.notation)
+        if (state, key, names, settings) == self._shown:
+            return
+        self._shown = (state, key, names, settings)
+        if isinstance(self._title, _Choice) and self._chooser:
+            self._title.present(_plots(self._chooser, frame), key)
+        offered = {name: _offer(name, key, frame) for name in names}
+        for name in names:
+            if offered[name] is not None and name not in self._controls:
+                self._add(name, names)
+        for name, control in self._controls.items():
+            choices = offered.get(name)
+            control.setVisible(choices is not None)
+            if isinstance(control, QToolButton):
+                control.setChecked(getattr(view, name))
+            elif choices is not None:
+                control.present(choices, getattr(view, name))
+
+    def _add(self, name: str, order: Sequence[str]) -> None:
+        later = [self._controls[n] for n in order[order.index(name) :] if n in self._controls]
+        self._controls[name] = control = self._control(name)
+        self.row.insertWidget(self.row.indexOf(later[0] if later else self.reset), control)
+        before = control.previousInFocusChain()
+        for index in range(self.row.count()):
+            item = self.row.itemAt(index)
+            if (
+                item
+                and (widget := item.widget())
+                and widget.focusPolicy() != Qt.FocusPolicy.NoFocus
+            ):
+                if widget is not self._title and before is not None:
+                    QWidget.setTabOrder(before, widget)
+                before = widget
+
+    def _control(self, name: str) -> _Choice | QToolButton:
+        declared = View.declared()[name]
+        help = declared.help[0].upper() + declared.help[1:]
+        if declared.kind is not bool:
+            _describe(choice := _Choice(self._workspace), name, declared.label, help)
+            return choice
+        button = flat_button(name, declared.label, help)
+        button.setCheckable(True)
+        button.clicked.connect(self._toggle)
+        return button
+
+    def _toggle(self, checked: bool) -> None:
+        self._workspace.look(**{self.sender().objectName(): checked})
+
+
+def flat_button(name: str, text: str, help: str) -> QToolButton:
+    button = QToolButton(text=text, autoRaise=True)
+    _describe(button, name, text, help)
+    return button
+
+
+def _describe(control: QWidget, name: str, label: str, help: str) -> None:
+    control.setObjectName(name)
+    control.setAccessibleName(label)
+    control.setToolTip(help)
+    control.setProperty("flat", True)
+    # A click leaves the focus where it was, so that Space and the arrows still work the player.
+    control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+
+def _plots(chooser: str, frame: Frame) -> Choices:
+    plots = dict(View.declared()[chooser].choices)
+    if frame.problem.size == 1 and "contours" in plots:
+        if "bowl" not in plots:
+            return {**plots, "contours": "The bowl"}
+        del plots["contours"], plots["surface"]
+    return plots
+
+
+def _offer(name: str, key: str, frame: Frame) -> Choices | None:
+    """A setting's choices, which are empty for a switch; None if it does not apply."""
+    problem, dataset = frame.problem, frame.problem.dataset
+    if name in ("across", "up", "parameter"):
+        if problem.size <= (1 if key in ("bowl", "parameters") else 2):
+            return None
+        intercept = problem.model.intercept
+        letters = symbols(frame.experiment.notation, len(dataset.terms), intercept)
+        terms = ("intercept",) * intercept + dataset.term_names
+        named = {j: f"{a} {b}" for j, (a, b) in enumerate(zip(letters, terms, strict=True))}
+        return {None: "All", **named} if name == "parameter" else named
+    if name == "fit_feature":
+        names = {feature.name: f"Against {feature.name}" for feature in dataset.features}
+        return {None: "Predicted against actual", **names} if len(names) > 1 else None
+    if name == "edit_points" and plotted_feature(dataset, frame.view.fit_feature) is None:
+        return None
+    return View.declared()[name].choices
+
+
+def _icons(theme: Theme) -> tuple[QIcon, QIcon]:
+    """A lens for the zoom, and four corners for filling the window."""
+    icons = []
+    for lens in (True, False):
+        pixmap = QPixmap(48, 48)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(theme.pen(theme.muted, 4 / theme.zoom))
+            if lens:
+                painter.drawEllipse(QRectF(7, 7, 26, 26))
+                painter.drawLine(14, 20, 26, 20)
+                painter.drawLine(30, 30, 41, 41)
+            for x, y in () if lens else ((-1, -1), (-1, 1), (1, -1), (1, 1)):
+                corner = [(16 * x, 6 * y), (16 * x, 16 * y), (6 * x, 16 * y)]
+                painter.drawPolyline([QPointF(24 + a, 24 + b) for a, b in corner])
+        icons.append(QIcon(pixmap))
+    return icons[0], icons[1]

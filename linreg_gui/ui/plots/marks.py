@@ -1,0 +1,74 @@
+"""Crowds of points, and a few words, on a layer."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen
+
+from linreg_gui.core.arrays import Floats
+from linreg_gui.core.polyline import Window
+from linreg_gui.ui.plots.layer import painter_on
+from linreg_gui.ui.theme import Theme, faded
+
+_FEW = 40
+_RIM = 0.4
+"""Of the radius."""
+
+
+def draw_points(
+    painter: QPainter,
+    window: Window,
+    points: Floats,
+    radius: float,
+    fill: QColor,
+    rim: QColor | None = None,
+) -> None:
+    """`points` is (k, 2), in the axes' coordinates."""
+    pixels = window.pixels(points)
+    pixels = pixels[window.holds(pixels)]
+    raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
+    if len(pixels) <= _FEW or not raster or painter.transform().isScaling():
+        _draw_circles(painter, pixels.tolist(), radius, fill, rim)
+        return
+    # Stamping is many times faster than drawing each circle.
+    ratio = painter.device().devicePixelRatioF()
+    stamp = _stamp(radius, fill.rgba(), None if rim is None else rim.rgba(), ratio)
+    for left, top in (pixels - stamp.width() / ratio / 2).tolist():
+        painter.drawImage(QPointF(left, top), stamp)
+
+
+def draw_tag(
+    painter: QPainter, window: Window, theme: Theme, text: str, at: QPointF, colour: QColor
+) -> None:
+    """Write a few words, centred on a pixel as nearly as the plot's edges allow."""
+    metrics = QFontMetricsF(font := theme.font(11))
+    box = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height() + 1)
+    box.moveLeft(max(0, min(at.x() - box.width() / 2, window.width - box.width())))
+    box.moveTop(max(0, min(at.y() - box.height() / 2, window.height - box.height())))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(faded(theme.paper, 0.88))
+    painter.drawRoundedRect(box, 3, 3)
+    painter.setFont(font)
+    painter.setPen(colour)
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _draw_circles(
+    painter: QPainter, centres: list[list[float]], radius: float, fill: QColor, rim: QColor | None
+) -> None:
+    painter.setPen(Qt.PenStyle.NoPen if rim is None else QPen(rim, _RIM * radius))
+    painter.setBrush(fill)
+    for x, y in centres:
+        painter.drawEllipse(QPointF(x, y), radius, radius)
+
+
+@lru_cache(maxsize=128)
+def _stamp(radius: float, fill: int, rim: int | None, ratio: float) -> QImage:
+    side = round((2 * radius + _RIM * radius + 2) * ratio)
+    stamp = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    stamp.fill(0)
+    with painter_on(stamp) as painter:
+        edge = None if rim is None else QColor.fromRgba(rim)
+        _draw_circles(painter, [[side / 2, side / 2]], radius * ratio, QColor.fromRgba(fill), edge)
+    stamp.setDevicePixelRatio(ratio)
+    return stamp

@@ -1,0 +1,65 @@
+"""One place in the window for a plot: a header over a canvas."""
+
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from linreg_gui.ui.plots.canvas import Canvas
+from linreg_gui.ui.plots.catalogue import drawable
+from linreg_gui.ui.plots.header import Header
+from linreg_gui.ui.theme import Theme
+from linreg_gui.workspace.frame import Frame, Study
+from linreg_gui.workspace.workspace import Workspace
+
+
+class Place(QWidget):
+    zoomed = Signal()
+
+    def __init__(self, name: str, title: str, chooser: str | None, workspace: Workspace) -> None:
+        """`name` is the place's in `View.filling`, and `chooser` the setting that picks its plot."""
+        super().__init__(objectName=f"{name}_place")
+        self._name, self._title, self._chooser, self._workspace = name, title, chooser, workspace
+        self._theme = Theme()
+        self._canvas: Canvas | None = None
+        self.header = Header(title, chooser, workspace)
+        self.header.fill.clicked.connect(self._fill)
+        self.header.reset.clicked.connect(self._reframe)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(0)
+        self._column.addWidget(self.header)
+
+    @property
+    def canvas(self) -> Canvas:
+        if self._canvas is None:
+            self._canvas = Canvas(self._theme, self._workspace)
+            self._canvas.setAccessibleName(self._title)
+            self._canvas.zoomed.connect(self.zoomed)
+            self._column.addWidget(self._canvas, stretch=1)
+        return self._canvas
+
+    def set_theme(self, theme: Theme) -> None:
+        self._theme = theme
+        self.header.set_theme(theme)
+        if self._canvas is not None:
+            self._column.removeWidget(self._canvas)
+            self._canvas.hide()
+            self._canvas.deleteLater()
+            self._canvas = None
+
+    def draw(self, frame: Frame, names_runs: bool) -> None:
+        key = getattr(frame.view, self._chooser) if self._chooser else self._name
+        self.canvas.show_plot(key, self._chooser == "repeated", names_runs)
+        self.canvas.draw(frame)
+        self.header.present(frame, drawable(key, frame), self.canvas.panes[0].controls)
+        self.header.fill.setChecked(self._workspace.view.filling == self._name)
+
+    def studies(self, frame: Frame) -> list[Study[Any]]:
+        return self.canvas.studies(frame)
+
+    def _fill(self, checked: bool) -> None:
+        self._workspace.look(filling=self._name if checked else None)
+
+    def _reframe(self) -> None:
+        self.canvas.reframe()
