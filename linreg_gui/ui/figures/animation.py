@@ -1,0 +1,143 @@
+"""The descent as a film. Painting takes short turns on the GUI thread; a thread does the rest."""
+
+import time
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+from PySide6.QtGui import QImage, QPainter
+
+from linreg_gui.core.errors import CancelledError, InputError, Progress
+from linreg_gui.core.problem import Problem
+from linreg_gui.core.view import Scene
+from linreg_gui.files.atomic import check_unprotected, write_atomically
+from linreg_gui.ui.figures.contents import studied, view_for
+from linreg_gui.ui.figures.slide import Slide
+from linreg_gui.ui.theme import Theme
+from linreg_gui.workspace.engine import Engine
+from linreg_gui.workspace.frame import Frame, Request
+from linreg_gui.workspace.jobs import Job
+from linreg_gui.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from linreg_gui.ui.figures.gif import Reel
+
+Result = TypeVar("Result")
+Turns = Generator[float, None, Result]
+"""Yields the fraction done, often."""
+
+_WIDTH = 1280
+_MOST_PICTURES = 60
+_FIRST_MS, _SINGLE_MS, _QUICKEST_MS, _LAST_MS = 700, 350, 80, 2000
+_TURN_SECONDS = 0.005
+# The fractions done once the runs are computed, and once the pictures are painted.
+_COMPUTED, _PAINTED = 0.1, 0.85
+
+
+def save_animation(workspace: Workspace, key: str, path: Path) -> Job:
+    source = workspace.document.source
+    turns = filming(workspace.scene, key, path, [source] if source else [], workspace.frame.problem)
+    announce = partial(workspace.announced.emit, f"Saved {path.name}.")
+    return workspace.jobs.start_in_turns(f"Saving {path.name}", turns, announce)
+
+
+def paced_steps(last: int) -> list[int]:
+    """Single steps at first, then strides that grow by a constant factor."""
+    steps = [0]
+    while (step := steps[-1]) < last:
+        growth = (last / max(step, 1)) ** (1 / (_MOST_PICTURES - len(steps)))
+        steps.append(max(step + 1, round(step * growth)))
+    return steps
+
+
+def filming(
+    scene: Scene, key: str, path: Path, protect: Sequence[Path] = (), posed: Problem | None = None
+) -> Turns[None]:
+    """Closing the generator abandons the film, and leaves `path` as it was."""
+    check_unprotected(path, protect)
+    if all(run.hidden for run in scene.experiment.runs):
+        raise InputError("There is no descent to animate; add a run, or show a hidden one.")
+    request = Request(scene.experiment, view_for(scene.view, key), posed=posed)
+    with ThreadPoolExecutor(1) as thread:
+        frames = yield from _aside(thread, partial(_frames, request), 0, _COMPUTED)
+        reel = yield from _aside(thread, _new_reel, _COMPUTED, _COMPUTED)
+        results = frames[-1].results
+        with Slide(frames[-1], key, Theme()) as slide:
+            # The last picture comes first, to settle the axes and to give the palette its colours.
+            for count, frame in enumerate([frames[-1], *frames[:-1]]):
+                done = _COMPUTED + (_PAINTED - _COMPUTED) * count / len(frames)
+                frame = replace(frame, results=results)
+                yield from (done for _ in slide.draw(frame))
+                while lacking := slide.lacking():
+                    frame = yield from _aside(thread, partial(studied, frame, lacking), done, done)
+                    yield from (done for _ in slide.draw(frame))
+                results, image = frame.results, slide.blank(_WIDTH)
+                with QPainter(image) as painter:
+                    yield from (done for _ in slide.paint(painter))
+                yield from _aside(thread, partial(_add, reel, frame.step, image), done, done)
+
+        def write(progress: Progress) -> None:
+            with write_atomically(path, protect) as stream:
+                reel.write(stream, _milliseconds(len(frames)), progress)
+
+        yield from _aside(thread, write, _PAINTED, 1)
+
+
+def _aside(
+    thread: ThreadPoolExecutor, work: Callable[[Progress], Result], first: float, last: float
+) -> Turns[Result]:
+    """Wait for work on the thread, while the fraction done goes from `first` to `last`."""
+    fraction, abandoned = 0.0, False
+
+    def progress(reached: float) -> None:
+        nonlocal fraction
+        fraction = max(fraction, reached)
+        if abandoned:
+            raise CancelledError
+
+    future = thread.submit(work, progress)
+    try:
+        while not wait([future], _TURN_SECONDS).done:
+            yield first + (last - first) * fraction
+    finally:
+        abandoned = True
+    return future.result()
+
+
+def _frames(request: Request, progress: Progress) -> list[Frame]:
+    engine = Engine()
+
+    def at(step: int) -> Frame:
+        asked = replace(request, view=replace(request.view, step=step))
+        deadline = time.perf_counter() + _TURN_SECONDS
+        return engine.frame(asked, lambda: time.perf_counter() > deadline, lambda _: progress(0))
+
+    while not (frame := at(0)).settled:
+        progress(max(run.trace.steps[-1] for run in frame.runs) / max(1, frame.last_step))
+    ends = [run.final.step for run in frame.visible if run.final]
+    frames = []
+    for step in paced_steps(frame.last_step if frame.twin else max(ends)):
+        progress(1)
+        frames.append(at(step))
+    return frames
+
+
+def _new_reel(_progress: Progress) -> "Reel":
+    from linreg_gui.ui.figures.gif import Reel
+
+    return Reel()
+
+
+def _add(reel: "Reel", step: int, image: QImage, _progress: Progress) -> None:
+    pixels = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width())
+    reel.add(step, pixels & np.uint32(0xFFFFFF))
+
+
+def _milliseconds(count: int) -> list[int]:
+    """How long each picture stays. A GIF counts in hundredths of a second."""
+    between = (max(_QUICKEST_MS, round(_SINGLE_MS * 0.85**n, -1)) for n in range(count - 2))
+    return [_FIRST_MS, *map(int, between), _LAST_MS][-count:]

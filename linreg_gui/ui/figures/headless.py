@@ -1,0 +1,46 @@
+"""A figure for the command line, where there may be no display."""
+
+import os
+import sys
+from pathlib import Path
+
+from linreg_gui.core.problem import Problem
+from linreg_gui.core.view import Scene
+from linreg_gui.ui.display import check_display
+from linreg_gui.ui.figures.contents import view_for
+from linreg_gui.workspace.engine import Engine
+from linreg_gui.workspace.frame import Request
+
+
+def save_figure_headless(scene: Scene, path: Path, posed: Problem | None = None) -> None:
+    """Draw all the plots. `posed` is the scene's problem, if that has been built already."""
+    _start_qt()
+
+    from linreg_gui.ui.figures.animation import filming
+    from linreg_gui.ui.figures.stills import save_figure
+
+    if path.suffix.lower() == ".gif":
+        list(filming(scene, "all", path, posed=posed))
+    else:
+        view = view_for(scene.view, "all")
+        frame = Engine().complete(Request(scene.experiment, view, posed=posed))
+        save_figure(frame, view, "all", path)
+
+
+def _start_qt() -> None:
+    widgets = sys.modules.get("PySide6.QtWidgets")
+    if widgets and widgets.QApplication.instance():
+        return
+    # Windows and macOS always have a display, and their fonts come with it.
+    if sys.platform == "linux":
+        # A desktop's theme would go looking for the desktop.
+        os.environ.update(QT_QPA_PLATFORM="offscreen", QT_QPA_PLATFORMTHEME="")
+    check_display()
+
+    from PySide6.QtCore import qInstallMessageHandler
+    from PySide6.QtWidgets import QApplication
+
+    # Remarks on the locale or the session are of no concern to a picture.
+    qInstallMessageHandler(lambda *_: None)
+    QApplication(["linreg-gui"])
+    qInstallMessageHandler(None)
