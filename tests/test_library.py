@@ -106,6 +106,14 @@ def test_a_bad_option_is_named(options, message):
         linreg_gui.fit(X, Y, **options)
 
 
+def test_show_opens_a_window_each_time_and_returns_it(qtbot):
+    for alpha in (0.1, 0.3):
+        window = linreg_gui.show(FRAME, Y, alpha=alpha)
+        assert window.isVisible()
+        assert [run.plan.alpha for run in window.workspace.frame.runs] == [alpha]
+        assert window.close()
+
+
 def test_fitting_loads_neither_qt_nor_pandas():
     program = (
         "import sys, linreg_gui; linreg_gui.fit([1, 2, 3], [2, 4, 7]);"

@@ -118,7 +118,8 @@ def _write_files(
         from linreg_gui.ui.figures import save_figure_headless
 
         last = max((at.step for _, at in outcome.runs), default=0)
-        save_figure_headless(replace(scene, view=replace(scene.view, step=last)), given["figure"])
+        at_the_end = replace(scene, view=replace(scene.view, step=last))
+        save_figure_headless(at_the_end, given["figure"], outcome.problem)
 
 
 def _succeeded(run: Mapping[str, Any]) -> bool:

@@ -167,6 +167,13 @@ def test_a_piped_table_is_fitted_in_an_ascii_locale_without_qt_or_pandas(table, 
     assert b"PySide6" not in done.stderr and b"pandas" not in done.stderr
 
 
+def test_a_figure_needs_no_display():
+    unset = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    bare = {name: value for name, value in os.environ.items() if name not in unset}
+    subprocess.run([*COMMAND, "fit", "t.csv", "--figure", "f.png"], env=bare, check=True)
+    assert Path("f.png").read_bytes().startswith(b"\x89PNG")
+
+
 @posix
 def test_output_to_dev_stdout_follows_what_the_shell_redirected(tmp_path):
     log = tmp_path / "log"

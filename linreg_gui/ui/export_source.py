@@ -1,0 +1,103 @@
+"""What the Export dialog would export: a step of the selected run, or the exact solution."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from linreg_gui.core.descent import Descent
+from linreg_gui.core.errors import InputError, Progress
+from linreg_gui.core.problem import Problem
+from linreg_gui.core.settings import Run
+from linreg_gui.core.snapshot import Snapshot
+from linreg_gui.core.table import Table
+from linreg_gui.files.formats import Format
+from linreg_gui.files.report import Outcome
+from linreg_gui.workspace.frame import Frame
+
+Moment = Literal["final", "cursor", "exact"]
+
+CLIPBOARD_CHARACTERS = 20_000_000
+_PREVIEW_CHARACTERS = 20_000
+_STATUSES = {
+    "converged": "It has converged.",
+    "unfinished": "It has not converged.",
+    "diverged": "It has diverged.",
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    """Frozen, so that a job may read it while the window moves on. Equal ones export the same."""
+
+    format: Format
+    problem: Problem
+    notation: str
+    other: Table | None
+    run: Run | None = None
+    """None for the exact solution."""
+    label: str = ""
+    at: Snapshot | None = None
+    """None until the run's final step is known."""
+
+    @classmethod
+    def of(cls, frame: Frame, moment: Moment, format: Format, other: Table | None) -> "Source":
+        common = format, frame.problem, frame.experiment.notation, other
+        selected = frame.selected
+        if moment == "exact" or selected is None:
+            return cls(*common)
+        at = selected.final if moment == "final" else selected.now
+        return cls(*common, selected.run, selected.label, at)
+
+    @property
+    def pending(self) -> bool:
+        return self.run is not None and self.at is None
+
+    @property
+    def refusal(self) -> str:
+        """Why this cannot be exported, if it cannot."""
+        if self.run is None and self.format.needs_run:
+            return "This needs a run; add one."
+        if self.at and self.at.fit is None and self.format.needs_fit:
+            return (
+                f"The run with {self.label} diverged, so it has no fit to export; "
+                "lower α, or select another run."
+            )
+        return ""
+
+    @property
+    def sentence(self) -> str:
+        if self.run is None:
+            return "The exact solution, found without descent."
+        if self.at is None:
+            return f"Working out the final step of the run with {self.label}…"
+        step = f"step {self.at.step:,}" + (", its last" if self.at.ending else "")
+        return f"The run with {self.label} at {step}. {_STATUSES[self.at.status]}"
+
+    def pieces(self, progress: Progress) -> Iterator[str]:
+        runs = []
+        if self.run is not None:
+            descent = Descent(self.problem, self.run)
+            runs = [(descent.plan, self.at or descent.finish(progress))]
+        outcome = Outcome(self.problem, runs, None, self.notation, self.other, progress)
+        if self.format.needs_fit:
+            outcome.require_fit()
+        return self.format.render(outcome)
+
+    def preview(self, progress: Progress) -> str:
+        text, whole = self._head(_PREVIEW_CHARACTERS, progress)
+        return text if whole else text[:_PREVIEW_CHARACTERS].rpartition("\n")[0] + "\n…"
+
+    def for_clipboard(self, progress: Progress) -> str:
+        text, whole = self._head(CLIPBOARD_CHARACTERS, progress)
+        if not whole:
+            raise InputError("That is too much for the clipboard; save it as a file instead.")
+        # One line is going to be pasted into a sentence.
+        return text.rstrip("\n") if text.count("\n") == 1 else text
+
+    def _head(self, most: int, progress: Progress) -> tuple[str, bool]:
+        pieces, size = [], 0
+        for piece in self.pieces(progress):
+            pieces.append(piece)
+            if (size := size + len(piece)) > most:
+                break
+        return "".join(pieces), size <= most

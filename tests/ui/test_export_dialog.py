@@ -1,0 +1,163 @@
+import csv
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog
+
+from linreg_gui.core.experiment import Experiment
+from linreg_gui.core.settings import Model, Run
+from linreg_gui.core.view import Scene, View
+from linreg_gui.files.tables import table_from_arrays
+from linreg_gui.ui import export_source
+from linreg_gui.ui.export_dialog import ExportDialog
+
+X, Y = np.array([1.0, 2, 3, 4]), np.array([3.1, 4.9, 7.2, 8.8])
+RUNS = (Run(alpha=9), Run(alpha=0.05, steps=40, colour=1))
+SCENE = Scene(
+    Experiment(table_from_arrays({"x": X}, Y), Model(scale="none"), RUNS), View(selected=1, step=7)
+)
+
+
+def textbook(steps):
+    design, theta = np.column_stack([np.ones(4), X]), np.zeros(2)
+    for _ in range(steps):
+        theta -= 0.05 * design.T @ (design @ theta - Y) / 4
+    return theta
+
+
+class User:
+    def __init__(self, qtbot, monkeypatch, workspace):
+        self.qtbot, self.monkeypatch, self.workspace = qtbot, monkeypatch, workspace
+        self.dialog = ExportDialog(workspace)
+        qtbot.addWidget(self.dialog)
+        self.dialog.show()
+
+    def choose(self, subject, **choices):
+        subjects = self.dialog.subjects
+        place = subjects.visualItemRect(subjects.item(list(self.dialog.pages).index(subject)))
+        self.qtbot.mouseClick(subjects.viewport(), Qt.MouseButton.LeftButton, pos=place.center())
+        for name, presses in choices.items():
+            for _ in range(presses):
+                self.qtbot.keyClick(getattr(self.dialog.page, name), Qt.Key.Key_Down)
+        self.wait()
+        return self.dialog.page
+
+    def wait(self):
+        self.qtbot.waitUntil(lambda: self.workspace.idle, timeout=30_000)
+
+    def copy(self):
+        QGuiApplication.clipboard().clear()
+        self.qtbot.mouseClick(self.dialog.copy_button, Qt.MouseButton.LeftButton)
+        self.wait()
+        return QGuiApplication.clipboard().text()
+
+    def save(self, path):
+        self.monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+        self.qtbot.mouseClick(self.dialog.save_button, Qt.MouseButton.LeftButton)
+        self.wait()
+
+
+@pytest.fixture
+def user(qtbot, monkeypatch, open_workspace):
+    yield User(qtbot, monkeypatch, open_workspace(SCENE))
+    QGuiApplication.clipboard().clear()
+
+
+@pytest.mark.parametrize(
+    ("presses", "holds", "step"), [(0, "final step", 40), (1, "cursor's step", 7)]
+)
+def test_it_holds_the_selected_runs_final_step_unless_told_otherwise(user, presses, holds, step):
+    page = user.choose("Parameters", moment=presses)
+    report = json.loads(user.copy())
+    assert not user.dialog.isModal()
+    assert json.loads(page.preview.toPlainText()) == report
+    assert report["holds"] == holds
+    assert [run["theta"] for run in report["runs"]] == [pytest.approx(textbook(step))]
+    assert f"step {step}" in page.sentence.text() and "not converged" in page.sentence.text()
+
+
+def test_the_exact_equation_is_copied_as_one_line(user):
+    user.choose("Equation", moment=2)
+    assert user.copy() == "y = 1.15 + 1.94 · x"
+
+
+def test_a_final_step_that_the_worker_has_not_reached_is_computed(user):
+    frame = user.workspace.frame
+    behind = replace(frame, runs=tuple(replace(run, final=None) for run in frame.runs))
+    user.dialog.page.copy(behind)
+    user.wait()
+    (run,) = json.loads(QGuiApplication.clipboard().text())["runs"]
+    assert run["theta"] == pytest.approx(textbook(40))
+
+
+def test_a_diverged_run_gives_its_history_but_no_fit(user, qtbot):
+    user.workspace.look(selected=0)
+    qtbot.waitUntil(lambda: not user.dialog.save_button.isEnabled())
+    for subject in ("Parameters", "Equation", "Script", "Predictions"):
+        assert "diverged" in user.choose(subject).sentence.text()
+        assert user.copy() == ""
+    user.choose("History")
+    assert user.copy().startswith("step,alpha,cost")
+
+
+def test_with_no_runs_it_offers_the_exact_solution(user):
+    user.workspace.edit(lambda experiment: experiment.with_runs([]))
+    assert json.loads(user.copy())["holds"] == "exact solution"
+    assert "needs a run" in user.choose("Script").sentence.text()
+
+
+def test_saving_adds_the_suffix_but_replaces_nothing_unasked(user, tmp_path):
+    user.choose("History")
+    user.save(tmp_path / "steps")
+    history = np.loadtxt(path := tmp_path / "steps.csv", delimiter=",", skiprows=1)
+    assert history[:, -2:] == pytest.approx(np.array([textbook(step) for step in range(41)]))
+    path.write_text("mine")
+    user.save(tmp_path / "steps")
+    assert path.read_text() == "mine" and "exists" in user.dialog.news.text()
+
+
+@pytest.mark.parametrize(("subject", "name"), [("History", "in.csv"), ("Figure", "in.png")])
+def test_no_export_overwrites_the_input_table(user, tmp_path, subject, name):
+    user.workspace.document.origin.source = source = tmp_path / name
+    source.write_text("x,y")
+    user.choose(subject)
+    user.save(source)
+    assert source.read_text() == "x,y" and "input itself" in user.dialog.news.text()
+
+
+def test_it_predicts_for_another_table_and_protects_that_too(user, tmp_path, monkeypatch):
+    (other := tmp_path / "new.csv").write_text("name,x\na,10\nb,20\n")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(other), ""))
+    assert user.choose("Predictions", moment=2, table=1).table.currentText() == "new.csv"
+    rows = csv.DictReader(user.copy().splitlines())
+    assert [float(row["predicted"]) for row in rows] == pytest.approx([20.55, 39.95])
+    user.save(other)
+    assert other.read_text().startswith("name,x")
+
+
+def test_too_much_for_the_clipboard_is_refused(user, monkeypatch):
+    monkeypatch.setattr(export_source, "CLIPBOARD_CHARACTERS", 100)
+    user.choose("History")
+    assert user.copy() == "" and "save it as a file" in user.dialog.news.text()
+
+
+def test_a_figure_is_copied_and_saved(user, tmp_path):
+    user.choose("Figure")
+    user.copy()
+    user.save(path := tmp_path / "figure.png")
+    with Image.open(path) as image:
+        assert image.width == QGuiApplication.clipboard().image().width() >= 1280
+
+
+def test_the_descent_is_saved_as_an_animation(user, tmp_path):
+    user.workspace.edit(lambda experiment: experiment.with_run(None, steps=3))
+    user.choose("Figure", format=3)
+    assert not user.dialog.copy_button.isEnabled()
+    user.save(path := tmp_path / "descent.gif")
+    with Image.open(path) as image:
+        assert image.n_frames > 1
