@@ -33,8 +33,8 @@ def through(problem: Problem, feature: int, theta: Floats, x: Floats, y: Floats)
 
 def cell(column: Column, value: float, pixel: float) -> float:
     """The nearest value that the column can hold, with no more digits than a pixel can tell."""
-    if column.kind in ("text", "boolean"):
-        return float(min(max(round(value), 0), max(len(column.levels), 2) - 1))
+    if column.kind == "boolean":
+        return float(value > 0.5)
     digits = -math.floor(math.log10(pixel))
     return round(float(value), 0 if column.kind == "date" and pixel > 0.05 else digits)
 

@@ -14,12 +14,18 @@ MOST_POINTS = 5000
 """A larger table is drawn as a density, with a sample of this size for whatever moves."""
 _BINS = (256, 160)
 _BLOCK_CELLS = 200_000
+_GOLDEN = (5**0.5 - 1) / 2
 
 
 def plotted_feature(dataset: Dataset, name: str | None) -> int | None:
     """Which feature goes along the x axis; None for predicted against actual."""
     names = [feature.name for feature in dataset.features]
     return 0 if len(names) == 1 else names.index(name) if name in names else None
+
+
+def is_numeric(dataset: Dataset, feature: int | None) -> bool:
+    """Whether the x axis is a feature that takes any value, so that points can be placed."""
+    return feature is not None and dataset.features[feature].kind in ("number", "date")
 
 
 def padded(low: float, high: float, share: float = 0.05) -> Span:
@@ -72,7 +78,15 @@ def points(problem: Problem, feature: int | None, rows: Rows, chosen: Indices | 
     matrix = design(problem, terms.T)
     if feature is None:
         return Points(actual, matrix @ problem.optimum, actual, matrix)
-    return Points(rows.features[feature][chosen], actual, actual, matrix)
+    return Points(_across(problem.dataset, feature, rows, chosen), actual, actual, matrix)
+
+
+def _across(dataset: Dataset, feature: int, rows: Rows, chosen: Indices | slice) -> Floats:
+    values = rows.features[feature][chosen]
+    if is_numeric(dataset, feature):
+        return values
+    # A category's rows are spread sideways, each always to the same place, so that all show.
+    return values + 0.5 * (rows.indices[chosen] * _GOLDEN % 1 - 0.5)
 
 
 def sample(count: int, most: int) -> Indices:
@@ -129,4 +143,4 @@ class Density:
                 found = points(problem, None, rows, block)
                 yield found.x, found.y
             else:
-                yield rows.features[self.feature][block], rows.y[block]
+                yield _across(problem.dataset, self.feature, rows, block), rows.y[block]

@@ -20,7 +20,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str, theme: Theme) -> None:
         super().__init__(side)
         self.theme, self.upright = theme, side in ("left", "right")
-        self.name = ""
+        self.name = self.remark = ""
         self.ticks = Ticks()
         self._ruling: Scale = ticks.linear
         self._numbered = self._named = True
@@ -38,13 +38,19 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     @property
     def thickness(self) -> float:
         line = self._metrics.height()
-        numbers = (self._widest if self.upright else line) + _GAP if self._numbered else 1
+        numbers = (self._widest + 3 if self.upright else line) + _GAP if self._numbered else 1
         return round(numbers + (name_height(self.theme) if self._named and self.title else 0))
 
     def set_name(self, name: str) -> None:
         if name != self.name:
             self.name, self._widest, self._ticked_for = name, 0, None
             self._retick()
+
+    def set_remark(self, remark: str) -> None:
+        """A few words at the far end of a level axis's name, where there is room."""
+        if remark != self.remark:
+            self.remark = remark
+            self.update()
 
     def set_ruling(self, scale: Scale) -> None:
         self._ruling = scale
@@ -102,7 +108,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
                 painter.drawLine(at(place, 0), at(place, 3))
             painter.setFont(self._font)
             painter.setPen(self.theme.muted)
-            room = self.mapRectFromParent(self.parentItem().rect())
+            room = self.mapRectFromParent(self.parentItem().rect()).adjusted(0, 0, 9, 0)
             for place, label in zip(places, self.ticks.labels, strict=True):
                 size, anchor = self._metrics.horizontalAdvance(label), at(place, _GAP)
                 if self.upright:
@@ -116,6 +122,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             near = 0 if outward < 0 else (width if self.upright else height) - depth
             box = QRectF(near, 0, depth, height) if self.upright else QRectF(0, near, width, depth)
             write_name(painter, self.theme, box, self.title)
+            taken = sum(map(self._metrics.horizontalAdvance, (self.title, *[self.remark] * 2)))
+            if self.remark and 1.1 * taken < width:
+                align = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                painter.drawText(box, align, self.remark)
 
     @property
     def _length(self) -> float:
@@ -159,7 +169,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         sizes = [
             line if self.upright else self._metrics.horizontalAdvance(t) for t in choice.labels
         ]
-        gap = spare * line * (1.2 if self.upright else 2)
+        gap = spare * line * (0.9 if self.upright else 2)
         neighbours = pairwise(zip(self._pixels(choice), sizes, strict=True))
         return all(abs(b - a) >= (one + other) / 2 + gap for (a, one), (b, other) in neighbours)
 

@@ -4,15 +4,16 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtGui import QColor, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from linreg_gui.core.arrays import Floats, Indices
 from linreg_gui.core.notation import number
-from linreg_gui.core.polyline import Span
+from linreg_gui.core.polyline import Span, Window
 from linreg_gui.core.trace import Trace
 from linreg_gui.ui.plots import ticks
-from linreg_gui.ui.plots.layer import blend
+from linreg_gui.ui.plots.layer import Layer, blend
 from linreg_gui.ui.plots.legend import Entry
+from linreg_gui.ui.plots.marks import draw_arrowhead
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.plots.paths import Paths, Route
 from linreg_gui.ui.plots.step_cursor import StepCursor
@@ -21,7 +22,7 @@ from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
 _EARLY = 0.05
-_NEARLY_ALL = 0.95
+_NEARLY_ALL = 0.85
 _FEWEST_FOR_A_LOG = 60
 
 
@@ -40,6 +41,8 @@ class Curve:
 
 class StepPane(Pane):
     gridded = True
+    room_on_the_right = 0.02
+    """As a share of the step axis."""
 
     def __init__(self, theme: Theme, workspace: Workspace | None) -> None:
         super().__init__(theme, workspace)
@@ -49,6 +52,7 @@ class StepPane(Pane):
         self._framed: object = None
         self.bands, self.paths = Paths(self, ball=4.5), Paths(self)
         self.bands.setZValue(4)
+        self._beyond = Layer(self, 21, self._paint_beyond)
 
     def settings(self, frame: Frame) -> Hashable:
         """The settings that the curves' heights depend on."""
@@ -89,7 +93,9 @@ class StepPane(Pane):
             curves = [c for c in self.quantities(frame) if c.secondary == (paths is self.bands)]
             paths.draw(frame, [self._route(frame, run, c) for run in runs for c in curves])
         self.step_cursor.grabs_every_drag = not self.moved_by_hand
-        self.step_cursor.put(float(self.place(min(frame.step, self._end))), self._words(frame))
+        self.step_cursor.put(float(self.place(min(frame.step, self._end))))
+        self.getAxis("bottom").set_remark(self._words(frame))
+        self._beyond.update()
 
     def key_entries(self, frame: Frame) -> Sequence[Entry]:
         lengths = {run.plan.steps_per_epoch for run in frame.visible if run.plan.stochastic}
@@ -100,12 +106,16 @@ class StepPane(Pane):
 
     def _route(self, frame: Frame, run: RunFrame, curve: Curve) -> Route:
         def place(trace: Trace) -> tuple[Floats, Floats]:
-            return self.place(trace.steps), self.lifted(curve.values(trace))
+            heights = self.heights(curve, trace)
+            if diverges(run) and self._held:
+                # Swinging ever wider, it would otherwise shade the whole plot on its way past.
+                heights[trace.steps > self._last_seen(curve, run, self._held[1]) + 1] = np.nan
+            return self.place(trace.steps), heights
 
         pen = (
             band_pen(self.theme, self.theme.run_colour(run.run.colour)) if curve.secondary else None
         )
-        key = (curve.name, self.settings(frame), self.logarithmic, self._held)
+        key = (curve.name, self.settings(frame), self.logarithmic, self._held, diverges(run))
         return Route(run, place, key, pen, curve.describe)
 
     def _frame_axes(self, frame: Frame) -> None:
@@ -128,27 +138,37 @@ class StepPane(Pane):
         top.set_ruling(ticks.Steps(self.logarithmic, per_epoch))
         top.setVisible(per_epoch is not None)
         right = float(self.place(self._end))
-        self.hold_view((-0.02 * right, 1.02 * right), up)
+        self.hold_view((-0.02 * right, (1 + self.room_on_the_right) * right), up)
 
     def _done_by(self, frame: Frame, run: RunFrame, up: Span) -> float:
         """The step by which the run's curves have come nearly all of their way."""
-        latest = -1
-        for curve in self.quantities(frame):
-            heights = np.clip(self.heights(curve, run.trace), *up)
-            left = np.abs(heights - heights[-1])
-            if left.max() > 0.01 * (up[1] - up[0]) and not curve.secondary:
-                # Noise may throw a stochastic run back, so its first arrival is what counts.
-                far = left > (1 - _NEARLY_ALL) * left.max()
-                first = int(left.argmax())
-                latest = max(latest, int(run.trace.steps[first + far[first:].argmin()]))
-        return latest if latest >= 0 else np.inf
+        curves = (curve for curve in self.quantities(frame) if not curve.secondary)
+        heights = np.clip([self.heights(curve, run.trace) for curve in curves], *up)
+        left = np.abs(heights - heights[:, -1:]).max(axis=0)
+        if left.max() <= 0.01 * (up[1] - up[0]):
+            return np.inf
+        # Noise may throw a stochastic run back, so its first arrival is what counts.
+        far, peak = left > (1 - _NEARLY_ALL) * left.max(), int(left.argmax())
+        return float(run.trace.steps[peak + far[peak:].argmin()])
 
     def _escape(self, frame: Frame, run: RunFrame, up: Span) -> int:
         """Long enough to watch a diverging run leave the picture."""
-        heights = np.array([self.heights(curve, run.trace) for curve in self.quantities(frame)])
-        inside = ((heights >= up[0]) & (heights <= up[1])).all(axis=0)
-        last = int(run.trace.steps[inside].max(initial=0))
+        last = min(self._last_seen(curve, run, up) for curve in self.quantities(frame))
         return min(max(10, 2 * last), int(run.trace.steps[-1]))
+
+    def _last_seen(self, curve: Curve, run: RunFrame, up: Span) -> int:
+        heights = self.heights(curve, run.trace)
+        return int(run.trace.steps[(heights >= up[0]) & (heights <= up[1])].max(initial=0))
+
+    def _paint_beyond(self, painter: QPainter, window: Window) -> None:
+        """An arrowhead at the cursor stands for each run that has diverged out of the picture."""
+        seen = window.holds(window.pixels(self.paths.cursor_points()))
+        routes = zip(self.paths.routes, seen.tolist(), strict=True)
+        gone = {r.run.run.colour for r, at in routes if not at and r.run.now.status == "diverged"}
+        x = float(window.pixels(np.array([self.step_cursor.place, 0]))[0])
+        for index, colour in enumerate(sorted(gone)):
+            at = x - 11 * self.theme.zoom * index * (1 if x > window.width / 2 else -1)
+            draw_arrowhead(painter, window, self.theme, at, True, self.theme.run_colour(colour))
 
     def _epochal(self, frame: Frame) -> int | None:
         """The steps in an epoch of the selected run, or else of the first that has epochs."""
@@ -157,11 +177,9 @@ class StepPane(Pane):
         return stochastic[0] if stochastic and not frame.view.side_by_side else None
 
     def _words(self, frame: Frame) -> str:
-        if not frame.step or frame.view.side_by_side:
-            return ""
         per_epoch = self._epochal(frame)
         epoch = f", epoch {number(frame.step / per_epoch, 3)}" if per_epoch else ""
-        return f"step {frame.step:,}{epoch}"
+        return f"at step {frame.step:,}{epoch}"
 
     def _seek(self, place: float) -> None:
         place = min(max(place, 0), float(self.place(self._end)))

@@ -10,6 +10,7 @@ from linreg_gui.core.scatter import (
     MOST_POINTS,
     Counts,
     Points,
+    is_numeric,
     padded,
     points,
     sample,
@@ -19,7 +20,7 @@ from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.marks import draw_points
 from linreg_gui.ui.theme import Theme, faded
 
-_MOST_HELD_OUT_OVER_A_DENSITY = 150
+_MOST_HELD_OUT_OVER_A_DENSITY = 100
 
 
 class Cloud:
@@ -29,7 +30,7 @@ class Cloud:
         dataset = problem.dataset
         self.problem, self.feature = problem, feature
         self.column = dataset.target if feature is None else dataset.features[feature]
-        self.categorical = feature is not None and self.column.kind in ("text", "boolean")
+        self.categorical = feature is not None and not is_numeric(dataset, feature)
         self.dense = len(dataset.training) > MOST_POINTS
         chosen = sample(len(dataset.training), MOST_POINTS)
         self.training = points(problem, feature, dataset.training, chosen)
@@ -57,7 +58,11 @@ class Cloud:
         # Descent usually starts from the line y = 0, so show it unless that squeezes the data.
         if max(bottom, -top) < 0.9 * (top - bottom):
             bottom, top = min(bottom, 0), max(top, 0)
-        across = (left - 0.5, right + 0.5) if self.categorical else padded(left, right, 0.04)
+        across = (
+            (round(left) - 0.5, round(right) + 0.5)
+            if self.categorical
+            else padded(left, right, 0.04)
+        )
         return across, padded(bottom, top, 0.06)
 
     def paint(self, painter: QPainter, window: Window, theme: Theme, counts: Counts | None) -> None:

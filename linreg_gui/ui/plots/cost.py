@@ -76,7 +76,8 @@ class CostPane(StepPane):
         # From zero, unless the whole fall would then be a sliver.
         if self._linear and bottom < 0.6 * top:
             bottom = 0
-        return padded(bottom, top)
+        low, high = padded(bottom, top)
+        return low, high + 0.06 * (high - low)
 
     def key_entries(self, frame: Frame) -> Sequence[Entry]:
         problem, theme, entries = frame.problem, self.theme, []

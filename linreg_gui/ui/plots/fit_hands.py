@@ -42,13 +42,13 @@ class FitHands(Layer):
     def follow(self, frame: Frame, cloud: Cloud, run: RunFrame | None) -> None:
         """`run` is the one whose line can be dragged."""
         self._frame, self._cloud, self._run = frame, cloud, run
-        self.setVisible(cloud.feature is not None)
+        self.setVisible(cloud.feature is not None and not cloud.categorical)
         self._feature = cloud.feature or 0
 
     def handles(self) -> tuple[Floats, Floats]:
         """One for each way that the line can move, in the data's units, kept within the view."""
         cloud = self._cloud
-        if not self._run or not self._frame or self._frame.view.edit_points or cloud.categorical:
+        if not self._run or not self._frame or self._frame.view.edit_points:
             return np.empty(0), np.empty(0)
         count, inset = freedoms(cloud.problem, self._feature).shape[1], 7 * self.theme.zoom
         view = self.view

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from linreg_gui.core.arrays import Floats
@@ -11,7 +11,7 @@ from linreg_gui.core.polyline import Window, clipped, segments_of
 from linreg_gui.core.scatter import points, section
 from linreg_gui.ui.plots.cloud import Cloud
 from linreg_gui.ui.plots.layer import draw_apart, draw_joined, scalable
-from linreg_gui.ui.plots.marks import draw_points
+from linreg_gui.ui.plots.marks import draw_arrowhead, draw_points
 from linreg_gui.ui.theme import Theme, faded
 from linreg_gui.workspace.frame import RunFrame
 
@@ -60,7 +60,13 @@ class FitLines:
                 drawn = self.curve(window, run.now.theta)
                 self._paint_line(painter, window, drawn, self._theme.run_pen(run.run.colour))
             place = in_order.index(run.index) - (len(runs) - 1) / 2
-            self._point_the_way(painter, window, run, drawn[:, 1], place)
+            above, theme = bool((drawn[:, 1] > window.up[1]).all()), self._theme
+            if above or (drawn[:, 1] < window.up[0]).all():
+                x, colour = (
+                    window.width / 2 + 15 * theme.zoom * place,
+                    theme.run_colour(run.run.colour),
+                )
+                draw_arrowhead(painter, window, theme, x, above, colour)
 
     def residuals(self, window: Window, run: RunFrame) -> Floats:
         """(k, 2 ends, 2): a stick in pixels from each row's actual value to its prediction."""
@@ -131,18 +137,6 @@ class FitLines:
             held_out = cloud.held_out.predicted(run.now.theta)[: most // 2]
             draw_points(painter, window, held_out, radius, theme.paper, colour)
         return predicted
-
-    def _point_the_way(
-        self, painter: QPainter, window: Window, run: RunFrame, y: Floats, place: float
-    ) -> None:
-        """An arrowhead at the edge stands for a run that is wholly above or below the picture."""
-        above, size = bool((y > window.up[1]).all()), 5 * self._theme.zoom
-        if above or (y < window.up[0]).all():
-            tip, inward = (2, 1.4) if above else (window.height - 2, -1.4)
-            x, base = window.width / 2 + 3 * size * place, tip + inward * size
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(self._theme.run_colour(run.run.colour))
-            painter.drawPolygon([QPointF(x, tip), QPointF(x - size, base), QPointF(x + size, base)])
 
 
 def diagonal_pen(theme: Theme) -> QPen:

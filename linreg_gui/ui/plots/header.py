@@ -5,10 +5,10 @@ from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from linreg_gui.core.notation import symbols
-from linreg_gui.core.scatter import plotted_feature
+from linreg_gui.core.scatter import is_numeric, plotted_feature
 from linreg_gui.core.view import View
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
@@ -67,6 +67,7 @@ class Header(QWidget):
         self._title = self._control(chooser) if chooser else plain_label(title)
         self._title.setAccessibleName(f"{title} plot")
         self._title.setProperty("role", "title")
+        self._title.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         row.addWidget(self._title)
         row.addStretch()
         self.reset = flat_button("reset_zoom", "Reset zoom", "Or double-click the plot")
@@ -140,7 +141,8 @@ class Header(QWidget):
 
 
 def flat_button(name: str, text: str, help: str) -> QToolButton:
-    button = QToolButton(text=text, autoRaise=True)
+    button = QToolButton(autoRaise=True)
+    button.setText(text)
     _describe(button, name, text, help)
     return button
 
@@ -177,7 +179,9 @@ def _offer(name: str, key: str, frame: Frame) -> Choices | None:
     if name == "fit_feature":
         names = {feature.name: f"Against {feature.name}" for feature in dataset.features}
         return {None: "Predicted against actual", **names} if len(names) > 1 else None
-    if name == "edit_points" and plotted_feature(dataset, frame.view.fit_feature) is None:
+    if name == "edit_points" and not is_numeric(
+        dataset, plotted_feature(dataset, frame.view.fit_feature)
+    ):
         return None
     return View.declared()[name].choices
 

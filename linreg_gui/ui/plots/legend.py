@@ -40,7 +40,7 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         self._depth, self._width = 0, 0.0
 
     def lay_out(self, entries: Sequence[Entry], width: float) -> int:
-        """Flow the entries into rows, or one row for a heading, and return their height."""
+        """Flow the entries into rows, and return their height. A heading has just one row."""
         if (tuple(entries), width) != (self.entries, self._width):
             self.entries, self._width, self._boxes = tuple(entries), width, []
             left, top = 0.0, 0
@@ -48,7 +48,9 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
                 size = self._swatch(entry) + self._metrics.horizontalAdvance(
                     entry.reserve or entry.text
                 )
-                if left and left + size > width and not self._heading:
+                if left and left + size > width:
+                    if self._heading:
+                        break
                     left, top = 0, top + self._line
                 self._boxes.append(QRectF(left, top, min(size + 2, width - left), self._line))
                 left += size + 12 * self.theme.zoom
@@ -61,7 +63,7 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         theme = self.theme
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(self._font)
-        for entry, box in zip(self.entries, self._boxes, strict=True):
+        for entry, box in zip(self.entries, self._boxes, strict=False):
             swatch, middle = self._swatch(entry), box.center().y()
             end = box.left() + swatch - 5 * theme.zoom
             if entry.line is not None:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter,
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.polyline import Window
 from linreg_gui.ui.plots.layer import painter_on
-from linreg_gui.ui.theme import Theme, faded
+from linreg_gui.ui.theme import Theme
 
 _FEW = 40
 _RIM = 0.4
@@ -46,11 +46,23 @@ def draw_tag(
     box.moveLeft(max(0, min(at.x() - box.width() / 2, window.width - box.width())))
     box.moveTop(max(0, min(at.y() - box.height() / 2, window.height - box.height())))
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(faded(theme.paper, 0.88))
+    painter.setBrush(theme.paper)
     painter.drawRoundedRect(box, 3, 3)
     painter.setFont(font)
     painter.setPen(colour)
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def draw_arrowhead(
+    painter: QPainter, window: Window, theme: Theme, x: float, above: bool, colour: QColor
+) -> None:
+    """Point past the top or the bottom edge, at something that is out of the picture."""
+    size = 5 * theme.zoom
+    tip, inward = (1, 1.4) if above else (window.height - 1, -1.4)
+    base = tip + inward * size
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawPolygon([QPointF(x, tip), QPointF(x - size, base), QPointF(x + size, base)])
 
 
 def _draw_circles(

@@ -26,6 +26,7 @@ _MOST_LINES = 16
 class ParameterPane(StepPane):
     controls = ("parameter", "step_scale")
     gridded = False
+    room_on_the_right = 0.3
 
     def __init__(self, theme: Theme, workspace: Workspace | None) -> None:
         super().__init__(theme, workspace)
@@ -83,12 +84,10 @@ class ParameterPane(StepPane):
     def _paint_names(self, painter: QPainter, window: Window) -> None:
         theme, line, free = self.theme, 14 * self.theme.zoom, -np.inf
         for y, words in self._levels(window):
-            # Above its line, else below it; a name with no room of its own is left to the tooltip.
-            for at in (y - 0.8 * line, y + 0.8 * line):
-                if at >= free:
-                    draw_tag(painter, window, theme, words, QPointF(window.width, at), theme.ink)
-                    free = at + line
-                    break
+            # A name that would be pushed far from its line is left to the tooltip.
+            if (at := max(y, free)) < min(y + line, window.height):
+                draw_tag(painter, window, theme, words, QPointF(window.width, at), theme.ink)
+                free = at + line
 
 
 def _element(index: int, trace: Trace) -> Floats:

@@ -17,8 +17,9 @@ class Place(QWidget):
     zoomed = Signal()
 
     def __init__(self, name: str, title: str, chooser: str | None, workspace: Workspace) -> None:
-        """`name` is the place's in `View.filling`, and `chooser` the setting that picks its plot."""
-        super().__init__(objectName=f"{name}_place")
+        """`name` is its value of `View.filling`; `chooser` is the setting that picks its plot."""
+        super().__init__()
+        self.setObjectName(f"{name}_place")
         self._name, self._title, self._chooser, self._workspace = name, title, chooser, workspace
         self._theme = Theme()
         self._canvas: Canvas | None = None

@@ -8,7 +8,6 @@ from PySide6.QtGui import QPainter, QPen
 
 from linreg_gui.core.polyline import Window
 from linreg_gui.ui.plots.layer import Layer
-from linreg_gui.ui.plots.marks import draw_tag
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.theme import faded
 
@@ -20,13 +19,13 @@ class StepCursor(Layer):
         """`seek` is given a place on the step axis."""
         super().__init__(pane, depth=2)
         self._seek = seek
-        self.place, self.words = 0.0, ""
+        self.place = 0.0
         self.grabs_every_drag = True
         """Until the plot is zoomed there is nothing to pan to."""
 
-    def put(self, place: float, words: str) -> None:
-        if (place, words) != (self.place, self.words):
-            self.place, self.words = place, words
+    def put(self, place: float) -> None:
+        if place != self.place:
+            self.place = place
             self.update()
 
     def hoverEvent(self, event: Any) -> None:
@@ -53,8 +52,6 @@ class StepCursor(Layer):
         if 0 <= x <= window.width:
             painter.setPen(QPen(faded(theme.muted, 0.5), theme.zoom))
             painter.drawLine(QLineF(x, 0, x, window.height))
-            if self.words:
-                draw_tag(painter, window, theme, self.words, QPointF(x, 0), theme.muted)
 
     @property
     def _pixel(self) -> float:

@@ -11,7 +11,7 @@ from decimal import Decimal
 from itertools import count
 
 _MOST = 14
-_MOST_DIGITS = 8
+_MOST_DIGITS = 9
 _EPOCH = date(1970, 1, 1)
 
 
@@ -39,7 +39,9 @@ def logarithmic(low: float, high: float) -> Iterator[Ticks]:
             yield _ticks([value for value in values if value > 0], math.log10)
         return
     for values in _decades(low, high):
-        yield Ticks(tuple(map(math.log10, values)), tuple(_written([v])[0] for v in values))
+        terse = 10**4 if values and values[-1] >= 10**6 else 10**6
+        labels = (_written([v])[0] if v < terse else _exponential(v.normalize()) for v in values)
+        yield Ticks(tuple(map(math.log10, values)), tuple(labels))
 
 
 @dataclass(frozen=True)
@@ -88,11 +90,10 @@ class Levels:
 
 def dates(low: float, high: float) -> Iterator[Ticks]:
     """For days since 1970-01-01."""
-    if not (date.min - _EPOCH).days < low < high < (date.max - _EPOCH).days:
+    in_calendar = (date.min - _EPOCH).days < low < high < (date.max - _EPOCH).days
+    if not in_calendar or (high - low) * 1440 < 2:
         yield from linear(low, high)
         return
-    if high - low < 2 * _MOST / 1440 / 10:
-        yield from linear(low, high)
     for minutes in (1, 5, 15, 30, 60, 180, 360, 720):
         if (high - low) * 1440 <= _MOST * minutes:
             marks = range(math.ceil(low * 1440 / minutes), math.floor(high * 1440 / minutes) + 1)
@@ -161,8 +162,12 @@ def _written(values: list[Decimal]) -> tuple[str, ...]:
     if -4 < size < 6 or (size > 0 and finest < 3):
         texts = (f"{v:{',' if size > 3 else ''}.{max(0, -finest)}f}" for v in trimmed)
     else:
-        texts = (f"{value:e}".replace("+", "") if value else "0" for value in trimmed)
+        texts = map(_exponential, trimmed)
     return tuple(text.replace("-", "−") for text in texts)
+
+
+def _exponential(value: Decimal) -> str:
+    return f"{value:e}".replace("+", "") if value else "0"
 
 
 def _count(value: Decimal) -> str:
