@@ -1,0 +1,62 @@
+"""The part of the cost surface that is worth showing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.core.arrays import Floats
+from linreg_gui.core.polyline import Span
+from linreg_gui.core.slices import Slice
+from linreg_gui.core.trace import Trace
+
+_HIGHEST = 3
+"""A path is followed up to this many times the height of the highest start."""
+
+
+@dataclass(frozen=True, eq=False)
+class Territory:
+    low: Floats
+    high: Floats
+    needed: Floats
+    """Two opposite corners around the starts, the paths and the minima."""
+
+    @property
+    def spans(self) -> list[Span]:
+        return list(zip(self.low.tolist(), self.high.tolist(), strict=True))
+
+    def serves_for(self, other: "Territory") -> bool:
+        """Whether it shows the other well enough that the plot need not move."""
+        size = self.high - self.low
+        inside = (other.needed >= self.low + size / 50) & (other.needed <= self.high - size / 50)
+        ratios = (other.high - other.low) / size
+        return bool(inside.all() and (ratios > 0.7).all() and (ratios < 1.3).all())
+
+
+def chosen_axes(across: int, up: int, size: int) -> tuple[int, int]:
+    """Two different parameters of a problem that has at least two."""
+    if size == 2:
+        return 0, 1
+    across, up = min(across, size - 1), min(up, size - 1)
+    return (across, up) if across != up else (0 if up else 1, up)
+
+
+@np.errstate(all="ignore")
+def territory(cut: Slice, starts: Sequence[Floats], traces: Sequence[Trace]) -> Territory:
+    """Around the minimum, these starts and these paths, with some of the bowl on every side."""
+    problem, axes = cut.problem, list(cut.axes)
+    begun = np.array(starts or [np.zeros(problem.size)])
+    height = float(problem.excess(begun).max())
+    if problem.converged(begun).all() or not height > 0:
+        height = problem.minimum or float(problem.excess(np.zeros(problem.size))) or 1.0
+    followed = (trace.thetas[:, axes][trace.excess <= _HIGHEST * height] for trace in traces)
+    minima = np.array([problem.optimum, problem.unpenalized.optimum])
+    points = np.concatenate([begun[:, axes], minima[:, axes], *followed])
+    needed = np.array([points.min(axis=0), points.max(axis=0)])
+    rise = float(cut.excess(begun[:, axes]).max())
+    reaches = cut.reaches(max(min(rise, height), height / 100))
+    around = np.fmax(0.33 * (needed[1] - needed[0]), np.nan_to_num(0.4 * reaches, posinf=0))
+    around = np.maximum(around, 1e-12 * np.abs(cut.base) + 1e-300)
+    low, high = np.minimum(needed[0], cut.base - around), np.maximum(needed[1], cut.base + around)
+    margin = 0.12 * (high - low)
+    return Territory(low - margin, high + margin, needed)

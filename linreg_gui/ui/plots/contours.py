@@ -1,0 +1,154 @@
+"""The cost surface from above: its level sets, and each run's path across them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtGui import QPainter, QPen
+
+from linreg_gui.core.arrays import Floats
+from linreg_gui.core.levels import ring_at
+from linreg_gui.core.notation import number
+from linreg_gui.core.polyline import Window
+from linreg_gui.core.slices import Slice
+from linreg_gui.core.territory import Territory, chosen_axes
+from linreg_gui.ui.plots.landmarks import (
+    START_RADIUS,
+    StartHandle,
+    draw_arrow,
+    draw_star,
+    draw_start,
+)
+from linreg_gui.ui.plots.layer import Layer, blend, draw_apart
+from linreg_gui.ui.plots.legend import Entry
+from linreg_gui.ui.plots.lettering import Letterer, parameter_name
+from linreg_gui.ui.plots.paths import Paths, Route
+from linreg_gui.ui.plots.rings import paint_rings
+from linreg_gui.ui.plots.slice_pane import SlicePane, held_note, leading
+from linreg_gui.ui.theme import Theme
+from linreg_gui.workspace.frame import Frame, RunFrame
+from linreg_gui.workspace.workspace import Workspace
+
+_ROOM_FOR_WORDS = 110
+
+
+class ContourPane(SlicePane):
+    controls = ("across", "up", "equal_axes")
+
+    def __init__(self, theme: Theme, workspace: Workspace | None) -> None:
+        super().__init__(theme, workspace)
+        self.paths, self.handle = Paths(self), StartHandle(self)
+        self._rings = Layer(self, 1, self._paint_rings)
+        self._contour = Layer(self, 5, self._paint_contour)
+        self._landmarks = Layer(self, 15, self._paint_landmarks)
+        self._arrow = Layer(self, 25, self._paint_arrow)
+        self._starts = np.zeros((0, 2))
+        self._leader: RunFrame | None = None
+        self._settled_on: object = None
+
+    def draw(self, frame: Frame, runs: Sequence[RunFrame]) -> None:
+        axes = across, up = chosen_axes(frame.view.across, frame.view.up, frame.problem.size)
+        cut, shown = self.survey(frame, axes, style=frame.view.equal_axes)
+        self.name_axes(parameter_name(frame, across), parameter_name(frame, up))
+        if not self.moved_by_hand:
+            equal = frame.view.equal_axes or self.prefers_equal_axes(frame, shown)
+            if equal != bool(self.vb.state["aspectLocked"]):
+                self.vb.setAspectLocked(equal)
+                self._held = None
+        self.hold_view(*shown.spans)
+        routes = [
+            Route(run, lambda t: (t.thetas[:, across], t.thetas[:, up]), axes) for run in runs
+        ]
+        self.paths.draw(frame, routes)
+        starts = [route.run.plan.start for route in reversed(self.paths.routes)]
+        self._starts = np.reshape([start[[across, up]] for start in starts], (-1, 2))
+        self.handle.put(starts, axes, self._starts)
+        self._leader = leading(frame, runs)
+        # Words make way for the paths once those have stopped changing.
+        if frame.settled and not frame.request.dragging:
+            self._settled_on = tuple(run.trace for run in runs)
+        self._rings.keep((cut, self._settled_on))
+        self._landmarks.keep((cut, self._settled_on, self._starts.tobytes()))
+
+    def key_entries(self, frame: Frame) -> Sequence[Entry]:
+        return held_note(frame)
+
+    def prefers_equal_axes(self, frame: Frame, shown: Territory) -> bool:
+        """Normalized features make round contours, which should look round if they can."""
+        across, up = shown.high - shown.low
+        return frame.problem.model.scale != "none" and bool(up / 3 < across < 5 * up)
+
+    def _avoided(self, window: Window) -> Floats:
+        """Pixels along the paths, and at the landmarks."""
+        shares = np.linspace(0, 1, 6)[:, None, None]
+        lines = [stroke.line.segments for stroke in self.paths.strokes()]
+        pixels = [(s[:, 0] + shares * (s[:, 1] - s[:, 0])).reshape(-1, 2) for s in lines]
+        marks = window.pixels(np.concatenate([self._starts, self._minima()]))
+        around = np.array([(x, y) for x in (-45, -20, 0, 20, 45) for y in (-14, 0, 14)])
+        pixels.append((marks[:, None] + around * self.theme.zoom).reshape(-1, 2))
+        every = np.concatenate(pixels)
+        cells = np.unique((every[window.holds(every)] // 6) @ (1, 1j))
+        return np.column_stack([cells.real, cells.imag]) * 6 + 3
+
+    def _minima(self) -> Floats:
+        if self.cut is None:
+            return np.zeros((0, 2))
+        problems = dict.fromkeys([self.cut.problem, self.cut.problem.unpenalized])
+        return np.array([problem.optimum[list(self.cut.axes)] for problem in problems])
+
+    def _has_room(self, window: Window) -> bool:
+        return min(window.width / 1.5, window.height) > _ROOM_FOR_WORDS
+
+    def _paint_rings(self, painter: QPainter, window: Window) -> None:
+        if self.cut:
+            avoided = self._avoided(window) if self._has_room(window) else None
+            paint_rings(painter, self.theme, window, self.cut, avoided)
+
+    def _paint_landmarks(self, painter: QPainter, window: Window) -> None:
+        if self.cut is None:
+            return
+        theme, minima = self.theme, window.pixels(self._minima())
+        starts = np.unique(window.pixels(self._starts), axis=0)
+        starts = starts[window.holds(starts)]
+        for pixel in starts:
+            draw_start(painter, theme, pixel)
+        names = ["a minimum" if self.cut.problem.singular else "minimum", "without penalty"]
+        seen = np.flatnonzero(window.holds(minima)).tolist()
+        for index in reversed(seen):
+            draw_star(painter, theme, minima[index], hollow=index > 0)
+        if self._has_room(window):
+            ends = [stroke.line.segments.reshape(-1, 2) for stroke in self.paths.strokes()]
+            letterer = Letterer(painter, theme, window, np.concatenate([minima, starts, *ends]))
+            named = [(names[k], minima[k]) for k in seen] + [("start", at) for at in starts[:1]]
+            for name, pixel in named:
+                letterer.beside(name, pixel, (START_RADIUS + 2) * theme.zoom, theme.ink)
+
+    def _paint_contour(self, painter: QPainter, window: Window) -> None:
+        """The true level set through the leading run's θ, wherever its other parameters are."""
+        if self.cut and self._leader and self._leader.now.status != "converged":
+            here = Slice(self.cut.problem, self.cut.axes, self._leader.now.theta)
+            if window.holds(window.pixels(here.base)):
+                colour = self.theme.run_colour(self._leader.run.colour)
+                painter.setPen(QPen(blend(self.theme.paper, colour, 0.7), self.theme.zoom))
+                draw_apart(painter, ring_at(here, window, here.height).segments(window))
+
+    def _paint_arrow(self, painter: QPainter, window: Window) -> None:
+        now = self._leader.now if self._leader else None
+        if not (self.cut and now and now.departure) or now.status == "converged":
+            return
+        theme, axes = self.theme, list(self.cut.axes)
+        tail = window.pixels(now.theta[axes])
+        with np.errstate(all="ignore"):
+            stride = (now.departure.after[0] - now.theta)[axes] / window.pixel
+            if not (window.holds(tail) and 1e-12 < np.hypot(*stride) < np.inf):
+                return
+        tip, factor = draw_arrow(painter, theme, window, tail, stride, theme.ink)
+        if factor > 1 and self._has_room(window):
+            letterer = Letterer(painter, theme, window)
+            text = f"step ×{number(float(f'{factor:.2g}'))}"
+            heading, box = stride / np.hypot(*stride), letterer.box(text, *tip.tolist())
+            # Beside the shaft, on its upper side, since the path itself lies ahead.
+            side = heading[::-1] * (1, -1) * (1 if heading[0] > 0 else -1)
+            clear = np.abs(side) @ (box.width() / 2, box.height() / 2) + 7 * theme.zoom
+            box.translate(*(side * clear - heading * 10 * theme.zoom).tolist())
+            if letterer.free(box):
+                letterer.write(text, box, theme.muted, backed=True)

@@ -1,0 +1,73 @@
+"""Words written on a plot itself, beside what they name."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from linreg_gui.core.arrays import Floats
+from linreg_gui.core.notation import symbols
+from linreg_gui.core.polyline import Window
+from linreg_gui.ui.theme import Theme, faded
+from linreg_gui.workspace.frame import Frame
+
+_SIDES = ((0, -1), (0, 1), (1, 0), (-1, 0), (0.8, -0.8), (-0.8, -0.8), (0.8, 0.8), (-0.8, 0.8))
+_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
+
+
+class Letterer:
+    """Writes labels that stay in the window, and keep off each other and some pixels."""
+
+    def __init__(
+        self, painter: QPainter, theme: Theme, window: Window, avoided: Floats | None = None
+    ) -> None:
+        self._painter, self._theme = painter, theme
+        self._room = QRectF(0, 0, window.width, window.height)
+        self._avoided = np.zeros((0, 2)) if avoided is None else avoided
+        self._font = theme.font(11)
+        self.metrics = QFontMetricsF(self._font)
+        self.taken: list[QRectF] = []
+
+    def box(self, text: str, x: float, y: float) -> QRectF:
+        width, height = self.metrics.horizontalAdvance(text) + 4, self.metrics.height()
+        return QRectF(x - width / 2, y - height / 2, width, height)
+
+    def free(self, box: QRectF) -> bool:
+        return self._room.contains(box) and not any(map(box.intersects, self.taken))
+
+    def write(self, text: str, box: QRectF, colour: QColor, backed: bool = False) -> None:
+        painter = self._painter
+        if backed:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(faded(self._theme.paper, 0.7))
+            painter.drawRoundedRect(box, 3, 3)
+        painter.setFont(self._font)
+        painter.setPen(colour)
+        painter.drawText(box, _CENTRED, text)
+        self.taken.append(box)
+
+    def beside(self, text: str, pixel: Floats, gap: float, colour: QColor) -> None:
+        """Write on the emptiest side of a pixel, or not at all if there is no room."""
+        centred = self.box(text, *pixel.tolist())
+        across, up = centred.width() / 2 + gap, centred.height() / 2 + gap
+        boxes = [centred.translated(QPointF(x * across, y * up)) for x, y in _SIDES]
+        if boxes := [box for box in boxes if self.free(box)]:
+            self.write(text, min(boxes, key=self._covered), colour, backed=True)
+
+    def _covered(self, box: QRectF) -> int:
+        offsets = np.abs(self._avoided - (box.center().x(), box.center().y()))
+        return int((offsets < (box.width() / 2 + 4, box.height() / 2 + 4)).all(axis=1).sum())
+
+
+def symbol_of(frame: Frame, index: int) -> str:
+    problem = frame.problem
+    terms, intercept = len(problem.dataset.terms), problem.model.intercept
+    return symbols(frame.experiment.notation, terms, intercept)[index]
+
+
+def parameter_name(frame: Frame, index: int) -> str:
+    """An element of θ, for an axis."""
+    model = frame.problem.model
+    scaled = "" if model.scale == "none" else "scaled "
+    weights = [f"weight of {scaled}{name}" for name in frame.problem.dataset.term_names]
+    bias = "intercept, after scaling" if scaled else "intercept"
+    return f"{symbol_of(frame, index)}  {([bias] * model.intercept + weights)[index]}"

@@ -1,0 +1,64 @@
+"""What the plots of the cost surface share: a slice of it, framed so as to hold still."""
+
+from collections.abc import Hashable, Sequence
+
+from linreg_gui.core.notation import counted
+from linreg_gui.core.slices import Slice
+from linreg_gui.core.territory import Territory, territory
+from linreg_gui.ui.plots.legend import Entry
+from linreg_gui.ui.plots.pane import Pane
+from linreg_gui.workspace.frame import Frame, RunFrame
+
+
+class SlicePane(Pane):
+    cut: Slice | None = None
+    _territory: Territory | None = None
+    _meaning: Hashable = None
+    _surveyed: Hashable = None
+
+    def reframe(self) -> None:
+        super().reframe()
+        self._territory = None
+
+    def survey(
+        self, frame: Frame, axes: tuple[int, ...], style: Hashable = None
+    ) -> tuple[Slice, Territory]:
+        """The slice through the minimum and the part to show; a new `style` frames it afresh."""
+        problem, model = frame.problem, frame.problem.model
+        if self.cut is None or self.cut.problem is not problem or self.cut.axes != axes:
+            self.cut = Slice(problem, axes)
+        names = (problem.dataset.target.name, problem.dataset.term_names)
+        if (meaning := (names, model.scale, model.intercept, axes, style)) != self._meaning:
+            self._meaning = meaning
+            self.reframe()
+        runs = self.framed_runs(frame)
+        starts, traces = [r.plan.start for r in runs], [r.trace for r in runs if not diverges(r)]
+        surveyed = (problem, *(run.plan for run in runs), *traces)
+        if self._territory is None or not (frame.request.dragging or surveyed == self._surveyed):
+            self._surveyed, wanted = surveyed, territory(self.cut, starts, traces)
+            if self._territory is None or not self._territory.serves_for(wanted):
+                self._territory = wanted
+        return self.cut, self._territory
+
+    def framed_runs(self, frame: Frame) -> Sequence[RunFrame]:
+        return frame.visible
+
+
+def diverges(run: RunFrame) -> bool:
+    """As far as is known; a run that the worker has yet to finish is judged by theory."""
+    if run.final:
+        return run.final.status == "diverged"
+    return run.plan.limit is not None and run.plan.alpha > run.plan.limit
+
+
+def leading(frame: Frame, runs: Sequence[RunFrame]) -> RunFrame | None:
+    """The run whose next step is explained: the selected one, or a small plot's own."""
+    if len(runs) == 1:
+        return runs[0]
+    return frame.selected if frame.selected in runs else None
+
+
+def held_note(frame: Frame) -> list[Entry]:
+    others = frame.problem.size - 2
+    note = f"{counted(others, 'other parameter')} held at the minimum; paths are projected"
+    return [Entry(note)] if others > 0 else []
