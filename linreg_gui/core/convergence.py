@@ -21,30 +21,57 @@ class Yardstick:
     ) -> None:
         self._objective, self._optimum = objective, solution.theta
         self._unique = not solution.nullity
-        matrix, target = objective.matrix, objective.target
-        spread = spread or abs(float(target[0])) or 1.0
-        terms = np.abs(matrix) @ np.abs(solution.theta)
+        matrix = objective.matrix
+        # A constant target has no spread, so allow it a few thousand roundings of its value.
+        negligible = _NEGLIGIBLE * (spread or 1e-3 * abs(float(objective.target[0])) or 1.0)
         if self._unique:
-            sizes = lengths(matrix)
-            # The rounding in each element of the gradient, as the change in θ that it stands for.
-            rounding = _ROUNDING * (np.abs(matrix / sizes).T @ terms + spread) / sizes
-            measures = scaling.unscaling[int(not scaling.intercept) :]
-            exact = np.append(solution.intercept, solution.coefficients)[-len(measures) :]
-            # How far predictions move for a unit of the intercept and of each coefficient.
-            moves = lengths(matrix @ np.linalg.inv(measures))
-            floor = np.maximum(_NEGLIGIBLE * spread / moves, np.abs(measures) @ rounding)
-            tolerances = np.maximum(_SEVEN_DIGITS * np.abs(exact), floor)
+            self._measures, tolerances = _by_parameter(matrix, scaling, negligible, solution)
         else:
-            measures = matrix
-            tolerances = _NEGLIGIBLE * spread + _ROUNDING * terms
-        self._measures = measures / tolerances[:, None]
+            self._measures = matrix
+            tolerances = negligible + _ROUNDING * np.abs(matrix) @ np.abs(solution.theta)
+        self._tolerances = np.maximum(tolerances, np.finfo(float).tiny)[:, None]
 
+    @np.errstate(all="ignore")
     def misses(self, errors: Floats) -> Floats:
-        return np.asarray(np.abs(np.inner(self._measures, errors)).max(axis=0))
+        misses = np.abs(self._measures @ errors.reshape(-1, errors.shape[-1]).T) / self._tolerances
+        return np.asarray(misses.max(axis=0).reshape(errors.shape[:-1]))
 
     def matches(self, theta: Floats) -> Mask:
-        close = self.misses(theta - self._optimum) <= 1
-        if self._objective.l1 and not self._unique:
+        objective, close = self._objective, self.misses(theta - self._optimum) <= 1
+        if objective.l1 and not self._unique:
             # Equal predictions can still carry a larger penalty.
-            close &= self._objective.cost(theta) <= self._objective.cost(self._optimum) * (1 + 1e-9)
+            surplus = (np.abs(theta) - np.abs(self._optimum))[..., objective.weights].sum(axis=-1)
+            close &= (
+                objective.l1 * surplus <= 1e-9 * objective.cost(self._optimum) / objective.factor
+            )
         return close
+
+
+def _by_parameter(
+    matrix: Floats, scaling: Scaling, negligible: float, solution: Solution
+) -> tuple[Floats, Floats]:
+    """Return the map from θ to the intercept and the weights, and the error allowed in each.
+
+    A weight has the same digits as its coefficient, and is less likely to be out of range.
+    """
+    size, weights = len(solution.theta), scaling.weights
+    shift = np.zeros((size, size))
+    shift[0, weights] = scaling.centres / scaling.units
+    measures = np.eye(size) - shift
+    exact = np.abs(np.append(solution.intercept, solution.theta[weights])[-size:])
+    # How far predictions move for a unit of each.
+    moves = lengths(matrix + matrix @ shift)
+    rounding = np.abs(measures) @ _rounding(matrix, solution.theta)
+    if scaling.intercept:
+        # The intercept takes up a large offset, so that is no excuse for a weight that matters.
+        centred = _rounding(matrix[1:, 1:], solution.theta[1:])
+        rounding[1:] = np.where(exact[1:] > rounding[1:], centred, rounding[1:])
+    return measures, np.max([_SEVEN_DIGITS * exact, negligible / moves, rounding], axis=0)
+
+
+def _rounding(matrix: Floats, theta: Floats) -> Floats:
+    """The rounding in each element of the gradient, as the change in θ that it stands for."""
+    sizes = lengths(matrix)
+    return np.asarray(
+        _ROUNDING * np.abs(matrix / sizes).T @ (np.abs(matrix) @ np.abs(theta)) / sizes
+    )

@@ -118,7 +118,7 @@ def prepare(table: Table, model: Model) -> Dataset:
 
 def _split(missing: Mask, model: Model) -> tuple[Indices, Indices]:
     """Return the training rows and the held-out rows, each in the table's order."""
-    usable = np.flatnonzero(~missing)
+    usable = np.flatnonzero(~missing) if missing.any() else np.arange(len(missing))
     if not model.holdout:
         return frozen(usable), usable[:0]
     count = max(1, round(model.holdout * len(usable)))

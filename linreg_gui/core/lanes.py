@@ -14,9 +14,10 @@ from linreg_gui.core.stepping import Block, Stepper, growing_count
 
 _MAX_STEP_WORK = 1200
 _BLOCK_WORK = 6_000_000
+_BLOCK_STEPS = 1 << 17
 _BLOCK_EPOCHS = 256
 _LONG_EPOCH = 4096
-_LANE_CELLS = 1 << 15
+_LANE_CELLS = 1 << 16
 
 
 def lanes_pay(plan: Plan) -> bool:
@@ -37,7 +38,8 @@ class Lanes(Stepper):
     skips = True
 
     def block(self, first: int, state: Floats) -> Block:
-        most, epoch = _BLOCK_WORK // _step_work(self.plan), self.plan.steps_per_epoch
+        most = min(_BLOCK_STEPS, _BLOCK_WORK // _step_work(self.plan))
+        epoch = self.plan.steps_per_epoch
         count = growing_count(
             first, 256, min(most, _BLOCK_EPOCHS * epoch) if self.batches else most
         )
@@ -75,6 +77,13 @@ def _chain(maps: Floats, start: Floats) -> Floats:
     return heads
 
 
+def _by_step(values: Floats, length: int) -> Floats:
+    """(length, lanes); or just (length,) if the values are all one, since scalars are faster."""
+    if values.min() == values.max():
+        return values[:length].copy()
+    return values.reshape(-1, length).T.copy()
+
+
 class _Course:
     """The rates and the rows of a block's steps, with the lanes along the last axis."""
 
@@ -82,11 +91,11 @@ class _Course:
         self._run, self._objective = stepper.run, stepper.objective
         self._batches = batches = stepper.batches
         count = length * lanes
-        self._rates = stepper.plan.rates(first, count).reshape(lanes, length).T.copy()
+        self._rates = _by_step(stepper.plan.rates(first, count), length)
         if batches:
             order = batches.order(first, count).reshape(lanes, length, -1).transpose(1, 2, 0)
             self._design, self._targets = batches.gather(order.copy())
-            self._shares = batches.shares(first, count).reshape(lanes, length).T.copy()
+            self._shares = _by_step(batches.shares(first, count), length)
 
     def drive(self, states: Floats, visited: Floats | None = None) -> None:
         """Move states of (parts, n, vectors, lanes) to the ends of their lanes, in place.

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from linreg_gui.core.arrays import Floats
 from linreg_gui.core.plan import Plan
 from linreg_gui.core.snapshot import Snapshot
 
@@ -22,19 +21,11 @@ def at_floor(plan: Plan, at: Snapshot) -> bool:
     return _adaptive_at_floor(plan, at, rate)
 
 
-def _variances(plan: Plan) -> Floats:
-    """Of each element of a batch's gradient, at the optimum."""
-    problem = plan.problem
-    residual = problem.objective.factor * problem.exact.metrics.rmse**2
-    return np.diag(problem.objective.hessian) * residual * plan.stochastic / plan.batch_size
-
-
 def _linear_at_floor(plan: Plan, at: Snapshot, rate: float) -> bool:
     problem, stride = plan.problem, 1 / (1 - plan.run.beta)
     # An epoch's last batch may be much smaller than the rest, and gives a kick of its own.
-    last = problem.training.rows % plan.batch_size or plan.batch_size
-    kick = rate * problem.curvatures[0] * plan.batch_size / last
-    floor = rate * stride * _variances(plan).sum() * (1 / 4 + kick / 2)
+    kick = rate * problem.curvatures[0] * plan.batch_size / plan.last_batch
+    floor = rate * stride * plan.gradient_variances.sum() * (1 / 4 + kick / 2)
     # What would be left of the first error had there been no noise at all.
     sampled = np.linspace(0, at.step, 64, endpoint=False).astype(int)
     travel = at.step * np.mean([plan.rate(step) for step in sampled]) * stride
@@ -54,11 +45,8 @@ def _adaptive_at_floor(plan: Plan, at: Snapshot, rate: float) -> bool:
     if method == "adagrad":
         rate /= math.sqrt(at.step)
     # Each parameter hops about by α, and batches push it about as well.
-    hops = np.square(rate) * np.trace(problem.objective.hessian)
-    floor = (rate * np.sqrt(_variances(plan)).sum() + hops) / 4
-    if (
-        not plan.stochastic
-        and at.step < 10 * np.abs(problem.optimum - plan.start).max() / rate + 1000
-    ):
-        return False
-    return bool(at.excess <= _SCATTER / 3 * floor and at.excess < 0.1 * plan.usual_cost)
+    hops = np.square(rate * np.sqrt(np.diag(problem.objective.hessian)).sum()) / 2
+    floor = (rate * np.sqrt(plan.gradient_variances).sum() + hops) / 4
+    # Without noise, a run that is this near may yet converge, so give it time.
+    overdue = plan.stochastic or at.step > 1000 + 10 * plan.distance / rate
+    return bool(overdue and at.excess <= min(_SCATTER / 3 * floor, 0.1 * plan.usual_cost))

@@ -27,20 +27,25 @@ class Plan:
         self.batch_size = min(run.batch_size or rows, rows)
         self.stochastic = self.batch_size < rows
         self.steps_per_epoch = -(-rows // self.batch_size)
+        self.last_batch = rows % self.batch_size or self.batch_size
+        """An epoch ends on the rows that are left over, which may be far fewer."""
         self.leaps = bool(run.optimizer.linear) and not (
             self.stochastic or problem.model.l1 or run.decay != "none"
         )
         """Whether every step is the same affine map, so that the theory of rates is exact."""
         self.start = frozen(_start(problem, run))
         with np.errstate(all="ignore"):
+            line = problem.scaling.to_data_units(self.start)
             self.first_cost = float(problem.objective.cost(self.start))
-            if not math.isfinite(self.first_cost):
-                raise InputError("The cost at that start is too large to compute; start nearer.")
+            if not np.isfinite(np.hstack([self.first_cost, *line])).all():
+                raise InputError("That start is too far out to compute with; start nearer zero.")
             if not (run.optimizer.linear or _can_square(problem.objective.gradient(self.start))):
                 raise InputError(
                     f"The gradient is too large for {run.optimizer.label} to square; "
                     "normalize the features, or change the target's unit."
                 )
+            self.distance = np.abs(problem.optimum - self.start).max()
+            """The furthest that any parameter has to go."""
             at_zero = float(problem.objective.cost(np.zeros(problem.size)))
             self.usual_cost = max(self.first_cost, at_zero)
             """What an exploding cost is measured against; the start alone may be too good."""
@@ -60,6 +65,13 @@ class Plan:
     def limit(self) -> float | None:
         """The α above which this run diverges, where theory gives one."""
         return full_batch_limit(self.problem, self.run) if self.leaps else None
+
+    @property
+    def gradient_variances(self) -> Floats:
+        """About how much each element of a batch's gradient varies, at the optimum."""
+        objective, rmse = self.problem.objective, self.problem.exact.metrics.rmse
+        share = objective.factor * self.stochastic / self.batch_size
+        return np.asarray(np.diag(objective.hessian) * share * np.square(rmse))
 
     def rates(self, first: int, count: int) -> Floats:
         """α for each of the updates that follow step `first`."""
@@ -87,7 +99,7 @@ class Plan:
         steep, flat = problem.curvatures[0], problem.curvatures[-1]
         if not run.optimizer.linear:
             # When gradients are smaller than ε, the rule is plain descent at the rate α / ε.
-            distance = np.abs(problem.optimum - self.start).max() + run.eps / steep
+            distance = self.distance + run.eps / steep
             return round_down(run.optimizer.reach * distance / math.sqrt(self.steps_per_epoch))
         if self.stochastic:
             return round_down((1 - run.beta) * self._stochastic_rate())
@@ -102,8 +114,7 @@ class Plan:
         # No row is steeper than one that has every term at its extreme.
         ends = np.abs([problem.dataset.low, problem.dataset.high] - scaling.centres).max(axis=0)
         steepest_row = objective.factor * (1 + objective.l2 + np.sum((ends / scaling.units) ** 2))
-        smallest = rows % self.batch_size or self.batch_size
-        sampling = (rows - smallest) / (smallest * (rows - 1))
+        sampling = (rows - self.last_batch) / (self.last_batch * (rows - 1))
         safe = 1 / (steep + sampling * steepest_row)
         quiet = 0.1 * self.batch_size / problem.curvatures.sum()
         sufficient = 30 / (problem.curvatures[-1] * self.steps_per_epoch)
@@ -125,13 +136,18 @@ class Plan:
         if run.decay == "none":
             return None
         # How many steps the undecayed run takes to shrink its error by a factor of e.
-        pace = 30.0
+        problem = self.problem
+        creeping = 1 / (self.alpha * problem.curvatures[-1])
         if run.optimizer.linear:
-            creeping = (1 - run.beta) / (self.alpha * self.problem.curvatures[-1])
-            pace = max(creeping, 2 / (1 - run.beta))
+            pace = max(creeping * (1 - run.beta), 2 / (1 - run.beta))
+        else:
+            # Steps are α long on the way there, and then divided by the batches' noise.
+            noise = np.sqrt(self.gradient_variances) @ problem.directions[-1] ** 2
+            pace = max(30, self.distance / self.alpha, creeping * noise)
+            pace = np.square(pace) / 3 if run.method == "adagrad" else pace
         # A stochastic run need only reach its noise floor; any other needs seven digits.
         steps = max(3 * pace, self.steps_per_epoch) if self.stochastic else 8 * pace
-        return int(float(f"{min(steps * (1 if run.decay == 'inverse' else 4), 1e7):.0e}"))
+        return int(float(f"{min(1e7, steps * (1 if run.decay == 'inverse' else 4)):.0e}"))
 
     def _tolerance(self, run: Run) -> float | None:
         if run.stop == "cost":

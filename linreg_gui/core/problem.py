@@ -59,6 +59,11 @@ class Problem:
         self.objective = objective = Objective(self.training, self.model, self.scaling.weights)
         self.size = objective.size
         _require_finite(objective.hessian, objective.cost(np.zeros(self.size)))
+        # Too small is as bad: the cost, a column or a coefficient would round to zero.
+        *sizes, target = np.hypot(reduced.training.means, reduced.training.spreads)
+        _require_finite(*(1e5 / size for size in sizes))
+        if target:
+            _require_finite(1e-8 / target**2, self.scaling.units / target)
         solution = solve(self.dataset, reduced.training, self.scaling, objective)
         self.optimum = solution.theta
         self.minimum = float(objective.cost(self.optimum))

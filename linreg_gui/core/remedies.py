@@ -36,7 +36,7 @@ class Drag:
 
 
 RUN_ON = Remedy("Run until converged", run={"steps": None, "stop": None})
-NO_DECAY = Remedy("Turn decay off", run={"decay": "none"})
+_NORMALIZE = Remedy("Normalize", {"scale": "zscore"}, {**_FRESH, "start": None})
 ALL_ROWS = Remedy("Use all rows", run={"batch_size": None, "decay": "none", **_FRESH})
 
 
@@ -48,7 +48,19 @@ def safer_rate(plan: Plan, rate: float) -> Remedy:
     return use_rate(min(plan.automatic_rate(plan.run), next_rate(rate, -1)))
 
 
+def no_decay(plan: Plan) -> Remedy:
+    """The first rate may have been safe only because it decayed."""
+    rate = min(plan.alpha, plan.automatic_rate(plan.run))
+    return Remedy("Turn decay off", run={"decay": "none", **use_rate(rate).run})
+
+
 def main_drag(plan: Plan, step: int) -> Drag:
+    problem = plan.problem
+    if step >= plan.budget and not (plan.leaps or problem.model.scale.startswith("zscore")):
+        # Uncentred features pass the intercept's rounding on to the weights.
+        spilt = np.full(problem.size, 30 * np.spacing(problem.optimum[0]))
+        if problem.model.intercept and problem.misses(spilt) > 1 and not problem.singular:
+            return Drag(np.inf, "so large an intercept rounds the last steps away", _NORMALIZE)
     drags = [*_rate_drags(plan, step), *_valley_drags(plan), *_method_drags(plan)]
     return max(drags, key=lambda drag: drag.factor if drag.factor > 0 else 0)
 
@@ -65,7 +77,7 @@ def _rate_drags(plan: Plan, step: int) -> Iterator[Drag]:
     elif rate > automatic and (plan.stochastic or not plan.run.optimizer.linear):
         yield Drag(rate / automatic, f"{named} is large for this data", remedy)
     if plan.run.decay != "none":
-        yield Drag(rate / np.float64(plan.rate(step)), "α keeps decaying", NO_DECAY)
+        yield Drag(rate / np.float64(plan.rate(step)), "α keeps decaying", no_decay(plan))
 
 
 def _valley_drags(plan: Plan) -> Iterator[Drag]:
@@ -76,9 +88,8 @@ def _valley_drags(plan: Plan) -> Iterator[Drag]:
     if not model.scale.startswith("zscore"):
         gain = narrowness / problem.narrowness_if_normalized
         if gain > 3:
-            remedy = Remedy("Normalize", {"scale": "zscore"}, {**_FRESH, "start": None})
             # Normalizing costs nothing, so it comes before any cure for what would be left.
-            yield Drag(max(gain, narrowness / _ORDINARY_NARROWNESS), _unscaled(plan), remedy)
+            yield Drag(max(gain, narrowness / _ORDINARY_NARROWNESS), _unscaled(plan), _NORMALIZE)
             return
     cause = "the features are strongly correlated"
     if 2 * model.l2 * problem.objective.factor > problem.curvatures[0]:
@@ -104,7 +115,7 @@ def _for_a_valley(plan: Plan) -> Remedy | None:
     if plan.stochastic:
         return ALL_ROWS
     if problem.model.l1 or run.beta:
-        return None if run.decay == "none" else NO_DECAY
+        return None if run.decay == "none" else no_decay(plan)
     heavy = replace(run, method="momentum", momentum=0.9)
     alpha = round_down(0.8 * full_batch_limit(problem, heavy))
     changes = {"method": "momentum", "momentum": 0.9, "decay": "none", "alpha": alpha}
@@ -119,6 +130,9 @@ def _method_drags(plan: Plan) -> Iterator[Drag]:
         swinging = plan.undecayed_rate(0) * plan.problem.curvatures[-1] > (1 - run.beta) ** 2 / 4
         remedy = Remedy("Use β = 0.9", run={"momentum": 0.9, **_FRESH})
         yield Drag(0.1 / (1 - run.beta) * swinging, cause, remedy)
+    if plan.batch_size > 10 * plan.last_batch:
+        cause = f"α must be safe for each epoch's last batch, of {counted(plan.last_batch, 'row')}"
+        yield Drag(10, cause, ALL_ROWS)
     if plan.stochastic:
         yield Drag(1, f"each step sees only {counted(plan.batch_size, 'row')}", ALL_ROWS)
     elif not run.optimizer.linear:

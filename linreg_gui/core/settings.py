@@ -78,7 +78,9 @@ def _coefficient(name: str, label: str, help: str, default: float) -> Any:
 class Run(Settings):
     """One descent on a problem."""
 
-    alpha: float | None = setting(float, "α", "the learning rate", default=None, **_POSITIVE)
+    alpha: float | None = setting(
+        float, "Learning rate α", "the learning rate", default=None, **_POSITIVE
+    )
     method: str = setting(
         str,
         "Method",

@@ -1,7 +1,7 @@
 """Why a run ended as it did, in plain words, and what would help."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -11,10 +11,10 @@ from linreg_gui.core.notation import counted, number
 from linreg_gui.core.plan import Plan, full_batch_limit
 from linreg_gui.core.remedies import (
     ALL_ROWS,
-    NO_DECAY,
     RUN_ON,
     Remedy,
     main_drag,
+    no_decay,
     safer_rate,
     use_rate,
 )
@@ -44,7 +44,7 @@ def judge(plan: Plan, at: Snapshot) -> Verdict:
     if at.status == "diverged" or at.ending == "overflow":
         # Diverged is a status, and step 0 never has it.
         opening = "Diverged" if at.step else "The first step overflows"
-        rate = plan.rate(max(0, at.step - 1))
+        rate = plan.undecayed_rate(max(0, at.step - 1))
         return Verdict("diverged", f"{opening}: {_too_large(plan, rate)}.", safer_rate(plan, rate))
     return _settled(plan, at) or _unstable(plan, at) or _on_its_way(plan, at)
 
@@ -65,14 +65,14 @@ def _converged(plan: Plan, at: Snapshot) -> Verdict:
         return Verdict("converged", "The start is already the exact solution, to seven digits.")
     steps, rate = counted(at.step, "step"), plan.rate(at.step - 1)
     done = f"Converges in {steps}" if at.ending == "converged" else f"Converged within {steps}"
-    slow = at.ending == "converged" and at.step > _SLOW_STEPS and not plan.stochastic
-    if _zigzags(plan, rate) and at.step > 10:
+    zigzags = _zigzags(plan, rate) and at.step > 10
+    if at.ending == "converged" and at.step > _SLOW_STEPS and not plan.stochastic:
+        drag, how = main_drag(plan, at.step), "slowly and zigzagging" if zigzags else "slowly"
+        sentence = f"{done}, {how}, because {drag.cause}."
+        return Verdict("zigzag" if zigzags else "converged", sentence, drag.remedy)
+    if zigzags:
         sentence = f"{done}, zigzagging across the valley: α = {number(rate)} overshoots each time."
-        remedy = main_drag(plan, at.step).remedy if slow else _calmer(plan)
-        return Verdict("zigzag", sentence, remedy)
-    if slow:
-        drag = main_drag(plan, at.step)
-        return Verdict("converged", f"{done}, slowly, because {drag.cause}.", drag.remedy)
+        return Verdict("zigzag", sentence, _calmer(plan))
     return Verdict("converged", f"{done}: the exact solution, to seven digits.")
 
 
@@ -80,7 +80,7 @@ def _settled(plan: Plan, at: Snapshot) -> Verdict | None:
     """A run that has come as near as its noise or its stride allows."""
     if not at_floor(plan, at):
         return None
-    decays = plan.run.decay != "none"
+    decays = plan.run.decay != "none" or plan.run.method == "adagrad"
     if plan.stochastic:
         sentence = f"At SGD's noise floor: each batch pulls its own way, and {_gap(plan, at)}."
         remedy = ALL_ROWS if decays else Remedy("Decay α", run={"decay": "inverse"})
@@ -100,17 +100,27 @@ def _unstable(plan: Plan, at: Snapshot) -> Verdict | None:
         return None
     rate = plan.rate(at.step - 1)
     share = rate / full_batch_limit(plan.problem, plan.run)
-    rising = at.arrival is not None and at.arrival.cost_after > at.arrival.cost_before
-    if at.cost > 2 * plan.usual_cost and (share > 1 or rate > plan.automatic_rate(plan.run)):
-        sentence = f"Overshooting: {_too_large(plan, rate)}, and the cost is above where it began."
-        return Verdict("jitter", sentence, safer_rate(plan, rate))
-    if share > 1 + 1e-12 and not plan.stochastic and (rising or at.step >= plan.budget):
+    chosen = plan.undecayed_rate(at.step - 1)
+    if at.cost > 2 * plan.usual_cost and chosen > plan.automatic_rate(plan.run):
+        sentence = f"Overshooting: {_too_large(plan, chosen)}, and the cost has risen."
+        return Verdict("jitter", sentence, safer_rate(plan, chosen))
+    if share > 1 + 1e-12 and (at.step >= plan.budget or share * _felt_share(plan) > 1):
         sentence = f"Overshooting: {_too_large(plan, rate)}, so the run cannot settle."
         return Verdict("jitter", sentence, safer_rate(plan, rate))
     if plan.leaps and 0.9999 < share <= 1 + 1e-12:
         sentence = f"Zigzagging across the valley: α = {number(rate)} is at the edge of stability."
         return Verdict("zigzag", sentence, safer_rate(plan, rate))
     return None
+
+
+def _felt_share(plan: Plan) -> float:
+    """How much of the steepest curvature is left once the lasso has pinned weights at zero."""
+    problem = plan.problem
+    if not problem.model.l1:
+        return 1.0
+    free = problem.optimum != 0
+    felt = np.linalg.eigvalsh(problem.objective.hessian[np.ix_(free, free)]).max(initial=0)
+    return float(felt / problem.curvatures[0])
 
 
 def _on_its_way(plan: Plan, at: Snapshot) -> Verdict:
@@ -122,10 +132,11 @@ def _on_its_way(plan: Plan, at: Snapshot) -> Verdict:
         sign = "a flat cost" if at.ending == "cost" else "a small gradient"
         where = "short of seven digits" if _digits(plan, at) >= 2 else "far from the optimum"
         remedy = main_drag(plan, at.step).remedy if hopeless else RUN_ON
+        remedy = remedy and replace(remedy, run={**remedy.run, **RUN_ON.run})
         return Verdict("flat", f"Stopped on {sign} at step {at.step:,}, {where}: {remain}.", remedy)
     if plan.run.decay == "exponential" and rate < 1e-3 * plan.undecayed_rate(at.step):
         sentence = f"Stalled: α decayed before the run arrived, and {remain}."
-        return Verdict("crawling", sentence, NO_DECAY)
+        return Verdict("crawling", sentence, no_decay(plan))
     if hopeless or (left or 0) > max(_SLOW_STEPS, 10 * at.step):
         drag = main_drag(plan, at.step)
         sentence = (
@@ -182,5 +193,5 @@ def _gap(plan: Plan, at: Snapshot) -> str:
     if at.excess <= 1e-6 * minimum:
         return "the cost is all but minimal, yet the parameters are not right"
     if at.cost < 1e6 * minimum:
-        return f"the cost is {number(at.cost / minimum, 2)} times the minimum"
+        return f"the cost is {number(float(f'{at.cost / minimum:.2g}'))} times the minimum"
     return f"the cost is still {number(at.cost, 2)}"
