@@ -28,3 +28,46 @@ def open_workspace(qtbot):
     yield make
     for workspace in opened:
         workspace.close()
+
+
+@pytest.fixture
+def open_driver(qtbot):
+    """Open real windows, and see that closing each leaves no thread behind."""
+    from PySide6.QtCore import QEvent, QThread
+    from PySide6.QtWidgets import QApplication
+
+    from linreg_gui.ui.app import open_window
+    from tests.driver import Driver
+
+    windows = []
+
+    def make(scene=None, opening=None):
+        windows.append(open_window(scene, opening))
+        return Driver(qtbot, windows[-1])
+
+    yield make
+    for window in windows:
+        window.close_unasked()
+        assert not any(thread.isRunning() for thread in window.workspace.findChildren(QThread))
+        assert not window.workspace.jobs.running
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def app(open_driver):
+    """The window as it first opens."""
+    return open_driver()
+
+
+@pytest.fixture
+def choose_file(monkeypatch):
+    """Stand in for the person at the system's file dialog."""
+    from PySide6.QtWidgets import QFileDialog
+
+    def choose(path):
+        for dialog in ("getOpenFileName", "getSaveFileName"):
+            monkeypatch.setattr(QFileDialog, dialog, lambda *_, **__: (str(path), ""))
+        return path
+
+    return choose

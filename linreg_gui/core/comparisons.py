@@ -62,7 +62,8 @@ def _describe(plan: Plan) -> dict[str, str]:
         for name, value in run.in_effect().items()
         if isinstance(value, int | float)
     }
-    texts["alpha"] += "".join(f" → {number(a, 6)} at {step:,}" for step, a in run.branches)
+    branches = "".join(f" → {number(a, 6)} at {step:,}" for step, a in run.branches)
+    texts["alpha"] = f"α {number(plan.alpha, 6)}{branches}"
     texts["method"] = "GD" if run.method == "gd" else run.optimizer.label
     size = plan.batch_size
     texts["batch_size"] = f"batch {size:,}" if plan.stochastic else "full batch"

@@ -23,7 +23,7 @@ def read_typed(text: str, setting: Setting) -> Any:
 
 def split_typed(text: str) -> list[str]:
     """Split a list at semicolons if it has any, else at commas, else at spaces."""
-    mark = next((mark for mark in (";", "\t", ", ", ",") if mark in text), None)
+    mark = next((mark for mark in (";", "\t", ",") if mark in text), None)
     return [part.strip() for part in text.split(mark)]
 
 

@@ -63,19 +63,19 @@ class Form(QWidget):
             self.rows.addRow(label, editor)
 
     def show_settings(self, settings: Settings, automatic: Mapping[str, str] | None = None) -> None:
-        """`automatic` says, by name, what a value of None comes to."""
+        """`automatic` says, by name, what a value of None comes to; blank withholds that choice."""
         for name, setting in self.declared.items():
             editor, value = self.editors[name], getattr(settings, name)
-            meaning = (automatic or {}).get(name, "Automatic")
+            meaning = (automatic or {}).get(name, "Automatic") if setting.default is None else ""
             if editor.isHidden() == setting.applies(settings):
                 self.rows.setRowVisible(editor, setting.applies(settings))
             if isinstance(editor, Chooser):
-                unset: dict[Any, str] = {None: meaning} if setting.default is None else {}
+                unset: dict[Any, str] = {None: meaning} if meaning else {}
                 editor.offer(unset | dict(setting.choices), value)
             elif isinstance(editor, QCheckBox):
                 editor.setChecked(value)
             else:
-                editor.setPlaceholderText(meaning if setting.default is None else "")
+                editor.setPlaceholderText(meaning)
                 if not editor.isModified() and editor.text() != _written(value):
                     editor.setText(_written(value))
                     editor.setCursorPosition(0)

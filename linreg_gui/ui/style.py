@@ -4,18 +4,15 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
-from PySide6.QtGui import QColor
-
-from linreg_gui.ui.theme import Theme, faded
+from linreg_gui.ui.theme import Theme
 
 RESOURCES = Path(str(files("linreg_gui.resources") / "icon.svg")).parent
-_COLOURS = ("paper", "panel", "ink", "muted", "rule", "accent", "bad")
+_COLOURS = ("paper", "panel", "ink", "muted", "rule", "accent", "wash", "bad")
 
 
 def style_sheet(theme: Theme) -> str:
     return Template((RESOURCES / "window.qss").read_text(encoding="utf-8")).safe_substitute(
         {name: getattr(theme, name).name() for name in _COLOURS},
-        wash=faded(theme.accent, 0.16).name(QColor.NameFormat.HexArgb),
         text=round(13 * theme.zoom),
         small=round(11.5 * theme.zoom),
         resources=RESOURCES.as_posix(),

@@ -74,6 +74,11 @@ class Theme:
         return self._pick("#0072b2", "#56b4e9")
 
     @property
+    def wash(self) -> QColor:
+        """Behind whatever is selected."""
+        return self._pick("#dcecf7", "#2b4254")
+
+    @property
     def good(self) -> QColor:
         return self._pick("#00795a", "#2fd0a0")
 

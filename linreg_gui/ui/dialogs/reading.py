@@ -34,7 +34,7 @@ class ReadingDialog(QDialog):
         self._job: Job | None = None
         self._form = Form(ReadOptions, [name for name in ReadOptions.declared() if name != "sheet"])
         self._form.changed.connect(self._change)
-        self._form.setFixedWidth(290)
+        self._form.setFixedWidth(320)
         self._sheet = Chooser("Sheet")
         self._sheet.setObjectName("sheet")
         self._sheet.activated.connect(self._choose_sheet)

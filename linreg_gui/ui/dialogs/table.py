@@ -40,7 +40,7 @@ class TableDialog(QDialog):
         )
         self.setLayout(column(self._view, self._about, self._refusal, buttons, margins=(10, 10)))
         self._refusal.hide()
-        self.resize(640, 480)
+        self.resize(780, 480)
         workspace.framed.connect(self._draw)
         workspace.refused.connect(self._refuse)
 

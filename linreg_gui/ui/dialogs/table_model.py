@@ -86,7 +86,7 @@ class TableModel(QAbstractTableModel):
             row, lines = self.table_row(section), self._table.lines
             return str(row + 1 if lines is None else lines[row])
         if not (column := self._column(section)):
-            return "Use\n"
+            return "In the fit\n"
         kind = f"{column.kind}{'?' * bool(column.doubt)}"
         return f"{column.name}\n{kind}, {column.unit}" if column.unit else f"{column.name}\n{kind}"
 

@@ -23,7 +23,7 @@ from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.workspace import Workspace
 
 _LISTED_ROWS = 5
-_NOTICE_LENGTH = 260
+_NOTICE_LENGTH = 200
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
@@ -60,16 +60,13 @@ class DataPanel(Panel):
         self._notices = plain_label(role="muted", wrap=True)
         self._notices.setObjectName("notices")
         self._notices.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._reading = button("Reading…", actions["reading"], flat=True)
+        self._reading = button("Reading options…", actions["reading"], flat=True)
         source = row(self._source, button("Open…", actions["open"]))
         target = row(plain_label("Predict"), self._target, plain_label("from"))
         source.setStretch(0, 1)
         target.setStretch(1, 1)
-        rows = row(
-            self._rows, self._reading, button("Table…", actions["table"], flat=True), spacing=0
-        )
-        rows.setStretch(0, 1)
-        self.setLayout(column(source, target, self._features, rows, self._notices))
+        links = row(button("Table…", actions["table"], flat=True), self._reading, None)
+        self.setLayout(column(source, target, self._features, self._rows, self._notices, links))
         workspace.refused.connect(self._restore)
 
     def draw(self, frame: Frame) -> None:
@@ -99,7 +96,8 @@ class DataPanel(Panel):
     def _name_source(self) -> None:
         name, room = self.workspace.frame.experiment.table.name, self._source.width() - 30
         self._source.setText(
-            as_caption(
+            " "
+            + as_caption(
                 self._source.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
             )
         )

@@ -1,10 +1,11 @@
 """The learning rate, and the few settings that a first lesson needs."""
 
+from dataclasses import replace
 from typing import Any
 
 from linreg_gui.core.notation import number
 from linreg_gui.core.plan import Plan, full_batch_limit
-from linreg_gui.core.settings import STOPS, Model, Run
+from linreg_gui.core.settings import Model, Run
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.fields import Form
 from linreg_gui.ui.layouts import button, column
@@ -49,7 +50,7 @@ class SettingsPanel(Panel):
     def show_run(self, frame: Frame, run: Run, plan: Plan) -> None:
         automatic = _automatic_values(plan)
         for form in self._run_forms:
-            form.show_settings(run, automatic)
+            form.show_settings(replace(run, stop=run.stopping_rule), automatic)
         for form in self._model_forms:
             form.show_settings(frame.experiment.model)
 
@@ -68,6 +69,8 @@ class SettingsPanel(Panel):
         if (name, value) == ("stop", "steps"):
             # Exactly N steps needs an N, and a blank N cannot be exact.
             changes = {"stop": None, "steps": (selected.run.steps if selected else None) or 100}
+        elif (name, value) == ("stop", "converged"):
+            changes = {"stop": None, "steps": None}
         elif (name, value) == ("steps", None) and selected and selected.run.stop == "steps":
             changes["stop"] = None
         self.runs.change(**changes)
@@ -107,7 +110,7 @@ def _automatic_values(plan: Plan) -> dict[str, str]:
     }
     return values | {
         "steps": "until converged" if run.stop == "converged" else f"at most {plan.last_step:,}",
-        "stop": STOPS["converged" if plan.run.steps is None else "steps"] + " (default)",
+        "stop": "",
         "start": ", ".join(["0"] * len(plan.start)) if len(plan.start) < 5 else "all zero",
         "batch_size": f"all {plan.problem.training.rows:,} rows",
     }

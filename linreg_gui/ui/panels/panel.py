@@ -12,7 +12,7 @@ from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.workspace import Workspace
 
-LABEL_WIDTH = 92
+LABEL_WIDTH = 100
 
 
 class Panel(QFrame):

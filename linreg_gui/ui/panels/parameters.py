@@ -1,5 +1,7 @@
 """The selected run's equation, beside the exact one, and a box to predict from."""
 
+import textwrap
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
@@ -16,7 +18,7 @@ from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.workspace import Workspace
 
-_EQUATION_LENGTH = 120
+_EQUATION_LENGTH = 96
 
 
 class ParametersPanel(Panel):
@@ -49,7 +51,7 @@ class ParametersPanel(Panel):
             terms = list(zip(problem.dataset.term_names, fit.coefficients.tolist(), strict=True))
             bias = fit.intercept if problem.model.intercept else None
             text = equation(problem.dataset.target.name, bias, terms, 5)
-        self._equation.setText(text[:_EQUATION_LENGTH] + "…" * (len(text) > _EQUATION_LENGTH))
+        self._equation.setText(textwrap.shorten(text, _EQUATION_LENGTH, placeholder=" …"))
 
         exact = _values(problem, problem.exact)
         names = ["Intercept"] * problem.model.intercept + list(problem.dataset.term_names)
@@ -75,8 +77,10 @@ class ParametersPanel(Panel):
         self._inputs.setPlaceholderText(names)
         self._inputs.setToolTip(as_markup(names))
         answer = ""
-        if typed:
-            cells = split_typed(typed) if len(dataset.features) > 1 else [typed]
+        cells = split_typed(typed) if len(dataset.features) > 1 else [typed]
+        if typed and len(cells) != len(dataset.features):
+            answer = f"{len(cells)} of {len(dataset.features)} values, between commas"
+        elif typed:
             try:
                 exact = number(predict_row(dataset, problem.exact, cells), 7)
                 own = number(predict_row(dataset, fit, cells), 7) if fit else "—"

@@ -15,9 +15,9 @@ from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
-_HEADINGS = ("Run", "α", "Status", "Step", "Cost", "In the end")
+_HEADINGS = ("Run", "α", "Status", "Step", "Cost", "  Converges")
 _NAME, _RATE, _STATUS, _STEP, _COST, _END = range(6)
-_WIDTHS = {_RATE: 58, _STATUS: 86, _STEP: 62, _COST: 84}
+_WIDTHS = {_RATE: 54, _STATUS: 80, _STEP: 76, _COST: 84}
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
@@ -108,6 +108,6 @@ def _describe(each: RunFrame) -> list[str]:
     name = ", ".join(part for part in each.label.split(", ") if part != f"α {rate}")
     end = "…"
     if final:
-        verb = {"converged": "converged", "unfinished": "short", "diverged": "diverges"}
-        end = verb[final.status] + ("" if final.status == "diverged" else f" at {final.step:,}")
+        ends = {"converged": f"by {final.step:,}", "unfinished": f"not by {final.step:,}"}
+        end = ends.get(final.status, "never")
     return [name, rate, now.status, f"{now.step:,}", number(now.cost, 5), f"  {end}"]

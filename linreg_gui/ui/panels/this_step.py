@@ -42,8 +42,6 @@ class ThisStep(Panel):
         scroller = QScrollArea(widgetResizable=True)
         scroller.setAccessibleName("The update in numbers")
         scroller.setWidget(self._numbers)
-        scroller.viewport().setObjectName("page")
-        self._numbers.setAutoFillBackground(False)
         self.setLayout(column(self._title, self._rule, scroller, self._cost, margins=(10, 6)))
 
     def draw(self, frame: Frame) -> None:
@@ -81,7 +79,7 @@ class Iterations(Panel):
         super().__init__(workspace, theme)
         self._drawn: object = None
         self._grid = Grid("Iterations", text_columns=())
-        self._grid.horizontalHeader().setMinimumSectionSize(90)
+        self._grid.horizontalHeader().setMinimumSectionSize(94)
         self._grid.currentCellChanged.connect(self._seek)
         self._caption = plain_label(role="muted")
         copy = button("Copy these rows", self._copy, flat=True)
@@ -97,7 +95,7 @@ class Iterations(Panel):
             self._drawn = (page, frame.experiment.notation)
             rows = _rows(page) if page else []
             shown = [
-                [str(s), *(number(v, 7) for v in values[: _MAX_ELEMENTS + 1])]
+                [str(s), *(number(v, 6) for v in values[: _MAX_ELEMENTS + 1])]
                 for s, *values in rows
             ]
             grid.fill(["Step", "Cost", *_symbols(frame)[:_MAX_ELEMENTS]], shown)

@@ -1,0 +1,28 @@
+import pytest
+
+from linreg_gui.core.settings import Model, Run
+from linreg_gui.core.typed import read_typed
+
+DECLARED = Run.declared() | Model.declared()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "value"),
+    [
+        ("alpha", " 3e-7 ", 3e-7),
+        ("alpha", "0,003", 0.003),
+        ("alpha", "1,5", 1.5),
+        ("alpha", "1,500", "1,500"),
+        ("alpha", "", None),
+        ("steps", "1,500", 1500),
+        ("steps", "1 000 000", 1_000_000),
+        ("steps", "1e6", 1_000_000),
+        ("holdout", "25%", 0.25),
+        ("start", "(−1, 2e3)", (-1, 2000)),
+        ("start", "-1 2", (-1, 2)),
+        ("start", "1,5; 2,5", (1.5, 2.5)),
+        ("start", "1,2, 3", (1, 2, 3)),
+    ],
+)
+def test_values_are_read_as_people_type_them(name, text, value):
+    assert read_typed(text, DECLARED[name]) == value

@@ -1,0 +1,211 @@
+"""Drive the real window at random, and check what it shows after every action.
+
+LINREG_GUI_ACTIONS sets how many actions; LINREG_GUI_SEED picks another sequence.
+"""
+
+import os
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, Qt, QThread
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QMenu, QSpinBox
+
+from linreg_gui.core.descent import Descent
+from linreg_gui.core.editing import with_cells, with_row, without_rows
+from linreg_gui.core.notation import number
+from linreg_gui.core.optimizers import METHODS
+from linreg_gui.core.problem import pose
+from linreg_gui.core.settings import COSTS, DECAYS, SCALES
+from linreg_gui.core.view import View
+from linreg_gui.workspace.opening import Opening
+
+ACTIONS = int(os.environ.get("LINREG_GUI_ACTIONS", "200"))
+SEED = int(os.environ.get("LINREG_GUI_SEED", "0"))
+
+TABLES = {
+    "one row": "x,y\n1,2\n",
+    "two rows": "x,y\n1,2\n3,5\n",
+    "all x equal": "x,y\n2,1\n2,5\n2,4\n",
+    "constant target": "x,y\n1,4\n2,4\n3,4\n",
+    "huge": "x,y\n1e150,2e150\n2e150,3.5e150\n3e150,7e150\n",
+    "tiny": "x,y\n1e-150,2e-150\n2e-150,3.5e-150\n3e-150,7e-150\n",
+    "huge on tiny": "x,y\n1e-150,2e150\n2e-150,3.5e150\n3e-150,7e150\n",
+    "collinear": "a,b,y\n1,2,3\n2,4,5.5\n3,6,7\n4,8,9\n",
+    "wide": "a,b,c,d,y\n1,5,2,7,3\n2,3,9,1,5\n",
+    "mixed": "day,a<b,kind,y\n2024-01-01,1,p,3\n2024-02-01,,q,4\n2024-04-01,2,q,9\n2025-01-01,7,p,2\n",
+    "broken": "words\nonly\n",
+}
+RUN_VALUES = {
+    "alpha": [None, 1e-300, 1e-7, 0.003, 0.1, 1.0, 2.0, 50.0, 1e300],
+    "method": list(METHODS),
+    "batch_size": [None, 1, 3, 1000],
+    "decay": list(DECAYS),
+    "steps": [0, 1, 40, 700],
+    "stop": [None, "cost", "gradient"],
+    "start": [None, (1.0, -2.0), (1e100, 0.0), (0.5,)],
+    "hidden": [True, False],
+}
+MODEL_VALUES = {
+    "scale": list(SCALES),
+    "cost": list(COSTS),
+    "degree": [1, 1, 3, 15],
+    "l1": [0, 0, 0.3],
+    "l2": [0, 0.1, 1e6],
+    "holdout": [0, 0.3],
+    "intercept": [True, False],
+}
+COMMANDS = (
+    *("step", "step", "step_back", "restart", "finish", "undo", "undo", "redo", "sweep"),
+    *("add_run", "remove_run", "remove_run", "next_run", "lower_rate", "raise_rate"),
+    *("compare_methods", "compare_batches", "side_by_side", "fill_surface", "present"),
+)
+
+
+class Session:
+    def __init__(self, open_driver, folder):
+        self.random, self._open, self._folder = random.Random(SEED), open_driver, folder
+        self.app = open_driver()
+
+    def act(self):
+        moves = [self.command] * 6 + [self.edit_run] * 4 + [self.edit_model, self.look] * 2
+        moves += [self.open, self.lesson, self.play, self.seek, self.edit_table, self.remedy]
+        move = self.close if self.random.random() < 0.01 else self.random.choice(moves)
+        move()
+        # Sometimes a second action lands while the worker is still on the first.
+        if self.random.random() < 0.2 and not self.app.workspace.jobs.running:
+            self.command()
+        self._discard_if_asked()
+        # Looping methods would otherwise spend their whole budget after every action.
+        if any(run.steps is None and not self._leaps(run) for run in self._experiment.runs):
+            self.app.workspace.edit(lambda e: e.with_run(None, steps=300), dragging=True)
+        self.app.settle()
+
+    @property
+    def _experiment(self):
+        return self.app.workspace.experiment
+
+    def _leaps(self, run):
+        plain = run.optimizer.linear and run.decay == "none" and not run.batch_size
+        return plain and not self._experiment.model.l1 and run.stop is None
+
+    def _discard_if_asked(self):
+        self.app.qtbot.waitUntil(lambda: not self.app.workspace.jobs.running, timeout=60_000)
+        if self.app.question:
+            self.app.answer("Discard")
+
+    def _pick(self, values):
+        name = self.random.choice(list(values))
+        return {name: self.random.choice(values[name])}
+
+    def command(self):
+        self.app.find(self.random.choice(COMMANDS), QAction).trigger()
+
+    def edit_run(self):
+        self.app.window.runs.change(**self._pick(RUN_VALUES))
+
+    def edit_model(self):
+        changes = self._pick(MODEL_VALUES)
+        self.app.workspace.edit(lambda experiment: experiment.with_model(**changes))
+
+    def edit_table(self):
+        table = self._experiment.table
+        row, name = self.random.randrange(table.rows), table.names[-1]
+        edited = self.random.choice(
+            [
+                with_cells(table, row, {name: self.random.uniform(-9, 9)}),
+                with_row(table, {column.name: column.values[row] for column in table.columns}),
+                without_rows(table, [row]),
+            ]
+        )
+        self.app.workspace.edit(lambda experiment: replace(experiment, table=edited))
+
+    def look(self):
+        declared = View.declared()
+        values = {name: list(each.choices) for name, each in declared.items() if each.choices}
+        values |= {name: [True, False] for name, each in declared.items() if each.kind is bool}
+        values |= {"filling": [None], "across": [0, 1, 5], "up": [0, 1, 5]}
+        self.app.workspace.look(**self._pick(values))
+        self.app.window.readouts.setCurrentIndex(self.random.randrange(4))
+
+    def open(self):
+        if self.random.random() < 0.3:
+            self.random.choice(self.app.find("examples", QMenu).actions()).trigger()
+            return
+        path = self._folder / "table.csv"
+        path.write_text(TABLES[self.random.choice(list(TABLES))], encoding="utf-8")
+        self.app.window.files.open(Opening(path))
+
+    def lesson(self):
+        self.random.choice(self.app.find("lessons", QMenu).actions()).trigger()
+
+    def play(self):
+        self.app.window.player.speed = self.random.choice(["Auto", "1,000 / s", "Flat out"])
+        self.app.window.player.play()
+        self.app.qtbot.wait(self.random.choice([1, 40]))
+        self.app.window.player.pause()
+
+    def seek(self):
+        box = self.app.find("step_number", QSpinBox)
+        box.setValue(int(box.maximum() ** self.random.random()))
+
+    def remedy(self):
+        if (button := self.app.find("remedy")).isVisible():
+            self.app.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+
+    def close(self):
+        window = self.app.window
+        window.close()
+        self._discard_if_asked()
+        assert not window.isVisible()
+        assert not any(thread.isRunning() for thread in window.workspace.findChildren(QThread))
+        self.app = self._open()
+
+
+def check_against_a_fresh_computation(app):
+    frame, experiment = app.frame, app.workspace.experiment
+    assert frame.experiment is experiment
+    assert app.find("step_number", QSpinBox).value() == frame.step == app.workspace.cursor
+    problem = pose(experiment.table, experiment.model)
+    fresh = [Descent(problem, run).snapshot(frame.step) for run in experiment.runs]
+    for shown, expected in zip(frame.runs, fresh, strict=True):
+        assert (shown.now.step, shown.now.status) == (expected.step, expected.status)
+        assert np.array_equal(shown.now.theta, expected.theta)
+    if (grid := app.find("runs")).isVisible():
+        app.qtbot.waitUntil(
+            lambda: (
+                [tuple(texts[2:5]) for texts in grid.texts]
+                == [(at.status, f"{at.step:,}", number(at.cost, 5)) for at in fresh]
+            )
+        )
+    assert "nan" not in app.text("message").lower().split()
+    app.window.repaint()
+
+
+def test_a_random_session_always_shows_the_truth(open_driver, tmp_path):
+    session = Session(open_driver, tmp_path)
+    for _ in range(ACTIONS):
+        session.act()
+        check_against_a_fresh_computation(session.app)
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.mark.parametrize("name", [name for name in TABLES if name != "broken"])
+def test_every_plot_survives_the_edges(open_driver, name):
+    app = open_driver(opening=Opening(TABLES[name]))
+    assert app.frame.experiment.table.name == "Pasted data"
+    declared = View.declared()
+    plots = list(zip(declared["surface_plot"].choices, declared["curve_plot"].choices, strict=True))
+    edits = [{"alpha": 1e300}, {"alpha": 1e-300, "steps": 50}, {"steps": 0}, {"hidden": True}]
+    app.workspace.look(step=3)
+    for index, (surface, curve) in enumerate(plots):
+        app.workspace.look(surface_plot=surface, curve_plot=curve)
+        app.window.readouts.setCurrentIndex(index)
+        for changes in edits:
+            app.window.runs.change(**changes)
+            app.settle()
+            check_against_a_fresh_computation(app)
+        app.trigger("remove_run")
+        check_against_a_fresh_computation(app)
