@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem
 
 from linreg_gui.core.notation import counted, listed
 from linreg_gui.ui.figures.contents import FIGURES, plots_in
@@ -83,13 +84,11 @@ class Slide:
         painter.fillRect(0, 0, self.size.width(), self.size.height(), self.theme.paper)
         self._paint_words(painter)
         for canvas, box in zip(self._canvases.values(), self._boxes, strict=True):
-            # A scene paints all at once, but passes over whatever is transparent.
-            parts = [part for part in canvas.ci.childItems() if part.isVisible()]
-            for shown in parts:
-                for part in parts:
-                    part.setOpacity(part is shown)
-                canvas.scene().render(painter, QRectF(box), QRectF(canvas.rect()))
-                yield
+            # The scene could paint itself, but only all at once, and with wrong clipping in SVG.
+            for item in canvas.scene().items(Qt.SortOrder.AscendingOrder):
+                if item.isVisible() and not item.flags() & item.GraphicsItemFlag.ItemHasNoContents:
+                    _paint_item(painter, item, box)
+                    yield
 
     def _canvas(self, plot: str, size: QSize) -> Canvas:
         canvas = Canvas(self.theme, None)
@@ -131,12 +130,12 @@ class Slide:
         return [self._entry(run) for run in frame.visible]
 
     def _entry(self, run: RunFrame) -> Entry:
-        status = run.now.status
-        text = run.label if status == "unfinished" else f"{run.label}, {status}"
-        # An animation's legend must not shuffle as its runs end.
-        ends = run.final is None or run.final.status != "unfinished"
-        reserve = f"{run.label}, converged" if ends else text
-        return replace(run_entry(self.theme, run), text=text, reserve=reserve)
+        entry, longer = run_entry(self.theme, run), f"{run.label}, diverged"
+        if run.now.status == "diverged":
+            return replace(entry, text=longer)
+        # An animation's legend must not shuffle when a run diverges.
+        doomed = run.final and run.final.status == "diverged"
+        return replace(entry, reserve=longer) if doomed else entry
 
     def _paint_words(self, painter: QPainter) -> None:
         frame, theme, room = self._frame, self.theme, self._room
@@ -156,6 +155,20 @@ class Slide:
         painter.translate(room.left(), room.top() + _TITLE)
         self._legend.paint(painter)
         painter.restore()
+
+
+def _paint_item(painter: QPainter, item: QGraphicsItem, box: QRect) -> None:
+    placing = item.sceneTransform()
+    painter.save()
+    painter.translate(box.topLeft())
+    clip = QRectF(0, 0, box.width(), box.height())
+    if item.isClipped():
+        clip &= placing.mapRect(item.clipPath().boundingRect())
+    painter.setClipRect(clip)
+    painter.setTransform(placing, combine=True)
+    painter.setOpacity(item.effectiveOpacity())
+    item.paint(painter, QStyleOptionGraphicsItem(), None)
+    painter.restore()
 
 
 def _title(frame: Frame, key: str) -> str:

@@ -85,7 +85,7 @@ def _svg(slide: Slide, buffer: QBuffer) -> bytes:
     _paint(slide, generator)
     text = _NOT_XML.sub(" ", bytes(buffer.data().data()).decode())
     # Without a second choice, a reader that lacks the font would fall back on a serif.
-    return re.sub(r'(font-family="[^"]*)"', r'\1, sans-serif"', text).encode()
+    return re.sub(r'(font-family="[^"<>]*)(" font-size=)', r"\1, sans-serif\2", text).encode()
 
 
 def _pdf(slide: Slide, buffer: QBuffer) -> bytes:
