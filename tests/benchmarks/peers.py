@@ -1,0 +1,191 @@
+"""The rows that have a peer. Each checks the answers before it reports a time."""
+
+import statistics
+import sys
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from numpy.testing import assert_allclose
+
+from linreg_gui.library import fit
+from linreg_gui.workspace.opening import Opening
+from tests.benchmarks.bench import (
+    COMMAND,
+    MILLION,
+    PROGRAMS,
+    SkippedError,
+    Timed,
+    call,
+    need,
+    program,
+    sample,
+)
+from tests.benchmarks.driver import STALL_SECONDS, Driver, scene_of
+from tests.benchmarks.report import race, within
+from tests.textbook import Textbook
+
+_ORANGE = Path(__file__).parents[2] / "build" / "orange-env" / "bin" / "python"
+_SLOW_RATES = (1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03)
+
+
+def _numpy_loop(x, y, rates, steps):
+    """No history, no cost and no checks, with the columns laid out as BLAS likes them."""
+    design = np.asfortranarray(np.c_[np.ones(len(x)), (x - x.mean(axis=0)) / x.std(axis=0, ddof=1)])
+    thetas = np.zeros((len(rates), design.shape[1]))
+    for theta, rate in zip(thetas, rates, strict=True):
+        for _ in range(steps):
+            theta -= rate / len(y) * ((design @ theta - y) @ design)
+    return thetas
+
+
+def _against_the_loop(work, shape, rates, steps, factor, bench):
+    x, y = sample(*shape)
+    ours, theirs = bench.best(
+        partial(call, fit, x, y, alpha=rates, steps=steps),
+        partial(call, _numpy_loop, x, y, rates, steps),
+    )
+    assert_allclose([run.theta for run in ours.answer.runs], theirs.answer, rtol=1e-8)
+    yield race(work, ours, "textbook NumPy loop", theirs, factor)
+
+
+def command(bench):
+    need("pandas", "sklearn")
+    path = bench.csv(MILLION, 10)
+    ours, theirs = bench.best(
+        partial(program, *COMMAND, "fit", path, "--format", "json"),
+        partial(program, sys.executable, PROGRAMS / "pandas_fit.py", path),
+    )
+    run = ours.answer["runs"][0]
+    assert_allclose([run["intercept"], *run["coefficients"].values()], theirs.answer, rtol=1e-6)
+    work = "`linreg-gui fit` on a 1M × 10 CSV, whole process"
+    yield race(work, ours, "pandas with scikit-learn", theirs, 2, lighter=True)
+
+
+def _launch(rows, factor, bench):
+    if not _ORANGE.exists():
+        raise SkippedError("Orange is not installed; add --with-orange")
+    path = bench.csv(rows, 1)
+    ours, theirs = bench.best(
+        partial(program, sys.executable, PROGRAMS / "launch.py", path),
+        partial(program, _ORANGE, PROGRAMS / "orange_launch.py", path),
+    )
+    # Orange standardizes the target too.
+    assert_allclose(ours.answer / sample(rows, 1)[1].std(), theirs.answer, rtol=1e-5)
+    work = f"Launch on a CSV of {rows:,} rows, to the first drawn step"
+    yield race(work, ours, "Orange's Gradient Descent", theirs, factor)
+
+
+def _matplotlib_frames():
+    """The same three plots. Artists are made once, and a frame changes only their data."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+
+    book = Textbook(*sample(97, 1))
+    path, x = book.descend(0.01, 1500), book.design[:, 1]
+    costs = [book.cost(theta) for theta in path]
+    grid = np.meshgrid(*(np.linspace(-abs(end), 3 * abs(end), 50) for end in path[-1]))
+    # As large as the window's plots, without its sidebar and transport.
+    canvas = FigureCanvasAgg(figure := Figure(figsize=(10, 6), dpi=100))
+    rows, contours, curve = (figure.add_subplot(2, 2, place) for place in (1, 2, 3))
+    rows.scatter(x, book.y)
+    contours.contour(*grid, np.apply_along_axis(book.cost, 0, np.array(grid)), 10)
+    lines = [*rows.plot(x, book.y), *contours.plot(*path.T), *curve.plot(costs)]
+
+    def draw(step):
+        lines[0].set_data(x[[x.argmin(), x.argmax()]], path[step] @ [[1, 1], [x.min(), x.max()]])
+        lines[1].set_data(*path[: step + 1].T)
+        lines[2].set_data(range(step + 1), costs[: step + 1])
+        canvas.draw()
+
+    return lambda: Timed(statistics.median(call(draw, k).seconds for k in range(0, 1500, 30)), None)
+
+
+def frame(bench):
+    need("matplotlib")
+    runs = [{"alpha": rate, "steps": 100_000} for rate in _SLOW_RATES]
+    with Driver(scene_of(MILLION, 1, runs)) as driver:
+
+        def play():
+            median, _ = driver.latency(driver.window.player.seek, range(1000, 100_001, 1000))
+            return Timed(median, [run.now.theta for run in driver.workspace.frame.runs])
+
+        ours, theirs = bench.best(play, _matplotlib_frames())
+    # The peer draws other data, so hold the last frame to the closed form of descent from zero.
+    book = Textbook(*sample(MILLION, 1))
+    optimum = np.linalg.lstsq(book.design, book.y)[0]
+    left = [np.linalg.matrix_power(np.eye(2) - a * book.hessian(), 100_000) for a in _SLOW_RATES]
+    assert_allclose(ours.answer, optimum - left @ optimum, rtol=1e-8)
+    work = "One frame, from seek to paint: 8 runs of 100,000 steps on 1M rows"
+    yield race(work, ours, "matplotlib, one run on 97 rows", theirs, 2)
+
+
+def stall(bench):
+    path = bench.csv(MILLION, 10)
+
+    def loading():
+        with Driver() as driver:
+            _, worst = driver.watch(partial(driver.window.files.open, Opening(path)))
+            assert driver.workspace.experiment.table.rows == MILLION
+        return Timed(worst, None)
+
+    def working():
+        with Driver(scene_of(97, 1, [{"alpha": rate} for rate in _SLOW_RATES[-4:]])) as driver:
+
+            def start():
+                driver.workspace.edit(lambda e: e.with_run(None, method="adam", steps=10 * MILLION))
+                driver.window.player.speed = "Flat out"
+                driver.window.player.play()
+
+            _, worst = driver.watch(start, seconds=3)
+            assert driver.workspace.frame.step > 0 and not driver.workspace.frame.settled
+        return Timed(worst, None)
+
+    load, work = bench.best(loading, working)
+    yield within("Longest stall while a 1M × 10 CSV loads", load.seconds, STALL_SECONDS)
+    yield within("Longest stall while four Adam runs play flat out", work.seconds, STALL_SECONDS)
+
+
+def sgd(bench):
+    need("sklearn")
+    from sklearn.linear_model import SGDRegressor
+
+    rule = {"penalty": None, "learning_rate": "constant", "eta0": 1e-3, "max_iter": 1, "tol": None}
+    for features in (1, 2, 3):
+        x, y = sample(MILLION, features)
+        ours, theirs = bench.best(
+            partial(call, fit, x, y, scale="none", alpha=1e-3, batch_size=1, steps=MILLION),
+            partial(call, SGDRegressor(**rule, random_state=0).fit, x, y),
+        )
+        # Each shuffles in its own way when timed. Given our order, the peer must land where we do.
+        order = next(Textbook(x, y).batches(MILLION, seed=0))
+        alike = SGDRegressor(**rule, shuffle=False).fit(x[order], y[order])
+        assert_allclose(ours.answer.theta, [*alike.intercept_, *alike.coef_], rtol=1e-8)
+        work = f"`fit()`, one shuffled SGD epoch, 1M × {features}, set-up included"
+        yield race(work, ours, "scikit-learn's `SGDRegressor`", theirs, 1)
+
+
+ROWS = {
+    "fit-rows": partial(
+        _against_the_loop,
+        "`fit()`, 1M × 10, 1,500 steps, set-up included",
+        (MILLION, 10),
+        [0.01],
+        1500,
+        100,
+    ),
+    "fit-rates": partial(
+        _against_the_loop,
+        "`fit()`, 97 rows, 8 rates × 100,000 steps",
+        (97, 1),
+        _SLOW_RATES,
+        100_000,
+        30,
+    ),
+    "command": command,
+    "launch": partial(_launch, 97, 2),
+    "launch-large": partial(_launch, MILLION, 15),
+    "frame": frame,
+    "stall": stall,
+    "sgd": sgd,
+}
