@@ -23,13 +23,17 @@ class PlotArea(QWidget):
         self.multiples = Place("multiples", "Side by side", "repeated", workspace)
         self._places = (self.fit, self.surface, self.multiples, self.curve)
         self._showing: list[Place] = []
+        self._theme: Theme | None = None
 
         self._table_wanted: bool | None = None
         self._table = flat_button("run_table", "Run table", "Show the runs' table underneath")
         self._table.setCheckable(True)
         self._table.clicked.connect(self._want_table)
         self.multiples.header.fill.hide()
-        self.multiples.header.row.addWidget(self._table)
+        back = flat_button("overlay", "Overlay", "Go back to one plot for all of the runs")
+        back.clicked.connect(self._overlay)
+        for button in (self._table, back):
+            self.multiples.header.row.addWidget(button)
 
         self._upper = _splitter(Qt.Orientation.Horizontal, self.fit, self.surface)
         self._lower = _splitter(Qt.Orientation.Horizontal, self.curve, corner)
@@ -46,6 +50,8 @@ class PlotArea(QWidget):
         self.set_theme(theme)
 
     def set_theme(self, theme: Theme) -> None:
+        if theme == self._theme:
+            return
         self._theme = theme
         for place in self._places:
             place.set_theme(theme)
@@ -63,6 +69,7 @@ class PlotArea(QWidget):
         return self._rows, self._upper, self._lower
 
     def _draw(self, frame: Frame) -> None:
+        self._frame = frame
         self._showing, tables = self._choose(frame)
         shown: list[QWidget] = [*self._showing, *[self._corner] * tables]
         for holder, held in (
@@ -77,6 +84,7 @@ class PlotArea(QWidget):
             if part.isHidden() == (part in shown) or not self.isVisible():
                 part.setVisible(part in shown)
         self._table.setChecked(tables)
+        self.curve.header.fill.setHidden(frame.view.side_by_side)
         for place in self._showing:
             # The run table names the runs; without it the last plot does, once for all.
             place.draw(frame, names_runs=not tables and place is self._showing[-1])
@@ -84,7 +92,7 @@ class PlotArea(QWidget):
 
     def _choose(self, frame: Frame) -> tuple[list[Place], bool]:
         """The places to show, and whether the corner is shown too."""
-        view, presenting = frame.view, self._theme.presenting
+        view, presenting = frame.view, bool(self._theme and self._theme.presenting)
         if view.side_by_side:
             roomy = len(frame.runs) <= _MOST_BESIDE_THE_TABLE and not presenting
             table = roomy if self._table_wanted is None else self._table_wanted
@@ -94,12 +102,14 @@ class PlotArea(QWidget):
         return [self.fit, self.surface, self.curve], not presenting
 
     def _ask(self) -> None:
-        frame = self._workspace.frame
-        self._workspace.want(study for place in self._showing for study in place.studies(frame))
+        self._workspace.want(s for place in self._showing for s in place.studies(self._frame))
 
     def _want_table(self, wanted: bool) -> None:
         self._table_wanted = wanted
         self._draw(self._workspace.frame)
+
+    def _overlay(self) -> None:
+        self._workspace.look(side_by_side=False)
 
     def _align(self) -> None:
         moved, other = self._upper, self._lower

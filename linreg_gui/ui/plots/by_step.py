@@ -32,8 +32,8 @@ class Curve:
 
     name: str
     values: Callable[[Trace], Floats]
-    secondary: bool = False
-    """Drawn as a broad, pale band beneath the others."""
+    band: float = 0
+    """If it has this width, it is a pale band beneath the others."""
 
     def describe(self, trace: Trace, sample: int) -> str:
         return f"{self.name} = {number(float(self.values(trace)[sample]), 6)}"
@@ -50,7 +50,8 @@ class StepPane(Pane):
         self.logarithmic = False
         self._end = 1
         self._framed: object = None
-        self.bands, self.paths = Paths(self, ball=4.5), Paths(self)
+        self._subject: object = None
+        self.bands, self.paths = Paths(self, ball=3.5), Paths(self)
         self.bands.setZValue(4)
         self._beyond = Layer(self, 21, self._paint_beyond)
 
@@ -88,9 +89,13 @@ class StepPane(Pane):
         )
         if state != self._framed or self._held is None:
             self._framed = state
+            # A zoom into one quantity means nothing for another.
+            if (subject := (frame.problem, self.settings(frame))) != self._subject:
+                self._subject = subject
+                self.reframe()
             self._frame_axes(frame)
         for paths in (self.bands, self.paths):
-            curves = [c for c in self.quantities(frame) if c.secondary == (paths is self.bands)]
+            curves = [c for c in self.quantities(frame) if bool(c.band) == (paths is self.bands)]
             paths.draw(frame, [self._route(frame, run, c) for run in runs for c in curves])
         self.step_cursor.grabs_every_drag = not self.moved_by_hand
         self.step_cursor.put(float(self.place(min(frame.step, self._end))))
@@ -112,9 +117,8 @@ class StepPane(Pane):
                 heights[trace.steps > self._last_seen(curve, run, self._held[1]) + 1] = np.nan
             return self.place(trace.steps), heights
 
-        pen = (
-            band_pen(self.theme, self.theme.run_colour(run.run.colour)) if curve.secondary else None
-        )
+        colour = self.theme.run_colour(run.run.colour)
+        pen = band_pen(self.theme, colour, curve.band) if curve.band else None
         key = (curve.name, self.settings(frame), self.logarithmic, self._held, diverges(run))
         return Route(run, place, key, pen, curve.describe)
 
@@ -142,7 +146,7 @@ class StepPane(Pane):
 
     def _done_by(self, frame: Frame, run: RunFrame, up: Span) -> float:
         """The step by which the run's curves have come nearly all of their way."""
-        curves = (curve for curve in self.quantities(frame) if not curve.secondary)
+        curves = (curve for curve in self.quantities(frame) if not curve.band)
         heights = np.clip([self.heights(curve, run.trace) for curve in curves], *up)
         left = np.abs(heights - heights[:, -1:]).max(axis=0)
         if left.max() <= 0.01 * (up[1] - up[0]):
@@ -187,8 +191,8 @@ class StepPane(Pane):
             self.workspace.look(step=round(10**place - 1 if self.logarithmic else place))
 
 
-def band_pen(theme: Theme, colour: QColor) -> QPen:
-    return theme.pen(blend(theme.paper, colour, 0.45), 4.5)
+def band_pen(theme: Theme, colour: QColor, width: float) -> QPen:
+    return theme.pen(blend(theme.paper, colour, 0.45), width)
 
 
 def diverges(run: RunFrame) -> bool:

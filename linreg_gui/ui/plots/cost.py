@@ -1,6 +1,7 @@
 """The cost curve: each run's cost by step, over the minimum, with the hold-out's beside it."""
 
 from collections.abc import Hashable, Sequence
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF
@@ -12,6 +13,7 @@ from linreg_gui.core.objective import Misfit
 from linreg_gui.core.polyline import Span, Window
 from linreg_gui.core.problem import Problem
 from linreg_gui.core.scatter import padded
+from linreg_gui.core.trace import Trace
 from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.by_step import Curve, StepPane, band_pen
 from linreg_gui.ui.plots.layer import Layer, scalable
@@ -44,8 +46,11 @@ class CostPane(StepPane):
         if frame.view.cost_scale == "excess":
             return [Curve("J − minimum", lambda trace: trace.excess)]
         curves = [Curve("J", lambda trace: trace.costs)]
+        # A penalty makes J no match for the hold-out's error, so the training error joins them.
+        if holdout and _penalized(problem):
+            curves.append(Curve("training error", partial(_as_cost, problem, problem.training), 2))
         if holdout:
-            curves.append(Curve("held out", lambda t: _as_cost(problem, holdout, t.thetas), True))
+            curves.append(Curve("held-out error", partial(_as_cost, problem, holdout), 4.5))
         return curves
 
     def frame_heights(self, frame: Frame, runs: Sequence[RunFrame]) -> Span:
@@ -56,7 +61,7 @@ class CostPane(StepPane):
         self._least = max(first * _DEEPEST, 1e-307)
 
         axis = self.getAxis("left")
-        penalty = " + penalty" * bool(problem.model.l1 or problem.model.l2)
+        penalty = " + penalty" * _penalized(problem)
         what = "J − minimum" if excess else "cost J"
         axis.set_name(f"{what} ({_CONVENTIONS[problem.model.cost]}{penalty})")
         axis.set_ruling(ticks.linear if self._linear else ticks.logarithmic)
@@ -83,10 +88,10 @@ class CostPane(StepPane):
         problem, theme, entries = frame.problem, self.theme, []
         if self.floor is not None:
             entries.append(Entry(f"minimum {number(problem.minimum)}", theme.exact_pen()))
-        if problem.holdout and frame.view.cost_scale != "excess":
-            unpenalized = ", no penalty" * bool(problem.model.l1 or problem.model.l2)
-            entries.append(Entry("training", theme.pen(theme.muted, 2)))
-            entries.append(Entry(f"held out{unpenalized}", band_pen(theme, theme.muted)))
+        curves = self.quantities(frame)
+        if len(curves) == 2:
+            entries.append(Entry("training error", theme.pen(theme.muted, 2)))
+        entries += [Entry(c.name, band_pen(theme, theme.muted, c.band)) for c in curves if c.band]
         return [*entries, *super().key_entries(frame)]
 
     def lifted(self, costs: Floats | float) -> Floats:
@@ -99,7 +104,11 @@ class CostPane(StepPane):
             painter.drawLine(QLineF(0, y, window.width, y))
 
 
-def _as_cost(problem: Problem, rows: Misfit, thetas: Floats) -> Floats:
+def _penalized(problem: Problem) -> bool:
+    return bool(problem.model.l1 or problem.model.l2)
+
+
+def _as_cost(problem: Problem, rows: Misfit, trace: Trace) -> Floats:
     """The error on some rows in J's units; for the RSS, as if there were as many as in training."""
     with np.errstate(all="ignore"):
-        return problem.objective.factor / 2 * rows.mse(thetas)
+        return problem.objective.factor / 2 * rows.mse(trace.thetas)

@@ -63,6 +63,8 @@ class FitPane(Pane):
             entries = [Entry("exact fit", dot=faded(theme.muted, 0.5)), Entry("no error", diagonal)]
         if cloud.held_out:
             entries.append(Entry("held out", dot=theme.ink, hollow=True))
+        if frame.view.edit_points and self.hands and self.hands.isVisible():
+            entries.append(Entry("click to add, drag to move, right-click to delete"))
         run = self._runs[-1] if self._runs else None
         if run and run.plan.stochastic:
             entries.append(Entry("this step’s batch", dot=theme.run_colour(run.run.colour)))

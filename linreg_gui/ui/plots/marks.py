@@ -1,9 +1,8 @@
 """Crowds of points, and a few words, on a layer."""
 
-from functools import lru_cache
-
+from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen, QPixmap
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.polyline import Window
@@ -32,9 +31,13 @@ def draw_points(
         return
     # Stamping is many times faster than drawing each circle.
     ratio = painter.device().devicePixelRatioF()
-    stamp = _stamp(radius, fill.rgba(), None if rim is None else rim.rgba(), ratio)
-    for left, top in (pixels - stamp.width() / ratio / 2).tolist():
-        painter.drawImage(QPointF(left, top), stamp)
+    stamp = _stamp(radius * ratio, fill, rim)
+    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+    fragments.resize(len(pixels))
+    # After the centre come the source rectangle, the scales, the rotation and the opacity.
+    fragments.ndarray()[:, :2] = pixels
+    fragments.ndarray()[:, 2:] = 0, 0, stamp.width(), stamp.height(), 1 / ratio, 1 / ratio, 0, 1
+    painter.drawPixmapFragments(*fragments.drawargs(), stamp)  # type: ignore[call-arg]
 
 
 def draw_tag(
@@ -74,13 +77,10 @@ def _draw_circles(
         painter.drawEllipse(QPointF(x, y), radius, radius)
 
 
-@lru_cache(maxsize=128)
-def _stamp(radius: float, fill: int, rim: int | None, ratio: float) -> QImage:
-    side = round((2 * radius + _RIM * radius + 2) * ratio)
+def _stamp(radius: float, fill: QColor, rim: QColor | None) -> QPixmap:
+    side = round((2 + _RIM) * radius + 2)
     stamp = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     stamp.fill(0)
     with painter_on(stamp) as painter:
-        edge = None if rim is None else QColor.fromRgba(rim)
-        _draw_circles(painter, [[side / 2, side / 2]], radius * ratio, QColor.fromRgba(fill), edge)
-    stamp.setDevicePixelRatio(ratio)
-    return stamp
+        _draw_circles(painter, [[side / 2, side / 2]], radius, fill, rim)
+    return QPixmap.fromImage(stamp)

@@ -31,6 +31,8 @@ class Pane(pg.PlotItem):  # type: ignore[misc]
         super().__init__(enableMenu=False, axisItems=axes)
         self.theme, self.workspace = theme, workspace
         self.hideAxis("top")
+        for axis in axes.values() if workspace else ():
+            axis.setCacheMode(axis.CacheMode.DeviceCoordinateCache)
         self.hideButtons()
         self.layout.setContentsMargins(0, 0, 0, 0)
         self.vb.disableAutoRange()

@@ -123,6 +123,8 @@ def test_side_by_side_plots_are_titled_and_share_their_axes(show, qtbot, count, 
     if not corner.isVisible():
         qtbot.mouseClick(area.findChild(QToolButton, "run_table"), LEFT)
     assert corner.isVisible()
+    qtbot.mouseClick(area.findChild(QToolButton, "overlay"), LEFT)
+    qtbot.waitUntil(area.fit.isVisible)
 
 
 def test_the_splitters_are_remembered(show):

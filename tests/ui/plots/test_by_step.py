@@ -96,3 +96,12 @@ def test_each_parameter_is_drawn_with_its_exact_value(curve):
     assert plot.pane.paths.cursor_points() == pytest.approx(
         np.array([[20, descend(20, 0.003)[-1, 1]]])
     )
+
+
+def test_with_a_penalty_the_training_error_is_drawn_without_it(curve):
+    plot = curve(runs=SHORT, model={"scale": "none", "holdout": 0.25, "l2": 5.0}, step=7)
+    frame = plot.workspace.frame
+    rows, theta = frame.problem.dataset.training.indices, frame.selected.now.theta
+    error = half_mse(theta, X[rows], Y[rows])
+    assert plot.pane.bands.cursor_points()[0, 1] == pytest.approx(error)
+    assert plot.pane.paths.cursor_points()[0, 1] == pytest.approx(error + 2.5 * theta[1] ** 2)
