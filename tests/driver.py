@@ -79,6 +79,7 @@ class Driver:
         tabs = self.window.readouts
         index = [tabs.tabText(i) for i in range(tabs.count())].index(title)
         QTest.mouseClick(tabs.tabBar(), LEFT, pos=tabs.tabBar().tabRect(index).center())
+        self.settle()
 
     def cells(self, title):
         """The text of the table under a tab, by row."""

@@ -18,6 +18,12 @@ CURVE_PLOTS = {
     "rates": "Rate map",
     "penalty": "Penalty path",
 }
+READOUTS = {
+    "runs": "Runs",
+    "parameters": "Parameters",
+    "step": "This step",
+    "iterations": "Iterations",
+}
 
 
 @dataclass(frozen=True)
@@ -81,6 +87,7 @@ class View(Settings):
     elevation: float = setting(
         float, "Tilt", "of the 3D surface, in degrees", default=28.0, low=0, high=90
     )
+    readout: str = setting(str, "Read-out", "the tab in front", default="runs", choices=READOUTS)
     step: int = setting(int, "Step", "the cursor", default=0, low=0, high=MAX_STEPS)
 
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import (
     QGuiApplication,
     QIcon,
 )
-from PySide6.QtWidgets import QDialog, QMainWindow, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QSplitter, QWidget
 
 from linreg_gui.ui.actions import Actions, on_trigger
 from linreg_gui.ui.commands import Commands
@@ -21,10 +21,8 @@ from linreg_gui.ui.keyboard import KeySharing
 from linreg_gui.ui.layouts import column
 from linreg_gui.ui.panels.message_bar import MessageBar
 from linreg_gui.ui.panels.panel import Panel
-from linreg_gui.ui.panels.parameters import ParametersPanel
-from linreg_gui.ui.panels.runs import RunsPanel
+from linreg_gui.ui.panels.readouts import Readouts
 from linreg_gui.ui.panels.sidebar import SIDEBAR_WIDTH, Sidebar
-from linreg_gui.ui.panels.this_step import Iterations, ThisStep
 from linreg_gui.ui.panels.transport import Transport
 from linreg_gui.ui.plots.area import PlotArea
 from linreg_gui.ui.style import RESOURCES, style_sheet
@@ -105,15 +103,7 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         workspace, theme, actions = self.workspace, self.theme, self.commands
         self.sidebar = Sidebar(workspace, theme, self.runs, actions, actions.menus["examples"])
-        self.readouts = QTabWidget(documentMode=True)
-        self.readouts.setObjectName("readouts")
-        self.readouts.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.readouts.tabBar().setDrawBase(False)
-        self.readouts.tabBar().setAccessibleName("Read-outs")
-        self.readouts.addTab(RunsPanel(workspace, theme, actions), "Runs")
-        self.readouts.addTab(ParametersPanel(workspace, theme), "Parameters")
-        self.readouts.addTab(ThisStep(workspace, theme), "This step")
-        self.readouts.addTab(Iterations(workspace, theme), "Iterations")
+        self.readouts = Readouts(workspace, theme, actions)
         self.plots = PlotArea(workspace, theme, self.readouts)
         transport = Transport(workspace, theme, self.player, actions)
         stage = column(self.plots, MessageBar(workspace, theme, self.runs), transport, spacing=0)
@@ -130,6 +120,9 @@ class MainWindow(QMainWindow):
         stored = self._preferences
         if not self.restoreGeometry(stored.state("geometry")):
             self.resize(1280, 720)
+            # With its title bar the window would hang off a screen that small.
+            if self.screen().availableSize().height() < 760:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         self.commands["full_screen"].setChecked(self.isFullScreen())
         if not self._splitter.restoreState(stored.state("sidebar")):
             self._splitter.setSizes([SIDEBAR_WIDTH, 1000])

@@ -79,16 +79,18 @@ class RunEdits:
             colour, plans = self._selected_run.colour, [each.plan for each in frame.runs]
             self._workspace.edit(lambda experiment: with_ladder(experiment, plans, plan))
             colours = [run.colour for run in self._workspace.experiment.runs]
-            self._workspace.look(selected=colours.index(colour))
+            self._workspace.look(selected=colours.index(colour), readout="runs")
 
         self._with_plan(compare)
 
     def compare_methods(self) -> None:
         self._workspace.edit(lambda experiment: with_methods(experiment, self._selected_run))
+        self._workspace.look(readout="runs")
 
     def compare_batches(self) -> None:
         rows = self._workspace.frame.problem.training.rows
         self._workspace.edit(lambda experiment: with_batches(experiment, self._selected_run, rows))
+        self._workspace.look(readout="runs")
 
     @property
     def _selected_run(self) -> Run:
