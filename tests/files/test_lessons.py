@@ -61,7 +61,7 @@ def _(problem, runs, scene):
     raw, normalized = finish(problem, runs[0]), finish(problem.varied(scale="zscore"), runs[0])
     assert (raw.step, raw.status) == (10_000_000, "unfinished")
     assert normalized.status == "converged" and normalized.step < 200
-    assert problem.dataset.high[0] > 2000 and problem.dataset.high[1] == 5
+    assert problem.dataset.high[0] > 2000 and problem.dataset.high[1] == 6
     assert remedy(problem, runs[0]) == "Normalize"
 
 

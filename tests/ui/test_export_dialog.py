@@ -14,7 +14,7 @@ from linreg_gui.core.settings import Model, Run
 from linreg_gui.core.view import Scene, View
 from linreg_gui.files.tables import table_from_arrays
 from linreg_gui.ui import export_source
-from linreg_gui.ui.export_dialog import ExportDialog
+from linreg_gui.ui.dialogs.export import ExportDialog
 
 X, Y = np.array([1.0, 2, 3, 4]), np.array([3.1, 4.9, 7.2, 8.8])
 RUNS = (Run(alpha=9), Run(alpha=0.05, steps=40, colour=1))

@@ -40,7 +40,7 @@ class Dialogs(QObject):
 
     @cached_property
     def _export(self) -> QDialog:
-        from linreg_gui.ui.export_dialog import ExportDialog
+        from linreg_gui.ui.dialogs.export import ExportDialog
 
         dialog = ExportDialog(self._workspace, self._window)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)

@@ -21,7 +21,7 @@ from linreg_gui.files.atomic import write_text
 from linreg_gui.files.formats import FORMATS
 from linreg_gui.files.tables import SUFFIXES, read_table
 from linreg_gui.ui import figures
-from linreg_gui.ui.export_source import Source
+from linreg_gui.ui.dialogs.export_source import Source
 from linreg_gui.ui.fields import Chooser
 from linreg_gui.ui.layouts import column
 from linreg_gui.ui.text import plain_label
