@@ -7,7 +7,7 @@ import tempfile
 import time
 from itertools import pairwise
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.core.experiment import Experiment
@@ -26,10 +26,17 @@ def scene_of(rows, features, runs=({},), model=(), **view):
     return Scene(experiment.with_runs(Run(**run) for run in runs), View(**view))
 
 
+def _pass_on(_kind, _context, message):
+    # The offscreen platform has no window manager to talk to, and says so.
+    if not message.startswith("This plugin does not support"):
+        print(message, file=sys.stderr)
+
+
 class Driver:
     """A context. An error in a slot or a paint, which Qt would only print, fails the row."""
 
     def __init__(self, scene=None):
+        qInstallMessageHandler(_pass_on)
         self.app = QApplication.instance() or QApplication(["benchmark"])
         self.app.setStyle("Fusion")
         # An earlier window's unsaved work would be offered back.
@@ -77,7 +84,7 @@ class Driver:
         return statistics.median(times), max(times)
 
     def watch(self, action, seconds=None):
-        """Act and wait, so long or until idle. Return the time, and the event loop's worst stall."""
+        """Act and wait, so long or until idle. Return the time and the longest stall."""
         beats = [time.perf_counter()]
         pulse = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
         pulse.timeout.connect(lambda: beats.append(time.perf_counter()))

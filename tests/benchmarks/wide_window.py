@@ -17,6 +17,8 @@ from tests.benchmarks.driver import STALL_SECONDS, Driver, scene_of
 from tests.benchmarks.report import Line, duration, within
 
 _TWO_FRAMES = 2 / 60
+_BRIEF = 0.5
+"""Work that takes longer must show progress."""
 _MOVES = 30
 _LADDER = [{"alpha": rate} for rate in (0.003, 0.01, 0.03, 0.1, 0.3, 3)]
 _SCENES = {
@@ -124,7 +126,8 @@ def exporting(bench):
                 path = bench.folder / f"figure.{suffix}"
                 times = driver.watch(partial(save, "all", path))
                 size = f"{path.stat().st_size / 1000:,.0f} kB"
-                yield _watched(f"Exporting a {suffix.upper()} of {size}, {name}", times)
+                work = f"Exporting {size} of {suffix.upper()}, {name}"
+                yield _watched(work, times) if suffix == "gif" else within(work, times[0], _BRIEF)
 
 
 def idle(_bench):

@@ -8,7 +8,8 @@ from Orange.data import Domain, Table
 from orangecontrib.educational.widgets.owgradientdescent import OWGradientDescent
 
 app = QApplication([])
-widget = OWGradientDescent(stored_settings={"alpha": 0.4})
+widget = OWGradientDescent()
+widget.alpha = 0.4
 widget.show()
 table = Table(sys.argv[1])
 widget.set_data(table.transform(Domain([table.domain["x1"]], table.domain["y"])))
