@@ -51,6 +51,11 @@ def factor(matrix: Floats, sizes: Floats) -> Factored:
     spanning = dependent.T / units[:, None]
     order = np.argsort(-lengths(spanning.T))
     null = np.linalg.qr(spanning[order]).Q[np.argsort(order)]
+    shortest = inverse
     for _ in range(2):
-        inverse = inverse - null @ (null.T @ inverse)
-    return Factored(left[:, :rank], inverse, null)
+        shortest = shortest - null @ (null.T @ shortest)
+    # With units fifteen orders apart, shortening can still move the fit, which must come first.
+    moved = left[:, :rank].T @ (matrix @ (inverse - shortest))
+    if np.abs(moved).max(initial=0) > 1e-11:
+        shortest = shortest + inverse @ moved
+    return Factored(left[:, :rank], shortest, null)

@@ -10,7 +10,7 @@ from linreg_gui.core.dataset import Rows
 from linreg_gui.core.errors import Progress, unwatched
 
 _BLOCK_CELLS = 200_000
-_BLOCKS_PER_MERGE = 64
+_PIECE_CELLS = 8_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,12 +67,16 @@ def reduce_rows(rows: Rows, progress: Progress = unwatched) -> Reduction:
 
 def _from_reflections(blocks: Iterable[Floats], width: int) -> Floats:
     """Householder QR of blocks of (width, rows), which is accurate whatever they hold."""
-    triangles: list[Floats] = []
-    for block in blocks:
-        triangles.append(triangle_of(block.T))
-        if len(triangles) > _BLOCKS_PER_MERGE:
-            triangles = [triangle_of(np.vstack(triangles))]
-    return triangle_of(np.vstack([*triangles, np.zeros((width, width))]))
+    # Pieces this small stay in the cache, and LAPACK does not stop to share them among threads.
+    size = max(_PIECE_CELLS // width, 8 * width)
+
+    def shrunk(rows: Floats) -> Floats:
+        while len(rows) > size:
+            whole = len(rows) // size * size
+            rows = np.vstack([*triangle_of(rows[:whole].reshape(-1, size, width)), rows[whole:]])
+        return triangle_of(rows)
+
+    return shrunk(np.vstack([*(shrunk(block.T) for block in blocks), np.zeros((width, width))]))
 
 
 def _from_products(blocks: Iterable[Floats], sample: Floats) -> Floats | None:

@@ -16,7 +16,7 @@ from linreg_gui.core.least_squares import Factored
 from linreg_gui.core.scaling import Scaling
 
 MAX_REFINED_CELLS = 6_000
-_ROUNDS = 4
+_ROUNDS = 6
 
 Integers = NDArray[np.object_]
 

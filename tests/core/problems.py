@@ -46,13 +46,17 @@ def parameters(fit):
 
 def rational_fit(x, y, degree=1):
     """The intercept and coefficients by the normal equation, with no rounding at all."""
-    powers = range(1, degree + 1)
-    rows = [
-        [Fraction(1), *(Fraction(v) ** k for v in row for k in powers), Fraction(target)]
-        for row, target in zip(as_matrix(x).tolist(), np.asarray(y).tolist(), strict=True)
-    ]
-    design = np.array(rows, dtype=object)
-    system = design[:, :-1].T @ design
+
+    def whole(values):
+        """The column as integers, which multiply faster than fractions, and their unit."""
+        tops, bottoms = zip(*(float(value).as_integer_ratio() for value in values), strict=True)
+        common = max(bottoms)
+        return np.array(tops, object) * (common // np.array(bottoms, object)), Fraction(1, common)
+
+    features = map(whole, as_matrix(x).T)
+    powers = [(base**k, unit**k) for base, unit in features for k in range(1, degree + 1)]
+    columns, units = map(np.array, zip(whole(np.ones(len(y))), *powers, whole(y), strict=True))
+    system = columns[:-1] @ columns.T * np.outer(units[:-1], units)
     for i in range(len(system)):
         system[i] /= system[i, i]
         for j in set(range(len(system))) - {i}:

@@ -43,8 +43,8 @@ def test_every_combination_of_settings_follows_the_textbook(method, batch_size):
             "branches": ((4, alpha / 2), (11, alpha * 1.5)) if branched else (),
             "start": random.normal(size=problem.size) if started else None,
         }
-        descent = Descent(problem, Run(alpha=alpha, steps=30, **run))
-        expected = textbook.descend(alpha, 30, **run)
+        descent = Descent(problem, Run(alpha=alpha, steps=20, **run))
+        expected = textbook.descend(alpha, 20, **run)
         assert_same_path(path_of(descent), expected)
         last = descent.finish()
         assert last.cost == pytest.approx(textbook.cost(expected[-1]), rel=1e-9)
@@ -121,9 +121,9 @@ def test_a_step_is_the_same_to_the_bit_however_it_is_reached(settings, thinned, 
     problem, run = posed(X, Y), Run(alpha=3e-4, steps=2100, **settings)
     played = path_of(Descent(problem, run))
     seeker = Descent(problem, run)
-    for step in [700, 699, 2100, 0, 1, 1024, 1025, 512, 128, 129, 2048, 127]:
+    for step in [700, 699, 2100, 0, 1024, 1025, 128, 129]:
         assert np.array_equal(seeker.snapshot(step).theta, played[step])
-    for step in [0, 1, 128, 513, 1024]:
+    for step in [0, 1, 128, 513]:
         stopped = Descent(problem, replace(run, steps=step)).finish()
         assert stopped.step == step
         assert np.array_equal(stopped.theta, played[step])

@@ -144,6 +144,16 @@ def test_a_dependence_that_holds_only_in_decimal_is_found(rows):
     assert problem.optimum[1:] == pytest.approx(shortest_fit(x, y, "zscore"))
 
 
+def test_several_dependences_among_wildly_different_units_leave_the_fitted_values_right():
+    random = np.random.default_rng(0)
+    intercept, *coefficients = rational_fit(X, Y)
+    dependent = np.column_stack([X, X[:, 0], X[:, 1] + X[:, 2], X[:, 3]])
+    for units in 10.0 ** random.integers(-6, 7, size=(60, 7)):
+        exact = posed(dependent * units, Y, scale="none").exact
+        fitted = exact.intercept + (dependent * units) @ exact.coefficients
+        np.testing.assert_allclose(fitted, intercept + X @ coefficients, atol=1e-9)
+
+
 def hard_lasso(kind, seed):
     x, y = ordinary(
         rows=12 if kind == "wide" else 40, features=30 if kind == "wide" else 4, seed=seed
