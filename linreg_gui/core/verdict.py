@@ -84,6 +84,8 @@ def _settled(plan: Plan, at: Snapshot) -> Verdict | None:
     if plan.stochastic:
         sentence = f"At SGD's noise floor: each batch pulls its own way, and {_gap(plan, at)}."
         remedy = ALL_ROWS if decays else Remedy("Decay α", run={"decay": "inverse"})
+        if _thrown_about(plan, at):
+            remedy = safer_rate(plan, plan.rate(at.step))
         return Verdict("noise floor", sentence, remedy)
     if decays:
         return None
@@ -104,6 +106,9 @@ def _unstable(plan: Plan, at: Snapshot) -> Verdict | None:
     if at.cost > 2 * plan.usual_cost and chosen > plan.automatic_rate(plan.run):
         sentence = f"Overshooting: {_too_large(plan, chosen)}, and the cost has risen."
         return Verdict("jitter", sentence, safer_rate(plan, chosen))
+    if at.step >= plan.budget and _thrown_about(plan, at):
+        sentence = f"Overshooting: {_too_large(plan, rate)}, and {_gap(plan, at)}."
+        return Verdict("jitter", sentence, safer_rate(plan, rate))
     if share > 1 + 1e-12 and (at.step >= plan.budget or share * _felt_share(plan) > 1):
         sentence = f"Overshooting: {_too_large(plan, rate)}, so the run cannot settle."
         return Verdict("jitter", sentence, safer_rate(plan, rate))
@@ -111,6 +116,12 @@ def _unstable(plan: Plan, at: Snapshot) -> Verdict | None:
         sentence = f"Zigzagging across the valley: α = {number(rate)} is at the edge of stability."
         return Verdict("zigzag", sentence, safer_rate(plan, rate))
     return None
+
+
+def _thrown_about(plan: Plan, at: Snapshot) -> bool:
+    """Whether batches at a rate well above the safe one keep the cost far from the minimum."""
+    bold = plan.stochastic and plan.rate(at.step) > 3 * plan.automatic_rate(plan.run)
+    return bold and at.excess > plan.problem.minimum
 
 
 def _felt_share(plan: Plan) -> float:

@@ -100,6 +100,14 @@ def test_a_lasso_that_settles_above_the_limit_is_not_said_to_overshoot():
     assert descent.finish().status == "converged"
 
 
+def test_sgd_thrown_about_by_a_bold_rate_is_offered_a_smaller_one():
+    problem = posed(X, Y)
+    ends = [finished(problem, batch_size=1, alpha=alpha) for alpha in np.linspace(0.3, 0.7, 9)]
+    verdicts = [judge(plan, last) for plan, last in ends if last.cost > 2 * problem.minimum]
+    assert {verdict.kind for verdict in verdicts} == {"noise floor", "jitter", "diverged"}
+    assert all(verdict.remedy.run["alpha"] < 0.1 for verdict in verdicts)
+
+
 def test_a_good_run_needs_no_remedy():
     plan, last = finished(posed(X, Y))
     verdict = judge(plan, last)
