@@ -1,6 +1,7 @@
 """The `linreg-gui` command: arguments in, a window or a report out."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -9,6 +10,8 @@ from linreg_gui.core.errors import InputError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # The matrices are small, and BLAS threads would only fight the window for the cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
