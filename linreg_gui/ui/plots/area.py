@@ -40,7 +40,6 @@ class PlotArea(QWidget):
         self._top = QWidget()
         _stack(self._top, self._upper, self.multiples)
         self._rows = _splitter(Qt.Orientation.Vertical, self._top, self._lower)
-        self._rows.setSizes([5300, 4700])
         _stack(self, self._rows)
         self._upper.splitterMoved.connect(self._align)
         self._lower.splitterMoved.connect(self._align)

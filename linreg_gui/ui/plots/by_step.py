@@ -52,7 +52,7 @@ class StepPane(Pane):
         self._framed: object = None
         self._subject: object = None
         self.bands, self.paths = Paths(self, ball=3.5), Paths(self)
-        self.bands.setZValue(4)
+        self.bands.setZValue(12)
         self._beyond = Layer(self, 21, self._paint_beyond)
 
     def settings(self, frame: Frame) -> Hashable:

@@ -75,8 +75,11 @@ class FitPane(Pane):
                 words = f"{MOST_RESIDUALS} of the {rows:,} squares whose areas sum to the RSS"
             if frame.view.side_by_side:
                 return [*entries, Entry(words)]
-            rss = number(run.now.fit.metrics.rss if run.now.fit else None)
-            entries.append(Entry(f"{words}, {rss}", reserve=f"{words}, 0.000e-000"))
+            fit = run.now.fit
+            text = (
+                f"{words}, {number(fit.metrics.rss)}" if fit else "no squares: the run has diverged"
+            )
+            entries.append(Entry(text, reserve=f"{words}, 0.000e-000"))
         return entries
 
     def _cloud_of(self, frame: Frame) -> Cloud:

@@ -166,7 +166,13 @@ class FitHands(Layer):
         if len(handles) and run.now.step == 0 and (self._hovered or run.run.start):
             x, y = window.pixels(handles[-1]).tolist()
             words = f"cost {number(run.now.cost)}, best {number(run.plan.problem.minimum)}"
-            at = QPointF(x, y + (-18 if y > 30 * theme.zoom else 18) * theme.zoom)
+            # On the side of the line that is away from the data, if there is room.
+            best = (
+                section(self._cloud.problem, self._feature, handles[-1:, 0])
+                @ run.plan.problem.optimum
+            )
+            gap = 20 * theme.zoom * (1 if handles[-1, 1] < best[0] else -1)
+            at = QPointF(x, y + (gap if 0 < y + 1.4 * gap < window.height else -gap))
             draw_tag(
                 painter, window, theme, words if run.run.start else "drag to guess", at, theme.ink
             )

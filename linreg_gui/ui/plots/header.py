@@ -86,6 +86,7 @@ class Header(QWidget):
         self._title.setFont(theme.font(13, bold=True))
         for button, icon in zip((self.reset, self.fill), _icons(theme), strict=True):
             button.setIcon(icon)
+            button.setIconSize(QSize(16, 16) * theme.zoom)
 
     def present(self, frame: Frame, key: str, names: Sequence[str]) -> None:
         """Offer those of the named settings that apply to this frame of the plot `key`."""
