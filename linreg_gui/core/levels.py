@@ -8,7 +8,7 @@ import numpy as np
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.notation import number
-from linreg_gui.core.polyline import Window, lengths_of, segments_of
+from linreg_gui.core.polyline import Window, segments_of, spaced_along
 from linreg_gui.core.slices import Slice
 
 _RINGS = 11
@@ -58,7 +58,7 @@ def label_places(
     rings: Sequence[Ring], window: Window, avoided: Floats, sizes: Sequence[tuple[float, float]]
 ) -> list[tuple[Ring, Floats, float]]:
     """Give some rings a pixel and an angle at which a label of that size touches nothing."""
-    lines = [_evenly(ring.segments(window)) for ring in rings]
+    lines = [spaced_along(ring.segments(window)) for ring in rings]
     places: list[tuple[Ring, Floats, float]] = []
     previous = None
     for index in reversed(range(len(rings))):
@@ -99,19 +99,9 @@ def _round_level(minimum: float, radius: float, gap: float) -> tuple[float, str]
     """The excess near radius² at which the cost has the fewest digits, and that cost."""
     for digits in range(1, _MOST_DIGITS + 1):
         cost = float(f"{minimum + radius * radius:.{digits}g}")
-        if cost > minimum and abs(math.sqrt(cost - minimum) - radius) < 0.07 * gap:
+        if cost > minimum and abs(math.sqrt(cost - minimum) - radius) < 0.1 * gap:
             return cost - minimum, number(cost, max(digits, 4))
     return radius * radius, ""
-
-
-def _evenly(segments: Floats) -> tuple[Floats, Floats]:
-    """Pixels every so often along the segments, and the unit heading at each."""
-    lengths = lengths_of(segments)
-    totals = lengths.cumsum()
-    marks = np.arange(0, lengths.sum() - 1e-6, max(5, lengths.sum() / 200))
-    at = totals.searchsorted(marks, side="right")
-    headings = (segments[at, 1] - segments[at, 0]) / lengths[at, None]
-    return segments[at, 1] - (totals[at] - marks)[:, None] * headings, headings
 
 
 def _gaps(pixels: Floats, others: Floats) -> Floats:

@@ -79,6 +79,23 @@ def lengths_of(segments: Floats) -> Floats:
     return np.asarray(np.hypot(*(segments[:, 1] - segments[:, 0]).T))
 
 
+def spaced_along(segments: Floats) -> tuple[Floats, Floats]:
+    """Pixels every so often along the segments, and the unit heading at each."""
+    lengths = lengths_of(segments)
+    totals = lengths.cumsum()
+    marks = np.arange(0, lengths.sum() - 1e-6, max(5, lengths.sum() / 200))
+    at = totals.searchsorted(marks, side="right")
+    headings = (segments[at, 1] - segments[at, 0]) / lengths[at, None]
+    return segments[at, 1] - (totals[at] - marks)[:, None] * headings, headings
+
+
+def until_gone(points: Floats, window: Window) -> Floats:
+    """End a line with its last exit; swinging ever wider, it would hatch the whole window."""
+    near = np.flatnonzero(window.holds(window.pixels(points), window.height / 4))
+    gone = np.arange(len(points)) > near.max(initial=0) + 1
+    return np.where(gone[:, None], np.nan, points)
+
+
 class Polyline:
     """A line through samples, reduced to the segments that leave a mark of their own."""
 

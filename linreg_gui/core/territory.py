@@ -20,6 +20,8 @@ class Territory:
     high: Floats
     needed: Floats
     """Two opposite corners around the starts, the paths and the minima."""
+    height: float
+    """The greatest cost above the minimum among them."""
 
     @property
     def spans(self) -> list[Span]:
@@ -30,6 +32,8 @@ class Territory:
         size = self.high - self.low
         inside = (other.needed >= self.low + size / 50) & (other.needed <= self.high - size / 50)
         ratios = (other.high - other.low) / size
+        if not 0.5 * self.height < other.height < 1.15 * self.height:
+            return False
         return bool(inside.all() and (ratios > 0.7).all() and (ratios < 1.3).all())
 
 
@@ -49,7 +53,8 @@ def territory(cut: Slice, starts: Sequence[Floats], traces: Sequence[Trace]) -> 
     height = float(problem.excess(begun).max())
     if problem.converged(begun).all() or not height > 0:
         height = problem.minimum or float(problem.excess(np.zeros(problem.size))) or 1.0
-    followed = (trace.thetas[:, axes][trace.excess <= _HIGHEST * height] for trace in traces)
+    kept = [(trace, trace.excess <= _HIGHEST * height) for trace in traces]
+    followed = (trace.thetas[:, axes][mask] for trace, mask in kept)
     minima = np.array([problem.optimum, problem.unpenalized.optimum])
     points = np.concatenate([begun[:, axes], minima[:, axes], *followed])
     needed = np.array([points.min(axis=0), points.max(axis=0)])
@@ -59,4 +64,13 @@ def territory(cut: Slice, starts: Sequence[Floats], traces: Sequence[Trace]) -> 
     around = np.maximum(around, 1e-12 * np.abs(cut.base) + 1e-300)
     low, high = np.minimum(needed[0], cut.base - around), np.maximum(needed[1], cut.base + around)
     margin = 0.12 * (high - low)
-    return Territory(low - margin, high + margin, needed)
+    highest = max([height, *(float(trace.excess[mask].max(initial=0)) for trace, mask in kept)])
+    return Territory(low - margin, high + margin, needed, highest)
+
+
+def bowl_spans(cut: Slice, shown: Territory) -> tuple[Span, Span]:
+    """For one parameter and the cost: both walls, as high as the highest path."""
+    best, minimum = float(cut.base[0]), cut.problem.minimum
+    half = float(np.abs(np.append(shown.low, shown.high) - best).max())
+    rise = max(shown.height, 1e-12 * minimum, 1e-300)
+    return (best - half, best + half), (minimum - 0.1 * rise, minimum + 1.25 * rise)

@@ -1,6 +1,7 @@
 """The cost surface from above: its level sets, and each run's path across them."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 import numpy as np
 from PySide6.QtGui import QPainter, QPen
@@ -22,9 +23,9 @@ from linreg_gui.ui.plots.layer import Layer, blend, draw_apart
 from linreg_gui.ui.plots.legend import Entry
 from linreg_gui.ui.plots.lettering import Letterer, parameter_name
 from linreg_gui.ui.plots.paths import Paths, Route
-from linreg_gui.ui.plots.rings import paint_rings
+from linreg_gui.ui.plots.rings import paint_rings, shade
 from linreg_gui.ui.plots.slice_pane import SlicePane, held_note, leading
-from linreg_gui.ui.theme import Theme
+from linreg_gui.ui.theme import Theme, faded
 from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
@@ -79,13 +80,10 @@ class ContourPane(SlicePane):
 
     def _avoided(self, window: Window) -> Floats:
         """Pixels along the paths, and at the landmarks."""
-        shares = np.linspace(0, 1, 6)[:, None, None]
-        lines = [stroke.line.segments for stroke in self.paths.strokes()]
-        pixels = [(s[:, 0] + shares * (s[:, 1] - s[:, 0])).reshape(-1, 2) for s in lines]
         marks = window.pixels(np.concatenate([self._starts, self._minima()]))
         around = np.array([(x, y) for x in (-45, -20, 0, 20, 45) for y in (-14, 0, 14)])
-        pixels.append((marks[:, None] + around * self.theme.zoom).reshape(-1, 2))
-        every = np.concatenate(pixels)
+        marks = (marks[:, None] + around * self.theme.zoom).reshape(-1, 2)
+        every = np.concatenate([marks, self.paths.covered()])
         cells = np.unique((every[window.holds(every)] // 6) @ (1, 1j))
         return np.column_stack([cells.real, cells.imag]) * 6 + 3
 
@@ -116,10 +114,11 @@ class ContourPane(SlicePane):
         for index in reversed(seen):
             draw_star(painter, theme, minima[index], hollow=index > 0)
         if self._has_room(window):
-            ends = [stroke.line.segments.reshape(-1, 2) for stroke in self.paths.strokes()]
-            letterer = Letterer(painter, theme, window, np.concatenate([minima, starts, *ends]))
+            avoided = np.concatenate([minima, starts, self.paths.covered()])
+            letterer = Letterer(painter, theme, window, avoided)
             named = [(names[k], minima[k]) for k in seen] + [("start", at) for at in starts[:1]]
             for name, pixel in named:
+                letterer.backing = faded(shade(theme, 0.4 if name == "start" else 0.85), 0.85)
                 letterer.beside(name, pixel, (START_RADIUS + 2) * theme.zoom, theme.ink)
 
     def _paint_contour(self, painter: QPainter, window: Window) -> None:
@@ -144,7 +143,8 @@ class ContourPane(SlicePane):
         tip, factor = draw_arrow(painter, theme, window, tail, stride, theme.ink)
         if factor > 1 and self._has_room(window):
             letterer = Letterer(painter, theme, window)
-            text = f"step ×{number(float(f'{factor:.2g}'))}"
+            letterer.backing = faded(shade(theme, 0.7), 0.85)
+            text = f"step ×{_roughly(factor)}"
             heading, box = stride / np.hypot(*stride), letterer.box(text, *tip.tolist())
             # Beside the shaft, on its upper side, since the path itself lies ahead.
             side = heading[::-1] * (1, -1) * (1 if heading[0] > 0 else -1)
@@ -152,3 +152,11 @@ class ContourPane(SlicePane):
             box.translate(*(side * clear - heading * 10 * theme.zoom).tolist())
             if letterer.free(box):
                 letterer.write(text, box, theme.muted, backed=True)
+
+
+def _roughly(factor: float) -> str:
+    return (
+        number(float(f"{factor:.2g}"))
+        if factor < 1e4
+        else f"{Decimal(factor):.0e}".replace("+", "")
+    )

@@ -94,7 +94,7 @@ def draw_star(painter: QPainter, theme: Theme, pixel: Floats, hollow: bool = Fal
 def draw_arrow(
     painter: QPainter, theme: Theme, window: Window, tail: Floats, stride: Floats, colour: QColor
 ) -> tuple[Floats, float]:
-    """Draw a stride in pixels, enlarged if it is too short to see; return its tip and the factor."""
+    """Draw a stride in pixels, enlarged if too short to see; return its tip and the factor."""
     length = float(np.hypot(*stride))
     factor = max(1.0, 1.5 * _SHORTEST_ARROW * theme.zoom / length)
     factor = factor if factor > 1.5 else 1.0

@@ -20,12 +20,13 @@ class Letterer:
     def __init__(
         self, painter: QPainter, theme: Theme, window: Window, avoided: Floats | None = None
     ) -> None:
-        self._painter, self._theme = painter, theme
+        self._painter = painter
         self._room = QRectF(0, 0, window.width, window.height)
         self._avoided = np.zeros((0, 2)) if avoided is None else avoided
         self._font = theme.font(11)
         self.metrics = QFontMetricsF(self._font)
         self.taken: list[QRectF] = []
+        self.backing = faded(theme.paper, 0.7)
 
     def box(self, text: str, x: float, y: float) -> QRectF:
         width, height = self.metrics.horizontalAdvance(text) + 4, self.metrics.height()
@@ -38,7 +39,7 @@ class Letterer:
         painter = self._painter
         if backed:
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(faded(self._theme.paper, 0.7))
+            painter.setBrush(self.backing)
             painter.drawRoundedRect(box, 3, 3)
         painter.setFont(self._font)
         painter.setPen(colour)
@@ -68,6 +69,6 @@ def parameter_name(frame: Frame, index: int) -> str:
     """An element of θ, for an axis."""
     model = frame.problem.model
     scaled = "" if model.scale == "none" else "scaled "
-    weights = [f"weight of {scaled}{name}" for name in frame.problem.dataset.term_names]
-    bias = "intercept, after scaling" if scaled else "intercept"
-    return f"{symbol_of(frame, index)}  {([bias] * model.intercept + weights)[index]}"
+    weights = [scaled + name for name in frame.problem.dataset.term_names]
+    bias = "intercept, features scaled" if scaled else "intercept"
+    return f"{symbol_of(frame, index)} ({([bias] * model.intercept + weights)[index]})"

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QToolTip
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.notation import number, symbols
-from linreg_gui.core.polyline import Window
+from linreg_gui.core.polyline import Window, spaced_along, until_gone
 from linreg_gui.core.snapshot import Snapshot
 from linreg_gui.core.trace import Trace
 from linreg_gui.ui.plots.layer import Layer, draw_ball
@@ -69,6 +69,8 @@ class Paths(Layer):
             stroke, trace = known.get(name), route.run.trace
             if stroke is None or stroke.window != window:
                 points = _points(route, trace)
+                if diverges(route.run):
+                    points = until_gone(points, window)
                 stroke = Stroke(points, trace.steps, window, self._pen(route), self.theme)
             self._strokes[name] = stroke
         return [self._strokes[name] for name in names]
@@ -87,6 +89,11 @@ class Paths(Layer):
         for index in np.flatnonzero(window.holds(cursors)).tolist():
             colour = self._pen(self.routes[index]).color()
             draw_ball(painter, self.theme, cursors[index], colour, self._ball)
+
+    def covered(self) -> Floats:
+        """Pixels all along the lines, for words to keep clear of."""
+        spots = [spaced_along(stroke.line.segments)[0] for stroke in self.strokes()]
+        return np.concatenate([np.zeros((0, 2)), *spots])
 
     def sample_at(self, pixel: Floats) -> tuple[Route, int] | None:
         """The route within reach of a pixel, the uppermost of equals, and its nearest sample."""
@@ -114,11 +121,7 @@ class Paths(Layer):
         if found := self.sample_at(np.array(tuple(event.pos()))):
             event.accept()
             run, sample = found[0].run, found[1]
-            # A twin's run stands in for the selected one, and has no place in the list.
-            own = self._frame is not None and self._frame.view.surface_plot
-            same = own == self.workspace.view.surface_plot
-            index = run.index if same else self.workspace.view.selected
-            self.workspace.look(step=int(run.trace.steps[sample]), selected=index)
+            self.workspace.look(step=int(run.trace.steps[sample]), selected=run.index)
 
     def _paint_ahead(self, painter: QPainter, _window: Window) -> None:
         for stroke in self.strokes():
@@ -130,7 +133,7 @@ class Paths(Layer):
     def _identity(self, route: Route) -> Hashable:
         pen = route.pen
         look = (pen.color().rgba(), pen.widthF(), *pen.dashPattern()) if pen else None
-        return route.run.trace, route.key, route.run.run.colour, look
+        return route.run.trace, route.key, route.run.run.colour, look, diverges(route.run)
 
     def _describe(self, route: Route, sample: int) -> str:
         run, trace = route.run, route.run.trace
@@ -142,6 +145,13 @@ class Paths(Layer):
         values = [("J", trace.costs[sample]), *zip(names, trace.thetas[sample], strict=True)]
         lines = [f"{name} = {number(float(value), 6)}" for name, value in values]
         return "\n".join([heading, *(lines if problem.size <= _MOST_LISTED else lines[:1])])
+
+
+def diverges(run: RunFrame) -> bool:
+    """As far as is known; a run that the worker has yet to finish is judged by theory."""
+    if run.final:
+        return run.final.status == "diverged"
+    return run.plan.limit is not None and run.plan.alpha > run.plan.limit
 
 
 def as_trace(now: Snapshot) -> Trace:

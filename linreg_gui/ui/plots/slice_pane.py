@@ -7,6 +7,7 @@ from linreg_gui.core.slices import Slice
 from linreg_gui.core.territory import Territory, territory
 from linreg_gui.ui.plots.legend import Entry
 from linreg_gui.ui.plots.pane import Pane
+from linreg_gui.ui.plots.paths import diverges
 from linreg_gui.workspace.frame import Frame, RunFrame
 
 
@@ -42,13 +43,6 @@ class SlicePane(Pane):
 
     def framed_runs(self, frame: Frame) -> Sequence[RunFrame]:
         return frame.visible
-
-
-def diverges(run: RunFrame) -> bool:
-    """As far as is known; a run that the worker has yet to finish is judged by theory."""
-    if run.final:
-        return run.final.status == "diverged"
-    return run.plan.limit is not None and run.plan.alpha > run.plan.limit
 
 
 def leading(frame: Frame, runs: Sequence[RunFrame]) -> RunFrame | None:

@@ -39,8 +39,8 @@ class Stroke:
 
     def paint_ahead(self, painter: QPainter) -> None:
         """The whole line, faintly."""
-        tint = blend(self._theme.paper, self._pen.color(), 0.25 if self.line.tangled else 0.45)
-        painter.setPen(QPen(tint, 1 if self.line.tangled else self._theme.zoom))
+        tint = blend(self._theme.paper, self._pen.color(), 0.3 if self.line.tangled else 0.55)
+        painter.setPen(QPen(tint, 1 if self.line.tangled else 1.15 * self._theme.zoom))
         draw_apart(painter, self.line.segments)
         draw_dots(painter, self.line.pixels[self._dots], tint, 1.6 * self._theme.zoom)
 

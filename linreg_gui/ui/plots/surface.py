@@ -1,0 +1,157 @@
+"""The cost surface in three dimensions, with the paths on it. Dragging turns it."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from linreg_gui.core.arrays import Floats
+from linreg_gui.core.polyline import Span, Window
+from linreg_gui.core.relief import HEIGHT, Camera, Relief
+from linreg_gui.core.territory import chosen_axes
+from linreg_gui.core.trace import Trace
+from linreg_gui.ui.plots.landmarks import draw_star, draw_start
+from linreg_gui.ui.plots.layer import Layer, blend, draw_apart, draw_joined, polygon
+from linreg_gui.ui.plots.legend import Entry
+from linreg_gui.ui.plots.lettering import parameter_name
+from linreg_gui.ui.plots.pane import Pane
+from linreg_gui.ui.plots.paths import Paths, Route
+from linreg_gui.ui.plots.slice_pane import SlicePane, held_note
+from linreg_gui.ui.plots.surface_box import SurfaceBox
+from linreg_gui.ui.theme import Theme
+from linreg_gui.workspace.frame import Frame, RunFrame
+from linreg_gui.workspace.workspace import Workspace
+
+_DEGREES_A_PIXEL = 0.45
+_WIDEST = 1.9
+"""How much the picture may be stretched sideways to use its room."""
+_LIGHT = np.array([-0.45, 0.7, 0.55])
+
+
+class _Turntable(Layer):
+    def __init__(self, pane: Pane) -> None:
+        super().__init__(pane, depth=2)
+        self.setFlag(self.GraphicsItemFlag.ItemHasNoContents)
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+
+    def mouseDragEvent(self, event: Any) -> None:
+        if self.workspace and event.button() == Qt.MouseButton.LeftButton:
+            event.accept()
+            view, moved = self.workspace.view, (event.pos() - event.lastPos()) * _DEGREES_A_PIXEL
+            self.workspace.look(
+                azimuth=round((view.azimuth - moved.x() + 180) % 360 - 180, 2),
+                elevation=round(min(max(view.elevation + moved.y(), 0.0), 90.0), 2),
+            )
+
+
+class SurfacePane(SlicePane):
+    controls = ("across", "up")
+
+    def __init__(self, theme: Theme, workspace: Workspace | None) -> None:
+        super().__init__(theme, workspace)
+        for side in ("left", "bottom"):
+            self.hideAxis(side)
+        self.paths = Paths(self)
+        self.relief: Relief | None = None
+        self._camera = Camera(0, 0)
+        self._names: tuple[str, ...] = ()
+        self._starts = np.zeros((0, 2))
+        self._sheet = Layer(self, 1, self._paint_sheet)
+        self._marks = Layer(self, 15, self._paint_marks)
+        self._turntable = _Turntable(self)
+        self.vb.sigResized.connect(self._fit)
+
+    def draw(self, frame: Frame, runs: Sequence[RunFrame]) -> None:
+        axes = list(chosen_axes(frame.view.across, frame.view.up, frame.problem.size))
+        cut, shown = self.survey(frame, tuple(axes))
+        if self.relief is None or (self.relief.cut, self.relief.shown) != (cut, shown):
+            self.relief = Relief(cut, shown)
+        relief, camera = self.relief, Camera(frame.view.azimuth, frame.view.elevation)
+        self._camera = camera
+        self._names = (*(parameter_name(frame, index) for index in axes), "cost J")
+        self._fit()
+
+        def place(trace: Trace) -> tuple[Floats, Floats]:
+            points = camera.project(relief.lift(trace.thetas[:, axes]))
+            return points[:, 0], points[:, 1]
+
+        self.paths.draw(frame, [Route(run, place, (relief, camera)) for run in runs])
+        self._starts = np.reshape([run.plan.start[axes] for run in runs], (-1, 2))
+        self._sheet.keep((relief, camera, self._names))
+        self._marks.update()
+
+    def key_entries(self, frame: Frame) -> Sequence[Entry]:
+        return held_note(frame)
+
+    def _fit(self) -> None:
+        self.hold_view(*_spans(self._camera, self.vb.width(), self.vb.height(), self.theme.zoom))
+
+    def _paint_sheet(self, painter: QPainter, window: Window) -> None:
+        if (relief := self.relief) is None:
+            return
+        theme, camera = self.theme, self._camera
+
+        def see(places: Floats) -> Floats:
+            return window.pixels(camera.project(places)).clip(-3e4, 3e4)
+
+        box = SurfaceBox(painter, theme, window, see)
+        box.paint_floor()
+        painter.setPen(QPen(theme.rule, 1))
+        draw_apart(painter, see(relief.contours * (1, 1, 0)))
+        self._paint_tiles(painter, relief, see(relief.tiles))
+        painter.setPen(QPen(blend(theme.paper, theme.muted, 0.62), 1))
+        draw_apart(painter, see(relief.contours))
+        painter.setPen(QPen(theme.muted, 1.2 * theme.zoom))
+        draw_joined(painter, see(relief.rim))
+        minimum = relief.cut.problem.minimum
+        spans = [*relief.shown.spans, (minimum, minimum + relief.top)]
+        box.paint_edges(camera.axes[2], spans, self._names)
+
+    def _paint_tiles(self, painter: QPainter, relief: Relief, pixels: Floats) -> None:
+        """On a convex sheet only the underside can hide anything, so it is glass, and goes last."""
+        theme, facing = self.theme, relief.normals @ self._camera.axes.T
+        inside = facing[:, 2] > 0
+        depths = 1 - np.sqrt(relief.tiles[..., 2].mean(axis=1) / HEIGHT).clip(0, 1)
+        unlit = (1 - facing @ _LIGHT).clip(0, 1)
+        shares = 0.1 + 0.24 * depths + 0.16 * (1 - unlit if theme.dark else unlit)
+        tint = blend(theme.muted, theme.accent, 0.55)
+        paper, full = (np.array(colour.getRgb())[:3] for colour in (theme.paper, tint))
+        colours = (paper + shares[:, None] * (full - paper)).round().astype(int)
+        # Smoothed edges would leave seams between the tiles.
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(Qt.PenStyle.NoPen)
+        corners = polygon(pixels.reshape(-1, 2))
+        for index in np.flatnonzero(inside).tolist():
+            painter.setBrush(QColor(*colours[index].tolist()))
+            painter.drawConvexPolygon(corners.sliced(4 * index, 4))
+        painter.setBrush(QColor(*full.tolist(), 60))
+        for index in np.flatnonzero(~inside).tolist():
+            painter.drawConvexPolygon(corners.sliced(4 * index, 4))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def _paint_marks(self, painter: QPainter, window: Window) -> None:
+        if self.relief:
+            with np.errstate(all="ignore"):
+                places = self.relief.lift(np.vstack([self._starts, self.relief.cut.base]))
+                pixels = window.pixels(self._camera.project(places))
+            for index in np.flatnonzero(window.holds(pixels)).tolist():
+                draw = draw_start if index < len(self._starts) else draw_star
+                draw(painter, self.theme, pixels[index])
+
+
+def _spans(camera: Camera, width: float, height: float, zoom: float) -> tuple[Span, Span]:
+    """Room for the box at any turn, so that it keeps its size, and for the words around it."""
+    tilt, radius = math.radians(camera.elevation), math.sqrt(2)
+    low, high = -radius * math.sin(tilt), radius * math.sin(tilt) + HEIGHT * math.cos(tilt)
+    left, right, below = 50 * zoom, 16 * zoom, 18 * zoom
+    width, height = max(width - left - right, 20), max(height - below, 20)
+    up = min(height / (high - low), 1.3 * width / 2 / radius)
+    across = min(width / 2 / radius, _WIDEST * up)
+    middle = (low + high) / 2
+    return (
+        (-(width / 2 + left) / across, (width / 2 + right) / across),
+        (middle - (height / 2 + below) / up, middle + height / 2 / up),
+    )

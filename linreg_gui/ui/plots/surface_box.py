@@ -1,0 +1,87 @@
+"""The floor and the three labelled edges of the box in which the 3D surface stands."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from linreg_gui.core.arrays import Floats
+from linreg_gui.core.polyline import Span, Window
+from linreg_gui.core.relief import FLOOR, HEIGHT
+from linreg_gui.ui.plots import ticks
+from linreg_gui.ui.plots.axis import name_height, write_name
+from linreg_gui.ui.plots.layer import blend, draw_apart, polygon
+from linreg_gui.ui.plots.lettering import Letterer
+from linreg_gui.ui.theme import Theme
+
+Seeing = Callable[[Floats], Floats]
+"""From places in the box to pixels."""
+
+
+class SurfaceBox:
+    def __init__(self, painter: QPainter, theme: Theme, window: Window, see: Seeing) -> None:
+        self._painter, self._theme, self._window, self._see = painter, theme, window, see
+        self._letterer = Letterer(painter, theme, window)
+
+    def paint_floor(self) -> None:
+        theme = self._theme
+        self._painter.setPen(QPen(theme.rule, theme.zoom))
+        self._painter.setBrush(blend(theme.paper, theme.panel, 0.6))
+        self._painter.drawPolygon(polygon(self._see(FLOOR)))
+
+    def paint_edges(self, eye: Floats, spans: Sequence[Span], names: Sequence[str]) -> None:
+        """The floor's two nearer edges carry the parameters, and its leftmost corner the cost."""
+        foot = FLOOR[self._see(FLOOR)[:, 0].argmin()]
+        upright = np.array([foot, foot + np.array([0, 0, HEIGHT])])
+        self._edge(self._see(upright), np.array([-1.0, 0]), spans[2], names[2])
+        middle = self._see(np.zeros(3))
+        for axis in (0, 1):
+            ends = np.zeros((2, 3))
+            ends[:, axis], ends[:, 1 - axis] = (-1, 1), math.copysign(1, eye[1 - axis])
+            first, last = self._see(ends)
+            outward = (last - first)[::-1] * (1, -1) / max(np.hypot(*(last - first)), 1e-9)
+            side = outward @ (first - middle + (0, 1e-6))
+            self._edge(np.array([first, last]), outward * np.sign(side), spans[axis], names[axis])
+
+    def _edge(self, ends: Floats, outward: Floats, span: Span, name: str) -> None:
+        painter, theme, letterer = self._painter, self._theme, self._letterer
+        stride = ends[1] - ends[0]
+        length, line = float(np.hypot(*stride)), letterer.metrics.height()
+        if length < 3 * line:
+            return
+        pen = QPen(blend(theme.paper, theme.muted, 0.6), theme.zoom)
+        painter.setPen(pen)
+        draw_apart(painter, ends[None])
+        marks, depth = self._ticks(span, length, np.abs(stride) / length), 0.0
+        for position, label in zip(marks.positions, marks.labels, strict=True):
+            at = ends[0] + stride * (position - span[0]) / (span[1] - span[0])
+            painter.setPen(pen)
+            draw_apart(painter, np.array([[at, at + 3 * theme.zoom * outward]]))
+            box = letterer.box(label, *at.tolist())
+            extent = float(np.abs(outward) @ (box.width(), box.height()))
+            box.translate(*(outward * (extent / 2 + 3 * theme.zoom)).tolist())
+            depth = max(depth, extent)
+            if letterer.free(box):
+                letterer.write(label, box, theme.muted)
+        thickness = name_height(theme)
+        centre = ends.mean(axis=0) + outward * (depth + thickness / 2 + theme.zoom)
+        room = np.array([self._window.width, self._window.height]) - thickness / 2
+        painter.save()
+        painter.translate(*np.minimum(np.maximum(centre, thickness / 2), room).tolist())
+        painter.rotate((math.degrees(math.atan2(stride[1], stride[0])) + 90.001) % 180 - 90)
+        width = max(1.25 * length, 5 * line)
+        title = f"{name}  ({marks.note})" if marks.note else name
+        write_name(painter, theme, QRectF(-width / 2, -thickness / 2, width, thickness), title)
+        painter.restore()
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+
+    def _ticks(self, span: Span, length: float, heading: Floats) -> ticks.Ticks:
+        metrics = self._letterer.metrics
+        for choice in ticks.linear(*span):
+            widest = max(map(metrics.horizontalAdvance, choice.labels), default=0)
+            each = heading @ (widest, metrics.height()) + 1.2 * metrics.height()
+            if len(choice.labels) <= max(2, length / each):
+                return choice
+        return ticks.Ticks()
