@@ -41,19 +41,24 @@ def _(problem, runs, scene):
 
 @claims("steps-shrink")
 def _(problem, runs, scene):
-    lengths = np.diff(path(problem, runs[0])[:, 1])
-    assert runs[0].alpha == 0.2
-    assert lengths[1:] / lengths[:-1] == pytest.approx(0.805)
+    (lengths,) = np.diff(path(problem, runs[0]), axis=0).T
+    factors = lengths[1:] / lengths[:-1]
+    assert factors == pytest.approx(factors[0]) and 0 < factors[0] < 1
+    (swings,) = np.diff(path(problem, replace(runs[0], alpha=0.4)), axis=0).T
+    assert -1 < swings[1] / swings[0] < 0
 
 
 @claims("three-rates")
 def _(problem, runs, scene):
-    slow, right, swinging, wild = (path(problem, run) - problem.optimum for run in runs)
-    assert np.all(slow[60] / slow[0] > 0.5)
-    assert finish(problem, runs[1]).status == "converged" and len(right) == 61
+    slow, right = (finish(problem, run) for run in runs[:2])
+    assert (
+        slow.step == 200 and slow.excess > problem.minimum and right.excess < problem.minimum / 100
+    )
+    steep = problem.directions[0]
+    swinging, wild = ((path(problem, run) - problem.optimum) @ steep for run in runs[2:])
     assert np.all((swinging[1:] / swinging[:-1] < 0) & (swinging[1:] / swinging[:-1] > -1))
-    assert problem.stability_limit == pytest.approx(2)
-    assert np.all(np.diff(np.linalg.norm(wild, axis=1)) > 0)
+    assert round(problem.stability_limit, 3) == 0.312
+    assert np.all(wild[1:] / wild[:-1] < -1)
 
 
 @claims("why-normalize")

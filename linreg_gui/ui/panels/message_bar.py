@@ -27,6 +27,8 @@ class MessageBar(Panel):
         self._refusal = self._news = ""
         self._drawn: object = None
         self._swatch = plain_label()
+        # The verdict is on the whole run, wherever the cursor stands.
+        self._lead = plain_label("Outcome", "muted")
         self._text = plain_label(wrap=True)
         self._text.setObjectName("message")
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -34,8 +36,9 @@ class MessageBar(Panel):
         self._text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._respond = button("", self._response)
         self._respond.setObjectName("remedy")
-        layout = row(self._swatch, self._text, self._respond, _Activity(workspace), margins=(10, 2))
-        layout.setStretch(1, 1)
+        layout = row(self._lead, self._swatch, self._text, self._respond, margins=(10, 2))
+        layout.addWidget(_Activity(workspace))
+        layout.setStretch(2, 1)
         self.setLayout(layout)
         self._news_timer = QTimer(self, singleShot=True, interval=_NEWS_MS)
         self._news_timer.timeout.connect(self._clear_news)
@@ -60,6 +63,7 @@ class MessageBar(Panel):
         self._text.setMinimumHeight(round(33 * self.theme.zoom))
         self._text.setText(text)
         self._text.setStyleSheet(f"color: {self.theme.bad.name()}" if self._refusal else "")
+        self._lead.setVisible(colour is not None)
         self._swatch.setVisible(colour is not None)
         self._swatch.setPixmap(swatch(self.theme, colour or 0).pixmap(28, 16))
         self._respond.setText(as_caption(response))

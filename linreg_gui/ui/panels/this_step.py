@@ -42,7 +42,7 @@ class ThisStep(Panel):
         scroller = QScrollArea(widgetResizable=True)
         scroller.setAccessibleName("The update in numbers")
         scroller.setWidget(self._numbers)
-        self.setLayout(column(self._title, self._rule, scroller, self._cost, margins=(10, 6)))
+        self.setLayout(column(self._title, self._cost, self._rule, scroller, margins=(10, 6)))
 
     def draw(self, frame: Frame) -> None:
         each = frame.selected

@@ -64,7 +64,7 @@ class Transport(Panel):
         self._timeline.theme = theme
         super().set_theme(theme)
         self._number.setFixedWidth(round(88 * theme.zoom))
-        self._total.setMinimumWidth(round(84 * theme.zoom))
+        self._total.setMinimumWidth(round(100 * theme.zoom))
         for widget in (self._export, self._speed_label):
             widget.setVisible(not theme.presenting)
         self._draw_buttons()
@@ -72,12 +72,7 @@ class Transport(Panel):
     def draw(self, frame: Frame) -> None:
         self._draw_cursor()
         open_ended = any(each.final is None and each.run.steps is None for each in frame.runs)
-        text = f"of {'≤ ' if open_ended else ''}{frame.last_step:,}"
-        if frame.selected and frame.selected.plan.stochastic:
-            text += f" · epoch {frame.selected.now.step / frame.selected.plan.steps_per_epoch:,.1f}"
-        self._total.setText(text)
-        # Growing but never shrinking, the label cannot jiggle the timeline during play.
-        self._total.setMinimumWidth(self._total.width() if self._player.playing else 84)
+        self._total.setText(f"of {'≤ ' if open_ended else ''}{frame.last_step:,}")
 
     def _draw_cursor(self) -> None:
         cursor, last = self.workspace.cursor, self.workspace.frame.last_step
