@@ -27,16 +27,19 @@ class _Palette:
         rest = strip.quantize(_COLOURS - _KEPT_EXACT, Image.Quantize.FASTOCTREE).getpalette()
         self._colours = np.vstack([commonest, np.reshape(rest or [], (-1, 3))]).astype(np.uint8)
         self._nearest = np.full(1 << 24, _COLOURS, np.uint8)
+        self._match(colours)
 
     def apply(self, pixels: Pixels) -> Image.Image:
         """Pillow's own mapping is approximate, and would turn white paper grey."""
-        new = np.unique(pixels[self._nearest[pixels] == _COLOURS])
-        colours = self._colours.astype(float)
-        distances = (colours**2).sum(axis=1) - 2 * (_channels(new) @ colours.T)
-        self._nearest[new] = distances.argmin(axis=1)
+        self._match(np.unique(pixels[self._nearest[pixels] == _COLOURS]))
         picture = Image.fromarray(self._nearest[pixels])
         picture.putpalette(self._colours.tobytes())
         return picture
+
+    def _match(self, new: Pixels) -> None:
+        colours = self._colours.astype(float)
+        distances = (colours**2).sum(axis=1) - 2 * (_channels(new) @ colours.T)
+        self._nearest[new] = distances.argmin(axis=1)
 
 
 class Reel:

@@ -62,8 +62,12 @@ class Slide:
         self._frame = frame
         for plot, box in zip(self._plots, self._boxes, strict=True):
             if plot not in self._canvases:
-                self._canvases[plot] = self._canvas(plot, box.size())
+                self._canvases[plot] = canvas = self._canvas(plot, box.size())
                 yield
+                # Asking makes a pane, and a dozen made at once would stall the window.
+                for count in range(len(frame.runs) if frame.view.side_by_side else 1):
+                    canvas.studies(replace(frame, runs=frame.runs[: count + 1]))
+                    yield
             self._canvases[plot].draw(frame)
             yield
 
