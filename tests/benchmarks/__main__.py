@@ -26,7 +26,7 @@ def main():
     )
     parser.add_argument("names", nargs="*", metavar="NAME", help="rows or groups (default: all)")
     parser.add_argument("--repeats", type=int, default=3, help="take the best of so many")
-    parser.add_argument("--with-orange", action="store_true", help="install Orange first (1 GB)")
+    parser.add_argument("--with-orange", action="store_true", help="install Orange first")
     given = parser.parse_args()
     names = set(given.names or GROUPS)
     if unknown := names.difference(GROUPS, *GROUPS.values()):

@@ -22,10 +22,11 @@ from tests.benchmarks.bench import (
     sample,
 )
 from tests.benchmarks.driver import STALL_SECONDS, Driver, scene_of
-from tests.benchmarks.report import race, within
+from tests.benchmarks.report import memory_bytes, race, within
 from tests.textbook import Textbook
 
 _ORANGE = Path(__file__).parents[2] / "build" / "orange-env" / "bin" / "python"
+_ORANGE_BYTES_A_ROW = 12_000
 _SLOW_RATES = (1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03)
 
 
@@ -65,6 +66,8 @@ def command(bench):
 def _launch(rows, factor, bench):
     if not _ORANGE.exists():
         raise SkippedError("Orange is not installed; add --with-orange")
+    if rows * _ORANGE_BYTES_A_ROW > memory_bytes():
+        raise SkippedError("Orange would need more memory than this machine has")
     path = bench.csv(rows, 1)
     ours, theirs = bench.best(
         partial(program, sys.executable, PROGRAMS / "launch.py", path),

@@ -27,7 +27,9 @@ def duration(seconds):
 
 
 def cost(timed):
-    memory = "" if timed.megabytes is None else f", {timed.megabytes:.0f} MB"
+    memory = (
+        "" if timed.megabytes is None else f", {timed.megabytes:,.{int(timed.megabytes < 10)}f} MB"
+    )
     return duration(timed.seconds) + memory
 
 
@@ -43,15 +45,18 @@ def within(work, seconds, most, also=""):
     return Line(work, duration(seconds), duration(most), seconds <= most, also=also)
 
 
+def memory_bytes():
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+
+
 def hardware():
     processor, listing = platform.processor() or platform.machine(), Path("/proc/cpuinfo")
     for line in listing.read_text(encoding="utf-8").splitlines() if listing.exists() else ():
         if line.startswith("model name"):
             processor = line.partition(":")[2].strip()
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30
     return (
-        f"{processor}, {cores} cores, {memory:.0f} GB, {platform.system()}; "
+        f"{processor}, {cores} cores, {memory_bytes() / 2**30:.0f} GB, {platform.system()}; "
         f"Python {platform.python_version()}, NumPy {version('numpy')}, "
         f"PySide6 {version('PySide6-Essentials')} "
         f"({os.environ.get('QT_QPA_PLATFORM', 'offscreen')}). "
