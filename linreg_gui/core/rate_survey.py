@@ -2,6 +2,8 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
+from decimal import ROUND_DOWN, Context
+from functools import cached_property
 
 import numpy as np
 
@@ -30,6 +32,24 @@ class RateMap:
     """Where they are measured: the share of the start's excess cost that may be left."""
     budget: int = 0
     """The most steps that a trial is allowed."""
+
+    @cached_property
+    def fastest(self) -> float | None:
+        """In three digits, rounded down where rounding up would run into the limit."""
+        if self.ranges is None:
+            arrived = np.isfinite(self.steps).any()
+            return float(self.rates[np.nanargmin(self.steps)]) if arrived else None
+        exact = self.ranges.fastest
+        nearest = float(f"{exact:.3g}")
+        if self.steps_at(nearest) <= 1.05 * self.steps_at(exact) + 1:
+            return nearest
+        return float(Context(prec=3, rounding=ROUND_DOWN).create_decimal(exact))
+
+    def steps_at(self, rate: float) -> float:
+        """Read between the mapped rates; infinite outside them."""
+        rates, steps = np.log(self.rates), np.log(self.steps.clip(1, 1e300))
+        estimate = np.exp(np.interp(np.log(rate), rates, steps, left=691, right=691))
+        return float(estimate) if estimate < 1e299 else np.inf
 
     def steps_of(self, trace: Trace) -> float:
         """When a path first meets a measured map's goal."""
@@ -82,7 +102,8 @@ def _predicted(plan: Plan, ranges: RateRanges) -> RateMap:
     )
     rates = np.unique(np.append(ranges.limit * shares, ranges.fastest))
     rates = rates[rates > 0]
-    return RateMap(rates, predicted_steps(plan, rates), ranges)
+    steps = np.append(predicted_steps(plan, rates), np.inf)
+    return RateMap(np.append(rates, ranges.limit), steps, ranges)
 
 
 def _trial(plan: Plan, budget: int, goal: float) -> Generator[None, None, Floats]:

@@ -35,6 +35,12 @@ class Camera:
         eye = math.cos(tilt) * ahead + math.sin(tilt) * above
         return np.array([right, np.cross(eye, right), eye])
 
+    @cached_property
+    def upright(self) -> Floats:
+        """The two ends of the box's leftmost edge."""
+        foot = FLOOR[(FLOOR @ self.axes[0]).argmin()]
+        return np.array([foot, foot + np.array([0, 0, HEIGHT])])
+
     def project(self, places: Floats) -> Floats:
         """(…, 3) to (…, 2)."""
         return np.asarray(places @ self.axes[:2].T)

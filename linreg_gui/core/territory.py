@@ -73,4 +73,6 @@ def bowl_spans(cut: Slice, shown: Territory) -> tuple[Span, Span]:
     best, minimum = float(cut.base[0]), cut.problem.minimum
     half = float(np.abs(np.append(shown.low, shown.high) - best).max())
     rise = max(shown.height, 1e-12 * minimum, 1e-300)
+    # Where other parameters account for most of the cost, a narrower view would look flat.
+    half = max(half, 0.9 * float(np.nan_to_num(cut.reaches(rise)[0], posinf=0)))
     return (best - half, best + half), (minimum - 0.1 * rise, minimum + 1.25 * rise)

@@ -38,6 +38,7 @@ class BowlPane(SlicePane):
         self.here: Slice | None = None
         """Through the leading run's θ."""
         self._layers = Layer(self, 1, self._paint_bowl), Layer(self, 15, self._paint_marks)
+        self._final = Layer(self, 2, self._paint_final_bowl)
         self._leader: RunFrame | None = None
         self._starts = np.zeros((0, 2))
         self._framed: object = None
@@ -58,6 +59,7 @@ class BowlPane(SlicePane):
         self.handle.put([plan.start for plan in plans], (index,), self._starts)
         self._leader = leader = leading(frame, runs)
         self.here = Slice(frame.problem, (index,), leader.now.theta) if leader else None
+        self._final.keep(cut)
         for layer in self._layers:
             layer.update()
 
@@ -84,16 +86,20 @@ class BowlPane(SlicePane):
     def _paint_bowl(self, painter: QPainter, window: Window) -> None:
         if self.cut is None:
             return
-        several = self.cut.problem.size > 1
-        if bowl := self.here if several else self.cut:
+        if bowl := self.here if self.cut.problem.size > 1 else self.cut:
             curve = bowl_curve(bowl, window)
             ground = [[window.width, window.height + 9], [0, window.height + 9]]
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(shade(self.theme, 0.6))
-            painter.drawPolygon(polygon(np.vstack([curve.clip(-9, window.height + 9e3), ground])))
+            if window.holds(curve).any():
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+                painter.drawPolygon(polygon(np.vstack([curve.clip(-9, 1e4), ground])))
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(scalable(self._bowl_pen()))
             draw_joined(painter, clipped(segments_of(curve), window)[0])
-        if several:
+
+    def _paint_final_bowl(self, painter: QPainter, window: Window) -> None:
+        if self.cut and self.cut.problem.size > 1:
             painter.setPen(scalable(self.theme.exact_pen()))
             draw_joined(painter, clipped(segments_of(bowl_curve(self.cut, window)), window)[0])
 

@@ -1,9 +1,11 @@
 """The cost surface from above: its level sets, and each run's path across them."""
 
+import math
 from collections.abc import Sequence
 from decimal import Decimal
 
 import numpy as np
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPen
 
 from linreg_gui.core.arrays import Floats
@@ -29,7 +31,9 @@ from linreg_gui.ui.theme import Theme, faded
 from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
-_ROOM_FOR_WORDS = 110
+_ROOM_FOR_WORDS = 100
+_ARROW = 30
+"""The pixels to which a shorter step is enlarged."""
 
 
 class ContourPane(SlicePane):
@@ -45,6 +49,7 @@ class ContourPane(SlicePane):
         self._starts = np.zeros((0, 2))
         self._leader: RunFrame | None = None
         self._settled_on: object = None
+        self._taken: list[QRectF] = []
 
     def draw(self, frame: Frame, runs: Sequence[RunFrame]) -> None:
         axes = across, up = chosen_axes(frame.view.across, frame.view.up, frame.problem.size)
@@ -94,7 +99,7 @@ class ContourPane(SlicePane):
         return np.array([problem.optimum[list(self.cut.axes)] for problem in problems])
 
     def _has_room(self, window: Window) -> bool:
-        return min(window.width / 1.5, window.height) > _ROOM_FOR_WORDS
+        return min(window.width / 1.5, window.height) > _ROOM_FOR_WORDS * self.theme.zoom**0.5
 
     def _paint_rings(self, painter: QPainter, window: Window) -> None:
         if self.cut:
@@ -116,6 +121,8 @@ class ContourPane(SlicePane):
         if self._has_room(window):
             avoided = np.concatenate([minima, starts, self.paths.covered()])
             letterer = Letterer(painter, theme, window, avoided)
+            letterer.reserve(np.vstack([minima[seen], starts]), 6 * theme.zoom)
+            self._taken = letterer.taken
             named = [(names[k], minima[k]) for k in seen] + [("start", at) for at in starts[:1]]
             for name, pixel in named:
                 letterer.backing = faded(shade(theme, 0.4 if name == "start" else 0.85), 0.85)
@@ -123,12 +130,15 @@ class ContourPane(SlicePane):
 
     def _paint_contour(self, painter: QPainter, window: Window) -> None:
         """The true level set through the leading run's θ, wherever its other parameters are."""
-        if self.cut and self._leader and self._leader.now.status != "converged":
-            here = Slice(self.cut.problem, self.cut.axes, self._leader.now.theta)
-            if window.holds(window.pixels(here.base)):
-                colour = self.theme.run_colour(self._leader.run.colour)
-                painter.setPen(QPen(blend(self.theme.paper, colour, 0.7), self.theme.zoom))
-                draw_apart(painter, ring_at(here, window, here.height).segments(window))
+        if not (self.cut and self._leader):
+            return
+        theta = self._leader.now.theta
+        ball, lowest = window.pixels(np.array([theta[list(self.cut.axes)], self.cut.base]))
+        if window.holds(ball) and math.dist(ball, lowest) > 1:
+            here = Slice(self.cut.problem, self.cut.axes, theta)
+            colour = self.theme.run_colour(self._leader.run.colour)
+            painter.setPen(QPen(blend(self.theme.paper, colour, 0.7), self.theme.zoom))
+            draw_apart(painter, ring_at(here, window, here.height).segments(window))
 
     def _paint_arrow(self, painter: QPainter, window: Window) -> None:
         now = self._leader.now if self._leader else None
@@ -140,18 +150,19 @@ class ContourPane(SlicePane):
             stride = (now.departure.after[0] - now.theta)[axes] / window.pixel
             if not (window.holds(tail) and 1e-12 < np.hypot(*stride) < np.inf):
                 return
-        tip, factor = draw_arrow(painter, theme, window, tail, stride, theme.ink)
+        length = float(np.hypot(*stride))
+        # An enlarged step must not seem to overshoot the minimum.
+        left = float(np.hypot(*(window.pixels(self.cut.base) - tail))) - 8 * theme.zoom
+        factor = max(1.0, min(_ARROW * theme.zoom, left) / length)
+        factor = factor if factor > 1.5 else 1.0
+        if factor * length < 13 * theme.zoom:
+            return
+        draw_arrow(painter, theme, window, tail, factor * stride, theme.ink)
         if factor > 1 and self._has_room(window):
-            letterer = Letterer(painter, theme, window)
-            letterer.backing = faded(shade(theme, 0.7), 0.85)
-            text = f"step ×{_roughly(factor)}"
-            heading, box = stride / np.hypot(*stride), letterer.box(text, *tip.tolist())
-            # Beside the shaft, on its upper side, since the path itself lies ahead.
-            side = heading[::-1] * (1, -1) * (1 if heading[0] > 0 else -1)
-            clear = np.abs(side) @ (box.width() / 2, box.height() / 2) + 7 * theme.zoom
-            box.translate(*(side * clear - heading * 10 * theme.zoom).tolist())
-            if letterer.free(box):
-                letterer.write(text, box, theme.muted, backed=True)
+            shaft = tail + np.linspace(-1, 2, 16)[:, None] * factor * stride
+            letterer = Letterer(painter, theme, window, shaft)
+            letterer.backing, letterer.taken = faded(shade(theme, 0.7), 0.85), list(self._taken)
+            letterer.beside(f"step ×{_roughly(factor)}", shaft[8], 9 * theme.zoom, theme.muted)
 
 
 def _roughly(factor: float) -> str:

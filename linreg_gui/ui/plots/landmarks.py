@@ -16,7 +16,6 @@ from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.theme import Theme
 
 START_RADIUS = 7.5
-_SHORTEST_ARROW = 20
 
 
 class StartHandle(Layer):
@@ -93,12 +92,9 @@ def draw_star(painter: QPainter, theme: Theme, pixel: Floats, hollow: bool = Fal
 
 def draw_arrow(
     painter: QPainter, theme: Theme, window: Window, tail: Floats, stride: Floats, colour: QColor
-) -> tuple[Floats, float]:
-    """Draw a stride in pixels, enlarged if too short to see; return its tip and the factor."""
-    length = float(np.hypot(*stride))
-    factor = max(1.0, 1.5 * _SHORTEST_ARROW * theme.zoom / length)
-    factor = factor if factor > 1.5 else 1.0
-    heading, tip = stride / length * theme.zoom, tail + stride * factor
+) -> None:
+    """The tail and the stride are in pixels."""
+    heading, tip = stride / np.hypot(*stride) * theme.zoom, tail + stride
     painter.setPen(QPen(colour, 1.5 * theme.zoom))
     draw_apart(painter, clipped(np.array([[tail, tip - 6 * heading]]), window)[0])
     if window.holds(tip):
@@ -107,4 +103,3 @@ def draw_arrow(
         painter.setBrush(colour)
         neck = tip - 9 * heading
         painter.drawPolygon(polygon(np.array([tip, neck + side, neck - side])))
-    return tip, factor

@@ -105,7 +105,9 @@ def polygon(pixels: Floats) -> QPolygonF:
 
 def draw_apart(painter: QPainter, segments: Floats) -> None:
     """Draw segments without joins, which is many times faster than one tangled line."""
-    if len(segments):
+    if len(segments) == 1:
+        painter.drawLine(QLineF(*segments.ravel().tolist()))
+    elif len(segments):
         lines = PrimitiveArray(QLineF, 4)
         lines.resize(len(segments))
         lines.ndarray()[:] = segments.reshape(-1, 4)

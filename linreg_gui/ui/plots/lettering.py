@@ -46,17 +46,19 @@ class Letterer:
         painter.drawText(box, _CENTRED, text)
         self.taken.append(box)
 
+    def reserve(self, pixels: Floats, radius: float) -> None:
+        self.taken += [QRectF(x - radius, y - radius, 2 * radius, 2 * radius) for x, y in pixels]
+
     def beside(self, text: str, pixel: Floats, gap: float, colour: QColor) -> None:
         """Write on the emptiest side of a pixel, or not at all if there is no room."""
         centred = self.box(text, *pixel.tolist())
         across, up = centred.width() / 2 + gap, centred.height() / 2 + gap
         boxes = [centred.translated(QPointF(x * across, y * up)) for x, y in _SIDES]
         if boxes := [box for box in boxes if self.free(box)]:
-            self.write(text, min(boxes, key=self._covered), colour, backed=True)
-
-    def _covered(self, box: QRectF) -> int:
-        offsets = np.abs(self._avoided - (box.center().x(), box.center().y()))
-        return int((offsets < (box.width() / 2 + 4, box.height() / 2 + 4)).all(axis=1).sum())
+            centres = np.array([(box.center().x(), box.center().y()) for box in boxes])
+            reach = centred.width() / 2 + 4, centred.height() / 2 + 4
+            covered = (np.abs(self._avoided - centres[:, None]) < reach).all(axis=2).sum(axis=1)
+            self.write(text, boxes[covered.argmin()], colour, backed=True)
 
 
 def symbol_of(frame: Frame, index: int) -> str:
@@ -70,5 +72,5 @@ def parameter_name(frame: Frame, index: int) -> str:
     model = frame.problem.model
     scaled = "" if model.scale == "none" else "scaled "
     weights = [scaled + name for name in frame.problem.dataset.term_names]
-    bias = "intercept, features scaled" if scaled else "intercept"
+    bias = "intercept, scaled x" if scaled else "intercept"
     return f"{symbol_of(frame, index)} ({([bias] * model.intercept + weights)[index]})"

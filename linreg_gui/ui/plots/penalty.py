@@ -2,16 +2,18 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.notation import number
 from linreg_gui.core.penalty_path import PenaltyPath, PenaltySurvey
 from linreg_gui.core.polyline import Span, Window, clipped, segments_of
 from linreg_gui.ui.plots import ticks
+from linreg_gui.ui.plots.axis import name_height, write_name
 from linreg_gui.ui.plots.layer import Layer, blend, draw_ball, draw_joined, scalable
 from linreg_gui.ui.plots.legend import Entry
 from linreg_gui.ui.plots.lettering import Letterer
@@ -23,8 +25,8 @@ from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
 _MOST_NAMED = 6
-_GUTTER = 0.2
-"""The share of the width, on the left, that is kept for the weights' names."""
+_WIDEST_GUTTER = 0.3
+"""The most of the width, on the left, that is kept for the weights' names."""
 _NAMES = {"l1": "Lasso (L1)", "l2": "Ridge (L2)"}
 
 
@@ -92,17 +94,25 @@ class PenaltyPane(Pane):
         self._strength = getattr(problem.model, survey.penalty)
         if self.path:
             low, high = np.log10(self.path.strengths[[0, -1]]).tolist()
-            self.hold_view((low - _GUTTER / (1 - _GUTTER) * (high - low), high), (0, 1))
-        scaled = "" if problem.model.scale == "none" else "scaled "
-        self.name_axes(f"{_NAMES[self._penalty]} strength", f"RMSE  │  {scaled}weights")
+            widths = map(QFontMetricsF(self.theme.font(11)).horizontalAdvance, self._terms)
+            gutter = min((max(widths, default=0) + 18) / max(1, self.vb.width()), _WIDEST_GUTTER)
+            self.hold_view((low - gutter / (1 - gutter) * (high - low), high), (0, 1))
+        self.name_axes(f"{_NAMES[self._penalty]} strength", " ")  # Room for the two names.
         self.rule_axes(ticks.logarithmic, self.storeys)
         self._lines.keep((self.path, self._terms))
         self._mark.update()
 
     def key_entries(self, frame: Frame) -> Sequence[Entry]:
         training, held = self._error_pens()
-        other = Entry("hold-out error", held) if frame.problem.holdout else Entry("no hold-out")
-        return [Entry("training error", training), other]
+        other = Entry("hold-out", held) if frame.problem.holdout else Entry("no hold-out")
+        scaled = [Entry("weights of scaled features")] * (frame.problem.model.scale != "none")
+        return [Entry("training", training), other, *scaled]
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        box, depth = self.vb.geometry(), name_height(self.theme)
+        for name, storey in (("weights", self.storeys.weights), ("RMSE", self.storeys.errors)):
+            bottom, top = (box.bottom() - share * box.height() for share in storey.heights)
+            write_name(painter, self.theme, QRectF(0, top, depth, bottom - top), name)
 
     def _error_pens(self) -> tuple[QPen, QPen]:
         return self.theme.pen(self.theme.muted, 1.8), self.theme.pen(self.theme.ink, 1.8, (2, 1.8))
@@ -172,7 +182,7 @@ class PenaltyPane(Pane):
         tops = (np.maximum.accumulate(tops) + np.minimum.accumulate(tops[::-1])[::-1]) / 2
         heights = tops.clip(line / 2, floor - line * (len(named) - 0.5)) + stack
         for (pixel, name, colour), y in zip(named, heights.tolist(), strict=True):
-            text = letterer.metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, pixel[0] - 8)
+            text = letterer.metrics.elidedText(name, Qt.TextElideMode.ElideRight, pixel[0] - 8)
             box = letterer.box(text, 0, y)
             box.moveRight(pixel[0] - 2)
             letterer.write(text, box, colour)
@@ -186,7 +196,7 @@ class PenaltyPane(Pane):
             painter.drawLine(QLineF(x, 0, x, window.height))
         else:
             words = f"← {words}" if x < 0 else f"{words} →"
-        between = window.pixels(np.array([0, self.storeys.errors.heights[1]]))[1]
+        between = window.pixels(np.array([0, self.storeys.errors.heights[1]]))[1] + 4 * theme.zoom
         draw_tag(painter, window, theme, words, QPointF(x, between), theme.ink)
 
     def _describe(self, strength: float) -> str:

@@ -54,6 +54,7 @@ class RateMapPane(Pane):
             if not frame.request.dragging or self._held is None:
                 self.hold_view(*_spans(found, self.marks))
         self._picker.magnets = [run.plan.alpha for run, _, alike in self.marks if alike]
+        self._picker.magnets += [found.fastest] if found and found.fastest else []
         self.name_axes("learning rate α", _goal(found))
         self._sheet.keep((found, self._notice))
         self._runs.update()
@@ -63,7 +64,7 @@ class RateMapPane(Pane):
         if self.map and self.map.ranges:
             entries += [Entry(name, dot=colour) for name, colour in self._bands()]
         elif self.map:
-            entries.append(Entry("measured", dot=self.theme.ink))
+            entries.append(Entry("measured, by the fall in cost", dot=self.theme.ink))
             entries.append(Entry(f"× not within {counted(self.map.budget, 'step')}"))
         if not all(alike for _, _, alike in self.marks):
             entries.append(Entry("other settings", dot=self.theme.muted, hollow=True))
@@ -87,7 +88,8 @@ class RateMapPane(Pane):
             ends = [*edges[1:], window.width]
             for left, right, (_, colour) in zip(edges, ends, self._bands(), strict=True):
                 band = QRectF(left, 0, max(0, right - left), window.height)
-                painter.fillRect(band, faded(colour, 0.07 if colour == theme.good else 0.14))
+                opacity = (0.07 if colour == theme.good else 0.14) * (0.75 if theme.dark else 1)
+                painter.fillRect(band, faded(colour, opacity))
         else:
             draw_dots(painter, pixels[window.holds(pixels)], theme.ink, 2.2 * theme.zoom)
             painter.setPen(QPen(theme.muted, 1.2 * theme.zoom))
@@ -98,20 +100,19 @@ class RateMapPane(Pane):
             pixels[np.isinf(found.steps)] = np.nan
         painter.setPen(QPen(theme.ink, (1.8 if found.ranges else 1.2) * theme.zoom))
         draw_joined(painter, clipped(segments_of(pixels), window)[0])
-        self._name_rates(painter, window, found, pixels)
+        self._name_rates(painter, window, found)
 
-    def _name_rates(
-        self, painter: QPainter, window: Window, found: RateMap, pixels: Floats
-    ) -> None:
+    def _name_rates(self, painter: QPainter, window: Window, found: RateMap) -> None:
         theme, letterer = self.theme, Letterer(painter, self.theme, window)
-        if not np.isfinite(found.steps).any():
+        if found.fastest is None:
             return
-        best = int(np.nanargmin(found.steps))
-        if window.holds(pixels[best], 0):
-            x, y = pixels[best].tolist()
+        steps = found.steps_at(found.fastest)
+        best = _pixels(window, np.array([found.fastest]), np.array([steps]))[0]
+        if window.holds(best, 0):
+            x, y = best.tolist()
             painter.setPen(QPen(theme.ink, theme.zoom, Qt.PenStyle.DotLine))
             painter.drawLine(QLineF(x, y, x, window.height))
-            text = f"fastest: α {number(float(found.rates[best]), 3)}, {_count(found.steps[best])}"
+            text = f"fastest: α {number(found.fastest)}, {_count(steps)}"
             box = letterer.box(text, x, window.height - 10 * theme.zoom)
             box.moveRight(x - 3)
             box.moveLeft(box.left() if box.left() >= 0 else x + 3)
@@ -148,7 +149,7 @@ class RateMapPane(Pane):
     def _describe(self, rate: float) -> str:
         words = f"α {number(rate)}"
         if self.map and self.map.ranges:
-            steps = _between(self.map, rate)
+            steps = self.map.steps_at(rate)
             words += f": about {_count(steps)}" if math.isfinite(steps) else ": does not converge"
         return f"{words}\nClick to {'select this' if self._existing(rate) else 'add a'} run"
 
@@ -173,14 +174,8 @@ def _steps(found: RateMap, run: RunFrame, alike: bool) -> float:
     if run.final and ending == "converged":
         return run.final.step
     if alike:
-        return _between(found, run.plan.alpha)
+        return found.steps_at(run.plan.alpha)
     return math.inf if ending in ("budget", "overflow") else math.nan
-
-
-def _between(found: RateMap, rate: float) -> float:
-    rates, steps = np.log(found.rates), np.log(found.steps.clip(1, 1e300))
-    estimate = np.exp(np.interp(math.log(rate), rates, steps, left=690, right=690))
-    return float(estimate) if estimate < 1e299 else math.inf
 
 
 def _pixels(window: Window, rates: Floats, steps: Floats) -> Floats:
@@ -189,13 +184,15 @@ def _pixels(window: Window, rates: Floats, steps: Floats) -> Floats:
 
 def _spans(found: RateMap, marks: Sequence[tuple[RunFrame, float, bool]]) -> tuple[Span, Span]:
     rates = np.log10(found.rates)
-    left, right = (rates[-1] - 2.5, rates[-1] + 0.6) if found.ranges else (rates[0], rates[-1])
+    left, right = rates[0], rates[-1]
+    if found.ranges:
+        left, right = min(right - 2.5, math.log10(found.ranges.fastest) - 1.5), right + 0.6
     chosen = np.log10([run.plan.alpha for run, _, _ in marks]).clip(left - 5, right + 1)
     left, right = chosen.min(initial=left) - 0.15, chosen.max(initial=right) + 0.15
     steps = np.append(found.steps[rates >= left], [steps for _, steps, _ in marks])
     heights = np.log10(steps[np.isfinite(steps)].clip(1))
     if found.ranges:
-        top = math.log10(min(_between(found, 10 ** max(left, rates[0])), 1e300))
+        top = math.log10(min(found.steps_at(10 ** max(left, rates[0])), 1e300))
         low = heights.min(initial=top)
         top = min(max(top, low + 1), low + 9)
     else:
@@ -207,7 +204,7 @@ def _spans(found: RateMap, marks: Sequence[tuple[RunFrame, float, bool]]) -> tup
 def _goal(found: RateMap | None) -> str:
     if found is None or found.ranges:
         return "steps to converge"
-    return f"steps to {number(100 * (1 - found.goal), 6)}% of the fall in J"
+    return f"steps to {number(100 * (1 - found.goal), 6)}% of the way"
 
 
 def _count(steps: float) -> str:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 from linreg_gui.core.notation import counted, number
 from linreg_gui.core.territory import Territory
 from linreg_gui.ui.plots.contours import ContourPane
+from linreg_gui.ui.plots.legend import Entry
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
@@ -46,6 +47,10 @@ class _ScalingPane(ContourPane):
             if not self.excuse:
                 super().draw(own, chosen)
         self.update()
+
+    def key_entries(self, frame: Frame) -> Sequence[Entry]:
+        stretched = not (self.excuse or self.vb.state["aspectLocked"])
+        return [*super().key_entries(frame), *[Entry("raw axes not to scale")] * stretched]
 
     def framed_runs(self, frame: Frame) -> Sequence[RunFrame]:
         return [run for run in frame.visible if run is frame.selected]

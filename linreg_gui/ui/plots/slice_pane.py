@@ -54,5 +54,5 @@ def leading(frame: Frame, runs: Sequence[RunFrame]) -> RunFrame | None:
 
 def held_note(frame: Frame) -> list[Entry]:
     others = frame.problem.size - 2
-    note = f"{counted(others, 'other parameter')} held at the minimum; paths are projected"
+    note = f"{counted(others, 'other parameter')} held at the minimum; paths projected"
     return [Entry(note)] if others > 0 else []

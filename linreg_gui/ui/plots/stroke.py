@@ -1,5 +1,7 @@
 """One run's line in one window. It remembers its ink, so playing paints only what is new."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter, QPen
@@ -39,7 +41,7 @@ class Stroke:
 
     def paint_ahead(self, painter: QPainter) -> None:
         """The whole line, faintly."""
-        tint = blend(self._theme.paper, self._pen.color(), 0.3 if self.line.tangled else 0.55)
+        tint = blend(self._theme.paper, self._pen.color(), 0.3 if self.line.tangled else 0.62)
         painter.setPen(QPen(tint, 1 if self.line.tangled else 1.15 * self._theme.zoom))
         draw_apart(painter, self.line.segments)
         draw_dots(painter, self.line.pixels[self._dots], tint, 1.6 * self._theme.zoom)
@@ -54,7 +56,7 @@ class Stroke:
         else:
             self._paint_samples(painter, 0, passed)
         corner = line.corners[line.corners.searchsorted(passed) - 1]
-        if self.steps[corner] < step:
+        if self.steps[corner] < step and math.dist(line.pixels[corner], cursor) > 1:
             self._take_pen(painter, int(line.ends.searchsorted(passed)))
             draw_apart(painter, clipped(np.array([[line.pixels[corner], cursor]]), self.window)[0])
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.polyline import Span, Window
-from linreg_gui.core.relief import HEIGHT, Camera, Relief
+from linreg_gui.core.relief import FLOOR, HEIGHT, Camera, Relief
 from linreg_gui.core.territory import chosen_axes
 from linreg_gui.core.trace import Trace
 from linreg_gui.ui.plots.landmarks import draw_star, draw_start
@@ -87,7 +87,10 @@ class SurfacePane(SlicePane):
         return held_note(frame)
 
     def _fit(self) -> None:
-        self.hold_view(*_spans(self._camera, self.vb.width(), self.vb.height(), self.theme.zoom))
+        if self.relief:
+            places = np.vstack([self.relief.rim[:, 0], FLOOR, self._camera.upright])
+            size = self.vb.width(), self.vb.height()
+            self.hold_view(*_spans(self._camera.project(places), *size, self.theme.zoom))
 
     def _paint_sheet(self, painter: QPainter, window: Window) -> None:
         if (relief := self.relief) is None:
@@ -108,7 +111,7 @@ class SurfacePane(SlicePane):
         draw_joined(painter, see(relief.rim))
         minimum = relief.cut.problem.minimum
         spans = [*relief.shown.spans, (minimum, minimum + relief.top)]
-        box.paint_edges(camera.axes[2], spans, self._names)
+        box.paint_edges(camera, spans, self._names)
 
     def _paint_tiles(self, painter: QPainter, relief: Relief, pixels: Floats) -> None:
         """On a convex sheet only the underside can hide anything, so it is glass, and goes last."""
@@ -116,7 +119,7 @@ class SurfacePane(SlicePane):
         inside = facing[:, 2] > 0
         depths = 1 - np.sqrt(relief.tiles[..., 2].mean(axis=1) / HEIGHT).clip(0, 1)
         unlit = (1 - facing @ _LIGHT).clip(0, 1)
-        shares = 0.1 + 0.24 * depths + 0.16 * (1 - unlit if theme.dark else unlit)
+        shares = 0.05 + 0.24 * depths + 0.16 * (1 - unlit if theme.dark else unlit)
         tint = blend(theme.muted, theme.accent, 0.55)
         paper, full = (np.array(colour.getRgb())[:3] for colour in (theme.paper, tint))
         colours = (paper + shares[:, None] * (full - paper)).round().astype(int)
@@ -142,16 +145,15 @@ class SurfacePane(SlicePane):
                 draw(painter, self.theme, pixels[index])
 
 
-def _spans(camera: Camera, width: float, height: float, zoom: float) -> tuple[Span, Span]:
-    """Room for the box at any turn, so that it keeps its size, and for the words around it."""
-    tilt, radius = math.radians(camera.elevation), math.sqrt(2)
-    low, high = -radius * math.sin(tilt), radius * math.sin(tilt) + HEIGHT * math.cos(tilt)
-    left, right, below = 50 * zoom, 16 * zoom, 18 * zoom
-    width, height = max(width - left - right, 20), max(height - below, 20)
+def _spans(seen: Floats, width: float, height: float, zoom: float) -> tuple[Span, Span]:
+    """Room for these projected points, and for the words around them."""
+    low, high, radius = float(seen[:, 1].min()), float(seen[:, 1].max()), math.sqrt(2)
+    left, right, below, above = 54 * zoom, 12 * zoom, 26 * zoom, 8 * zoom
+    width, height = max(width - left - right, 20), max(height - below - above, 20)
     up = min(height / (high - low), 1.3 * width / 2 / radius)
     across = min(width / 2 / radius, _WIDEST * up)
     middle = (low + high) / 2
     return (
         (-(width / 2 + left) / across, (width / 2 + right) / across),
-        (middle - (height / 2 + below) / up, middle + height / 2 / up),
+        (middle - (height / 2 + below) / up, middle + (height / 2 + above) / up),
     )

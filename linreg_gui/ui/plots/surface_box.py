@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPen
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.polyline import Span, Window
-from linreg_gui.core.relief import FLOOR, HEIGHT
+from linreg_gui.core.relief import FLOOR, Camera
 from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.axis import name_height, write_name
 from linreg_gui.ui.plots.layer import blend, draw_apart, polygon
@@ -31,12 +31,10 @@ class SurfaceBox:
         self._painter.setBrush(blend(theme.paper, theme.panel, 0.6))
         self._painter.drawPolygon(polygon(self._see(FLOOR)))
 
-    def paint_edges(self, eye: Floats, spans: Sequence[Span], names: Sequence[str]) -> None:
+    def paint_edges(self, camera: Camera, spans: Sequence[Span], names: Sequence[str]) -> None:
         """The floor's two nearer edges carry the parameters, and its leftmost corner the cost."""
-        foot = FLOOR[self._see(FLOOR)[:, 0].argmin()]
-        upright = np.array([foot, foot + np.array([0, 0, HEIGHT])])
-        self._edge(self._see(upright), np.array([-1.0, 0]), spans[2], names[2])
-        middle = self._see(np.zeros(3))
+        self._edge(self._see(camera.upright), np.array([-1.0, 0]), spans[2], names[2])
+        middle, eye = self._see(np.zeros(3)), camera.axes[2]
         for axis in (0, 1):
             ends = np.zeros((2, 3))
             ends[:, axis], ends[:, 1 - axis] = (-1, 1), math.copysign(1, eye[1 - axis])
@@ -67,21 +65,23 @@ class SurfaceBox:
                 letterer.write(label, box, theme.muted)
         thickness = name_height(theme)
         centre = ends.mean(axis=0) + outward * (depth + thickness / 2 + theme.zoom)
-        room = np.array([self._window.width, self._window.height]) - thickness / 2
-        painter.save()
-        painter.translate(*np.minimum(np.maximum(centre, thickness / 2), room).tolist())
-        painter.rotate((math.degrees(math.atan2(stride[1], stride[0])) + 90.001) % 180 - 90)
-        width = max(1.25 * length, 5 * line)
         title = f"{name}  ({marks.note})" if marks.note else name
+        width = min(
+            1.08 * letterer.metrics.horizontalAdvance(title) + line, max(1.2 * length, 5 * line)
+        )
+        reach = (np.abs(stride) / length * (width - line) + np.abs(outward) * line) / 2
+        room = np.array([self._window.width, self._window.height]) - reach
+        painter.save()
+        painter.translate(*np.minimum(np.maximum(centre, reach), room).tolist())
+        painter.rotate((math.degrees(math.atan2(stride[1], stride[0])) + 90.001) % 180 - 90)
         write_name(painter, theme, QRectF(-width / 2, -thickness / 2, width, thickness), title)
         painter.restore()
-        painter.setBrush(Qt.BrushStyle.NoBrush)
 
     def _ticks(self, span: Span, length: float, heading: Floats) -> ticks.Ticks:
         metrics = self._letterer.metrics
         for choice in ticks.linear(*span):
             widest = max(map(metrics.horizontalAdvance, choice.labels), default=0)
-            each = heading @ (widest, metrics.height()) + 1.2 * metrics.height()
-            if len(choice.labels) <= max(2, length / each):
+            each = heading @ (widest, metrics.height()) + 0.6 * metrics.height()
+            if len(choice.labels) <= min(6, max(2, length / each)):
                 return choice
         return ticks.Ticks()
