@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from linreg_gui.core.errors import InputError
 from linreg_gui.core.table import Table
 
 
@@ -17,6 +18,13 @@ def with_cells(table: Table, row: int, cells: Mapping[str, float]) -> Table:
             values[row] = cells[column.name]
             strays = {at: word for at, word in column.strays.items() if at != row}
             columns[index] = replace(column, values=values, strays=strays)
+    return replace(table, columns=tuple(columns))
+
+
+def with_name(table: Table, old: str, new: str) -> Table:
+    if not new or new in set(table.names) - {old}:
+        raise InputError("A column needs a name that no other has; choose another.")
+    columns = (replace(c, name=new, named=True) if c.name == old else c for c in table.columns)
     return replace(table, columns=tuple(columns))
 
 

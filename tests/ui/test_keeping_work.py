@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog, QLineEdit, QMenu, QSlider, QTableView
+from PySide6.QtWidgets import QDialog, QInputDialog, QLineEdit, QMenu, QSlider, QTableView
 
 from linreg_gui.workspace.opening import Opening
 
@@ -118,6 +118,20 @@ def test_cells_and_rows_are_edited_in_the_table(app):
     view.selectRow(0)
     app.click("Delete selected rows", dialog_of(app))
     assert app.frame.problem.dataset.training.y.max() < 1000
+
+
+def test_a_renamed_column_keeps_its_place_in_the_model(app):
+    before = app.report()["exact"]["coefficients"]["Hours of study"]
+    app.click("Table…")
+    table = dialog_of(app)
+    for name in ("Quiz score", "Effort"):
+        app.click("Rename the column…", table)
+        (question,) = (d for d in table.findChildren(QInputDialog) if d.isVisible())
+        question.setTextValue(name)
+        question.accept()
+        app.settle()
+    assert app.report()["exact"]["coefficients"] == {"Effort": before}
+    assert len(app.workspace.document.past) == 1
 
 
 def test_generated_data_follows_its_sliders_and_needs_no_saving(app):

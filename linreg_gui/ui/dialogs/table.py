@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
-from linreg_gui.core.editing import with_cells, with_row, without_rows
+from linreg_gui.core.editing import with_cells, with_name, with_row, without_rows
 from linreg_gui.core.errors import InputError
+from linreg_gui.core.experiment import Experiment
 from linreg_gui.core.table import Column, Table
 from linreg_gui.files.tables import parse_cell
+from linreg_gui.ui.dialogs.asking import ask_for_text
 from linreg_gui.ui.dialogs.table_model import TableModel, table_view
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.text import plain_label
@@ -27,6 +30,7 @@ class TableDialog(QDialog):
         self._model = TableModel(self)
         self._model.typed.connect(self._set_cell)
         self._view = table_view(self._model, "Table")
+        self._view.horizontalHeader().sectionDoubleClicked.connect(self._ask_for_name)
         self._only_skipped = QCheckBox("Only skipped rows")
         self._only_skipped.toggled.connect(self._draw)
         self._about = plain_label(role="muted", wrap=True)
@@ -34,6 +38,9 @@ class TableDialog(QDialog):
         buttons = row(
             button("Add a row", self._add_row),
             button("Delete selected rows", self._delete_rows),
+            button(
+                "Rename the column…", lambda: self._ask_for_name(self._view.currentIndex().column())
+            ),
             self._only_skipped,
             None,
             button("Close", self.close),
@@ -56,7 +63,11 @@ class TableDialog(QDialog):
         self._model.show_table(dataset.table, dataset, only_skipped)
         self._view.verticalScrollBar().setValue(place)
         self._view.setColumnWidth(0, 200 if len(dataset.skipped) else 70)
-        about = ["Double-click a cell to edit it.", *problem.notices, dataset.table.credit]
+        about = [
+            "Double-click a cell or a name to edit it.",
+            *problem.notices,
+            dataset.table.credit,
+        ]
         self._about.setText(" ".join(about))
 
     def _edit(self, change: Callable[[Table], Table]) -> None:
@@ -69,6 +80,23 @@ class TableDialog(QDialog):
 
     def _set_cell(self, at: int, target: Column, text: str) -> None:
         self._edit(lambda table: with_cells(table, at, {target.name: parse_cell(text, target)}))
+
+    def _ask_for_name(self, section: int) -> None:
+        old = self._workspace.frame.experiment.table.names[max(0, section - 1)]
+        ask_for_text(self, "Rename the column", "Name", old, partial(self._rename, old))
+
+    def _rename(self, old: str, typed: str) -> None:
+        dataset, new = self._workspace.frame.problem.dataset, typed.strip()
+        *features, target = (
+            new if c.name == old else c.name for c in (*dataset.features, dataset.target)
+        )
+
+        def rename(experiment: Experiment) -> Experiment:
+            model = replace(experiment.model, target=target, features=tuple(features))
+            return replace(experiment, table=with_name(experiment.table, old, new), model=model)
+
+        self._refusal.hide()
+        self._workspace.edit(rename)
 
     def _add_row(self) -> None:
         self._edit(lambda table: with_row(table, {}))

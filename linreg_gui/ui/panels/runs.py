@@ -17,7 +17,7 @@ from linreg_gui.workspace.workspace import Workspace
 
 _HEADINGS = ("Run", "α", "Status", "Step", "Cost", "  Converges")
 _NAME, _RATE, _STATUS, _STEP, _COST, _END = range(6)
-_WIDTHS = {_RATE: 54, _STATUS: 80, _STEP: 76, _COST: 84}
+_WIDTHS = {_RATE: 54, _STATUS: 80, _STEP: 76, _COST: 92}
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 

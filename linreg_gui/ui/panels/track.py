@@ -153,6 +153,8 @@ class RateSlider(Track):
         self._mark(painter, ranges.fastest, 15, theme.ink)
         self._mark(painter, ranges.limit, 15, theme.bad)
         fastest, edge = f"fastest {number(ranges.fastest, 3)}", f"limit {number(ranges.limit, 3)}"
+        if fastest.split()[1] == edge.split()[1]:
+            fastest = "fastest just under the"
         right = min(self.x_at(limit) + width(edge) / 2 + 1, self.width() - width(edge) / 2)
         left = min(
             self.x_at(self.fraction_of(ranges.fastest)), right - width(f"{fastest}  {edge}") / 2
