@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from linreg_gui.core.arrays import Floats
+from linreg_gui.core.errors import InputError
 from linreg_gui.core.plan import Plan, full_batch_limit
 from linreg_gui.core.problem import Problem
 from linreg_gui.core.settings import Run
@@ -68,7 +69,10 @@ class RateSurvey:
         return cls(replace(unruled, alpha=None, branches=(), colour=0, hidden=False))
 
     def __call__(self, problem: Problem) -> Iterator[RateMap | None]:
-        plan = Plan(problem, self.run)
+        try:
+            plan = Plan(problem, self.run)
+        except InputError:
+            return  # It was asked of an earlier problem, and must not hold up the edit.
         if ranges := rate_ranges(plan):
             yield _predicted(plan, ranges)
         else:

@@ -52,7 +52,7 @@ def territory(cut: Slice, starts: Sequence[Floats], traces: Sequence[Trace]) -> 
     begun = np.array(starts or [np.zeros(problem.size)])
     height = float(problem.excess(begun).max())
     if problem.converged(begun).all() or not height > 0:
-        height = problem.minimum or float(problem.excess(np.zeros(problem.size))) or 1.0
+        height = max(problem.minimum, float(problem.excess(np.zeros(problem.size))) / 100) or 1.0
     kept = [(trace, trace.excess <= _HIGHEST * height) for trace in traces]
     followed = (trace.thetas[:, axes][mask] for trace, mask in kept)
     minima = np.array([problem.optimum, problem.unpenalized.optimum])

@@ -34,7 +34,8 @@ class BowlPane(SlicePane):
 
     def __init__(self, theme: Theme, workspace: Workspace | None) -> None:
         super().__init__(theme, workspace)
-        self.paths, self.handle = Paths(self, ball=5.5), StartHandle(self)
+        self.paths = Paths(self, ball=5.5)
+        self.handle = StartHandle(self, self.paths)
         self.here: Slice | None = None
         """Through the leading run's θ."""
         self._layers = Layer(self, 1, self._paint_bowl), Layer(self, 15, self._paint_marks)
@@ -66,15 +67,15 @@ class BowlPane(SlicePane):
     def key_entries(self, frame: Frame) -> Sequence[Entry]:
         entries = []
         if frame.problem.size > 1:
-            rest = "the rest"
+            rest = "others"
             if frame.problem.size == 2 and self.cut:
                 rest = symbol_of(frame, 1 - self.cut.axes[0])
             entries += [Entry(f"{rest} as now", self._bowl_pen())] * (self.here is not None)
-            entries.append(Entry(f"{rest} at the minimum", self.theme.exact_pen()))
+            entries.append(Entry(f"{rest} at best", self.theme.exact_pen()))
         if self.here:
             slope = "" if frame.view.side_by_side else f" {number(float(self.here.slopes[0]), 3)}"
             words = f"slope{slope}".replace(" -", " −")
-            entries.append(Entry(words, self._tangent_pen(), reserve="slope −8.88e-88"))
+            entries.append(Entry(words, self._tangent_pen(), reserve="slope −8.88e-888"))
         return entries
 
     def _bowl_pen(self) -> QPen:

@@ -41,7 +41,8 @@ class ContourPane(SlicePane):
 
     def __init__(self, theme: Theme, workspace: Workspace | None) -> None:
         super().__init__(theme, workspace)
-        self.paths, self.handle = Paths(self), StartHandle(self)
+        self.paths = Paths(self)
+        self.handle = StartHandle(self, self.paths)
         self._rings = Layer(self, 1, self._paint_rings)
         self._contour = Layer(self, 5, self._paint_contour)
         self._landmarks = Layer(self, 15, self._paint_landmarks)
@@ -90,7 +91,7 @@ class ContourPane(SlicePane):
         marks = (marks[:, None] + around * self.theme.zoom).reshape(-1, 2)
         every = np.concatenate([marks, self.paths.covered()])
         cells = np.unique((every[window.holds(every)] // 6) @ (1, 1j))
-        return np.column_stack([cells.real, cells.imag]) * 6 + 3
+        return np.column_stack([6 * cells.real + 3, 6 * cells.imag + 3])
 
     def _minima(self) -> Floats:
         if self.cut is None:
@@ -99,7 +100,7 @@ class ContourPane(SlicePane):
         return np.array([problem.optimum[list(self.cut.axes)] for problem in problems])
 
     def _has_room(self, window: Window) -> bool:
-        return min(window.width / 1.5, window.height) > _ROOM_FOR_WORDS * self.theme.zoom**0.5
+        return min(window.width / 1.5, window.height) > _ROOM_FOR_WORDS * math.sqrt(self.theme.zoom)
 
     def _paint_rings(self, painter: QPainter, window: Window) -> None:
         if self.cut:

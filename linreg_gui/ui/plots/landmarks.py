@@ -13,6 +13,7 @@ from linreg_gui.core.arrays import Floats
 from linreg_gui.core.polyline import Window, clipped
 from linreg_gui.ui.plots.layer import Layer, draw_apart, polygon
 from linreg_gui.ui.plots.pane import Pane
+from linreg_gui.ui.plots.paths import Paths
 from linreg_gui.ui.theme import Theme
 
 START_RADIUS = 7.5
@@ -21,9 +22,10 @@ START_RADIUS = 7.5
 class StartHandle(Layer):
     """Dragging any start gives every run that start. It is drawn by the pane."""
 
-    def __init__(self, pane: Pane) -> None:
+    def __init__(self, pane: Pane, paths: Paths) -> None:
         super().__init__(pane, depth=30)
         self.setFlag(self.GraphicsItemFlag.ItemHasNoContents)
+        self._paths = paths
         self._axes: list[int] = []
         self._starts: Sequence[Floats] = ()
         self._points = np.zeros((0, 2))
@@ -44,7 +46,7 @@ class StartHandle(Layer):
         elif self._pointing:
             self.unsetCursor()
             QToolTip.hideText()
-        self._pointing = over
+        self._pointing = self._paths.quiet = over
 
     def mouseDragEvent(self, event: Any) -> None:
         if self.workspace is None or event.button() != Qt.MouseButton.LeftButton:

@@ -72,5 +72,5 @@ def parameter_name(frame: Frame, index: int) -> str:
     model = frame.problem.model
     scaled = "" if model.scale == "none" else "scaled "
     weights = [scaled + name for name in frame.problem.dataset.term_names]
-    bias = "intercept, scaled x" if scaled else "intercept"
+    bias = "intercept after scaling" if scaled else "intercept"
     return f"{symbol_of(frame, index)} ({([bias] * model.intercept + weights)[index]})"

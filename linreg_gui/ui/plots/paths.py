@@ -48,14 +48,16 @@ class Paths(Layer):
         """`ball` is the radius of the marker at the cursor."""
         super().__init__(pane, depth=20)
         self.routes: Sequence[Route] = ()
+        self.quiet = False
+        """Set while something on top has a tooltip of its own."""
         self._ball = ball
-        self._frame: Frame | None = None
+        self._notation = "theta"
         self._strokes: dict[Hashable, Stroke] = {}
         self._pointing = False
         self._ahead = Layer(pane, 10, self._paint_ahead)
 
     def draw(self, frame: Frame, routes: Sequence[Route]) -> None:
-        self._frame, selected = frame, frame.selected
+        self._notation, selected = frame.experiment.notation, frame.selected
         self.routes = sorted(routes, key=lambda route: route.run is selected)
         self._ahead.keep(tuple(map(self._identity, self.routes)))
         self.update()
@@ -105,6 +107,8 @@ class Paths(Layer):
         return found
 
     def hoverEvent(self, event: Any) -> None:
+        if self.quiet:
+            return
         resting = not event.isExit() and event.buttons() == Qt.MouseButton.NoButton
         found = self.sample_at(np.array(tuple(event.pos()))) if resting else None
         if found:
@@ -138,10 +142,10 @@ class Paths(Layer):
     def _describe(self, route: Route, sample: int) -> str:
         run, trace = route.run, route.run.trace
         heading = f"{run.label}\nStep {trace.steps[sample]:,}"
-        if route.detail or self._frame is None:
-            return f"{heading}\n{route.detail(trace, sample) if route.detail else ''}"
-        problem, notation = run.plan.problem, self._frame.experiment.notation
-        names = symbols(notation, len(problem.dataset.terms), problem.model.intercept)
+        if route.detail:
+            return f"{heading}\n{route.detail(trace, sample)}"
+        problem = run.plan.problem
+        names = symbols(self._notation, len(problem.dataset.terms), problem.model.intercept)
         values = [("J", trace.costs[sample]), *zip(names, trace.thetas[sample], strict=True)]
         lines = [f"{name} = {number(float(value), 6)}" for name, value in values]
         return "\n".join([heading, *(lines if problem.size <= _MOST_LISTED else lines[:1])])

@@ -50,7 +50,7 @@ class RateMapPane(Pane):
             alike = {r: RateSurvey.of(r.run) == survey and not r.run.branches for r in runs}
             counts = {run: _steps(found, run, alike[run]) for run in runs}
             self.marks = [(r, n, alike[r]) for r, n in counts.items() if not math.isnan(n)]
-            self._notice = "" if found.steps.any() else "The start is already at the minimum."
+            self._notice = _notice(found)
             if not frame.request.dragging or self._held is None:
                 self.hold_view(*_spans(found, self.marks))
         self._picker.magnets = [run.plan.alpha for run, _, alike in self.marks if alike]
@@ -119,7 +119,7 @@ class RateMapPane(Pane):
             letterer.write(text, box, theme.ink)
         if found.ranges:
             text, x = (
-                f"limit {number(found.ranges.limit, 3)}",
+                f"limit {number(found.ranges.limit)}",
                 column_of(window, found.ranges.limit),
             )
             box = letterer.box(text, x, window.height - 10 * theme.zoom)
@@ -199,6 +199,15 @@ def _spans(found: RateMap, marks: Sequence[tuple[RunFrame, float, bool]]) -> tup
         top = heights.max(initial=math.log10(found.budget))
         low = heights.min(initial=top - 1)
     return (left, right), (low - 0.22 * (top - low), top + 0.12 * (top - low))
+
+
+def _notice(found: RateMap) -> str:
+    """Why there is no curve to draw, if there is none."""
+    if (found.steps == 0).any():
+        return "The start is already at the minimum."
+    if found.ranges and math.isinf(found.steps_at(found.ranges.fastest)):
+        return "No rate will converge; normalize the features."
+    return ""
 
 
 def _goal(found: RateMap | None) -> str:

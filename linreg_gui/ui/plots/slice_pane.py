@@ -28,7 +28,8 @@ class SlicePane(Pane):
         problem, model = frame.problem, frame.problem.model
         if self.cut is None or self.cut.problem is not problem or self.cut.axes != axes:
             self.cut = Slice(problem, axes)
-        names = (problem.dataset.target.name, problem.dataset.term_names)
+        dataset = problem.dataset
+        names = (dataset.table.name, dataset.target.name, dataset.term_names)
         if (meaning := (names, model.scale, model.intercept, axes, style)) != self._meaning:
             self._meaning = meaning
             self.reframe()

@@ -21,7 +21,7 @@ from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.plots.paths import Paths, Route
 from linreg_gui.ui.plots.slice_pane import SlicePane, held_note
 from linreg_gui.ui.plots.surface_box import SurfaceBox
-from linreg_gui.ui.theme import Theme
+from linreg_gui.ui.theme import Theme, faded
 from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
@@ -130,7 +130,7 @@ class SurfacePane(SlicePane):
         for index in np.flatnonzero(inside).tolist():
             painter.setBrush(QColor(*colours[index].tolist()))
             painter.drawConvexPolygon(corners.sliced(4 * index, 4))
-        painter.setBrush(QColor(*full.tolist(), 60))
+        painter.setBrush(faded(tint, 0.24))
         for index in np.flatnonzero(~inside).tolist():
             painter.drawConvexPolygon(corners.sliced(4 * index, 4))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

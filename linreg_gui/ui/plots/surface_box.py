@@ -63,25 +63,34 @@ class SurfaceBox:
             depth = max(depth, extent)
             if letterer.free(box):
                 letterer.write(label, box, theme.muted)
-        thickness = name_height(theme)
-        centre = ends.mean(axis=0) + outward * (depth + thickness / 2 + theme.zoom)
-        title = f"{name}  ({marks.note})" if marks.note else name
-        width = min(
-            1.08 * letterer.metrics.horizontalAdvance(title) + line, max(1.2 * length, 5 * line)
-        )
-        reach = (np.abs(stride) / length * (width - line) + np.abs(outward) * line) / 2
-        room = np.array([self._window.width, self._window.height]) - reach
+        centre = ends.mean(axis=0) + outward * (depth + name_height(theme) / 2 + theme.zoom)
+        self._write_name(centre, stride, name, f"  ({marks.note})" if marks.note else "")
+
+    def _write_name(self, centre: Floats, stride: Floats, name: str, note: str) -> None:
+        """Along an edge; a parameter keeps just its symbol where the rest would not fit."""
+        metrics, length = self._letterer.metrics, float(np.hypot(*stride))
+        line, heading = metrics.height(), np.abs(stride) / length
+        room = np.array([self._window.width, self._window.height])
+        for title in (name + note, name.partition(" (")[0] + note):
+            width = 1.1 * metrics.horizontalAdvance(title)
+            width = min(width, max(1.2 * length, 4 * line))
+            reach = (heading * width + heading[::-1] * line) / 2
+            placed = np.minimum(np.maximum(centre, reach), room - reach)
+            if math.dist(placed, centre) < 0.6 * line:
+                break
+        painter, thickness = self._painter, name_height(self._theme)
         painter.save()
-        painter.translate(*np.minimum(np.maximum(centre, reach), room).tolist())
+        painter.translate(*placed.tolist())
         painter.rotate((math.degrees(math.atan2(stride[1], stride[0])) + 90.001) % 180 - 90)
-        write_name(painter, theme, QRectF(-width / 2, -thickness / 2, width, thickness), title)
+        box = QRectF(-(width + line) / 2, -thickness / 2, width + line, thickness)
+        write_name(painter, self._theme, box, title)
         painter.restore()
 
     def _ticks(self, span: Span, length: float, heading: Floats) -> ticks.Ticks:
         metrics = self._letterer.metrics
         for choice in ticks.linear(*span):
             widest = max(map(metrics.horizontalAdvance, choice.labels), default=0)
-            each = heading @ (widest, metrics.height()) + 0.6 * metrics.height()
+            each = float(heading @ (widest, metrics.height())) + 0.6 * metrics.height()
             if len(choice.labels) <= min(6, max(2, length / each)):
                 return choice
         return ticks.Ticks()
