@@ -30,6 +30,7 @@ class Clone:
     def __init__(self, folder):
         self.folder, self.root = folder, folder / "my clone"
         shutil.copytree(Path(__file__).parent.parent / "scripts", self.root / "scripts")
+        (self.root / "linreg_gui").mkdir()
         (self.root / "resources").mkdir()
         (self.root / "resources/qt-libraries.txt").write_text("all libc.so.6 libc6\n")
         (self.root / "pyproject.toml").write_text("first")
@@ -78,6 +79,28 @@ def test_an_unfinished_installation_starts_afresh(clone):
     assert "linreg-gui" not in clone.call("run", PIP_STATUS="1")
     assert "run this again" in clone.result.stderr
     assert "--clear" in clone.call("run")
+
+
+def test_a_failed_installation_leaves_a_working_environment_working(clone):
+    clone.call("run")
+    calls = clone.call("test", PIP_STATUS="1")
+    assert "pytest" not in calls
+    assert "pip" not in clone.call("run")
+    (clone.root / "pyproject.toml").write_text("second")
+    calls += clone.call("run", "--version", PIP_STATUS="1")
+    assert calls.endswith("linreg-gui --version\n")
+    assert "The update failed" in clone.result.stderr
+    retry = clone.call("run")
+    assert "pip install" in retry
+    assert "--clear" not in calls + retry
+
+
+def test_the_sources_are_compiled_at_first_and_after_a_change(clone):
+    (source := clone.root / "linreg_gui/new.py").touch()
+    assert "compileall" in clone.call("run")
+    assert "compileall" not in clone.call("run")
+    os.utime(source, (later := source.stat().st_mtime + 60, later))
+    assert "compileall" in clone.call("run")
 
 
 def test_a_moved_clone_starts_afresh(clone):
