@@ -64,12 +64,24 @@ def check_command(folder: Path, program: Path) -> None:
     require((folder / "out.png").read_bytes().startswith(b"\x89PNG"), "its figure is no PNG")
 
 
+def check_window(folder: Path, python: Path) -> None:
+    seen = json.loads(run(folder, python, "-W", "error", ROOT / ".ci" / "tour_window.py"))
+    for kind, pattern in (("examples", "*.csv"), ("lessons", "*.toml")):
+        count = len([*(ROOT / "resources" / kind).glob(pattern)])
+        require(len(set(seen[kind])) == count, f"its window does not open {count} {kind}")
+    require("Space" in seen["guide"], "its guide does not say how to play")
+    require("Penguins" in seen["about"], "its About box does not credit the data")
+    require(seen["icon"], "its window has no icon")
+    require(not seen["faults"], f"its window reports {seen['faults']}")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         programs = install(folder)
         check_contents(folder, programs / "python")
         check_command(folder, programs / "linreg-gui")
+        check_window(folder, programs / "python")
     print("The wheel is complete, and works outside the clone.")
 
 
