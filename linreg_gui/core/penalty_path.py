@@ -10,7 +10,8 @@ from linreg_gui.core.arrays import Floats
 from linreg_gui.core.errors import InputError
 from linreg_gui.core.problem import Problem
 
-_STRENGTHS = 70
+_SMALL = 50
+"""With more parameters than this each solution is slow, so the path has fewer."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +36,10 @@ class PenaltySurvey:
         return cls("l1" if problem.model.l1 else "l2")
 
     def __call__(self, problem: Problem) -> Iterator[PenaltyPath]:
-        strengths = np.logspace(*self._exponents(problem), _STRENGTHS)
-        weights = np.full((_STRENGTHS, len(problem.dataset.terms)), np.nan)
-        errors = np.full((_STRENGTHS, 2), np.nan)
+        count = 70 if problem.size <= _SMALL else 30
+        strengths = np.logspace(*self._exponents(problem), count)
+        weights = np.full((count, len(problem.dataset.terms)), np.nan)
+        errors = np.full((count, 2), np.nan)
         for index, strength in enumerate(strengths.tolist()):
             try:
                 solved = problem.varied(**{self.penalty: strength})
@@ -47,7 +49,7 @@ class PenaltySurvey:
                 weights[index] = solved.optimum[solved.objective.weights]
                 held = solved.exact.holdout_metrics
                 errors[index] = solved.exact.metrics.rmse, held.rmse if held else np.nan
-            yield PenaltyPath(strengths, weights.copy(), errors.copy(), index == _STRENGTHS - 1)
+            yield PenaltyPath(strengths, weights.copy(), errors.copy(), index == count - 1)
 
     @np.errstate(all="ignore")
     def _exponents(self, problem: Problem) -> tuple[float, float]:

@@ -33,7 +33,7 @@ class Window:
     def pixel(self) -> Floats:
         """How much of each coordinate a pixel covers; the second is negative."""
         spans = [self.across[1] - self.across[0], self.up[0] - self.up[1]]
-        return np.array(spans, dtype=float) / (max(self.width, 1), max(self.height, 1))
+        return np.asarray(np.divide(spans, (max(self.width, 1), max(self.height, 1))))
 
     def pixels(self, points: Floats) -> Floats:
         """For points of (…, 2). What is infinitely far stays finite, and NaN stays NaN."""

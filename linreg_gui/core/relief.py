@@ -61,7 +61,9 @@ class Relief:
     @np.errstate(all="ignore")
     def lift(self, points: Floats) -> Floats:
         """Lay values of the two parameters, (…, 2), on the sheet."""
-        heights = np.nan_to_num(self.cut.excess(points) / self.top, nan=1e9).clip(0, 1e9) * HEIGHT
+        heights = (
+            np.nan_to_num(self.cut.excess(points) / self.top, nan=1e300).clip(0, 1e300) * HEIGHT
+        )
         return np.concatenate([(points - self._middle) / self._half, heights[..., None]], axis=-1)
 
     @cached_property

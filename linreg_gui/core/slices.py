@@ -116,4 +116,4 @@ def _in_order(places: Floats) -> Floats:
     if len(places) < 3:
         return places[:0]
     x, y = (places - places.mean(axis=0)).T
-    return places.take(np.arctan2(y, x).argsort(), axis=0)
+    return np.asarray(places[np.arctan2(y, x).argsort()])

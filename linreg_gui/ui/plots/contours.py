@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QPainter
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.levels import ring_at
@@ -21,7 +21,7 @@ from linreg_gui.ui.plots.landmarks import (
     draw_star,
     draw_start,
 )
-from linreg_gui.ui.plots.layer import Layer, blend, draw_apart
+from linreg_gui.ui.plots.layer import Layer, blend, draw_apart, fine_pen
 from linreg_gui.ui.plots.legend import Entry
 from linreg_gui.ui.plots.lettering import Letterer, parameter_name
 from linreg_gui.ui.plots.paths import Paths, Route
@@ -138,7 +138,7 @@ class ContourPane(SlicePane):
         if window.holds(ball) and math.dist(ball, lowest) > 1:
             here = Slice(self.cut.problem, self.cut.axes, theta)
             colour = self.theme.run_colour(self._leader.run.colour)
-            painter.setPen(QPen(blend(self.theme.paper, colour, 0.7), self.theme.zoom))
+            painter.setPen(fine_pen(blend(self.theme.paper, colour, 0.7), self.theme.zoom))
             draw_apart(painter, ring_at(here, window, here.height).segments(window))
 
     def _paint_arrow(self, painter: QPainter, window: Window) -> None:

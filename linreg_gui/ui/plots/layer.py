@@ -91,6 +91,11 @@ def scalable(pen: QPen) -> QPen:
     return pen
 
 
+def fine_pen(colour: QColor, zoom: float) -> QPen:
+    """Just over a pixel wide, since Qt draws a curve of exactly one pixel with ragged edges."""
+    return QPen(colour, 1.02 * zoom, c=Qt.PenCapStyle.FlatCap)
+
+
 def blend(under: QColor, over: QColor, share: float) -> QColor:
     """An opaque tint, which unlike a translucent one is no darker where a line crosses itself."""
     pairs = zip(under.getRgbF()[:3], over.getRgbF()[:3], strict=True)  # type: ignore[index]

@@ -73,4 +73,4 @@ def parameter_name(frame: Frame, index: int) -> str:
     scaled = "" if model.scale == "none" else "scaled "
     weights = [scaled + name for name in frame.problem.dataset.term_names]
     bias = "intercept after scaling" if scaled else "intercept"
-    return f"{symbol_of(frame, index)} ({([bias] * model.intercept + weights)[index]})"
+    return f"{symbol_of(frame, index)}: {([bias] * model.intercept + weights)[index]}"

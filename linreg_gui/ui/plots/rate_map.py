@@ -118,10 +118,9 @@ class RateMapPane(Pane):
             box.moveLeft(box.left() if box.left() >= 0 else x + 3)
             letterer.write(text, box, theme.ink)
         if found.ranges:
-            text, x = (
-                f"limit {number(found.ranges.limit)}",
-                column_of(window, found.ranges.limit),
-            )
+            limit = found.ranges.limit
+            digits = 4 if number(limit, 3) == number(found.fastest) else 3
+            text, x = f"limit {number(limit, digits)}", column_of(window, limit)
             box = letterer.box(text, x, window.height - 10 * theme.zoom)
             box.moveLeft(x + 3)
             if letterer.free(box):

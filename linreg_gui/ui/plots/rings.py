@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.levels import Ring, label_places, rings_in
 from linreg_gui.core.polyline import Window
 from linreg_gui.core.slices import Slice
-from linreg_gui.ui.plots.layer import blend, draw_apart, polygon
+from linreg_gui.ui.plots.layer import blend, draw_apart, fine_pen, polygon
 from linreg_gui.ui.theme import Theme
 
 
@@ -35,7 +35,7 @@ def paint_rings(
         painter.drawConvexPolygon(polygon(ring.outline))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for ring in rings:
-        painter.setPen(QPen(blend(shades[ring], theme.muted, 0.34), theme.zoom))
+        painter.setPen(fine_pen(blend(shades[ring], theme.muted, 0.36), theme.zoom))
         draw_apart(painter, ring.segments(window))
     if avoided is not None:
         _write_costs(painter, theme, window, rings, shades, avoided)

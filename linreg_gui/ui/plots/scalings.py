@@ -50,7 +50,8 @@ class _ScalingPane(ContourPane):
 
     def key_entries(self, frame: Frame) -> Sequence[Entry]:
         stretched = not (self.excuse or self.vb.state["aspectLocked"])
-        return [*super().key_entries(frame), *[Entry("raw axes not to scale")] * stretched]
+        held = [Entry("other parameters held at the minimum")] * (frame.problem.size > 2)
+        return held + [Entry("raw axes not to scale")] * stretched
 
     def framed_runs(self, frame: Frame) -> Sequence[RunFrame]:
         return [run for run in frame.visible if run is frame.selected]

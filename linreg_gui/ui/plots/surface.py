@@ -14,7 +14,7 @@ from linreg_gui.core.relief import FLOOR, HEIGHT, Camera, Relief
 from linreg_gui.core.territory import chosen_axes
 from linreg_gui.core.trace import Trace
 from linreg_gui.ui.plots.landmarks import draw_star, draw_start
-from linreg_gui.ui.plots.layer import Layer, blend, draw_apart, draw_joined, polygon
+from linreg_gui.ui.plots.layer import Layer, blend, draw_apart, draw_joined, fine_pen, polygon
 from linreg_gui.ui.plots.legend import Entry
 from linreg_gui.ui.plots.lettering import parameter_name
 from linreg_gui.ui.plots.pane import Pane
@@ -105,7 +105,7 @@ class SurfacePane(SlicePane):
         painter.setPen(QPen(theme.rule, 1))
         draw_apart(painter, see(relief.contours * (1, 1, 0)))
         self._paint_tiles(painter, relief, see(relief.tiles))
-        painter.setPen(QPen(blend(theme.paper, theme.muted, 0.62), 1))
+        painter.setPen(fine_pen(blend(theme.paper, theme.muted, 0.62), 1))
         draw_apart(painter, see(relief.contours))
         painter.setPen(QPen(theme.muted, 1.2 * theme.zoom))
         draw_joined(painter, see(relief.rim))

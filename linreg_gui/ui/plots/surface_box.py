@@ -71,7 +71,7 @@ class SurfaceBox:
         metrics, length = self._letterer.metrics, float(np.hypot(*stride))
         line, heading = metrics.height(), np.abs(stride) / length
         room = np.array([self._window.width, self._window.height])
-        for title in (name + note, name.partition(" (")[0] + note):
+        for title in (name + note, name.partition(":")[0] + note):
             width = 1.1 * metrics.horizontalAdvance(title)
             width = min(width, max(1.2 * length, 4 * line))
             reach = (heading * width + heading[::-1] * line) / 2

@@ -98,7 +98,7 @@ def test_more_parameters_are_named_as_typed_and_said_to_be_held(show):
     rows = table(**{"a<b": X, "R&D": Z, "y": Y})
     plot = show(rows, model={}, across=1, up=9)
     names = [plot.pane.getAxis(side).name for side in ("bottom", "left")]
-    assert names == ["θ₁ (scaled a<b)", "θ₂ (scaled R&D)"]
+    assert names == ["θ₁: scaled a<b", "θ₂: scaled R&D"]
     assert "1 other parameter held at the minimum" in plot.canvas.legend.entries[0].text
 
 
