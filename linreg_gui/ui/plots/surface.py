@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.polyline import Span, Window
@@ -127,9 +127,14 @@ class SurfacePane(SlicePane):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(Qt.PenStyle.NoPen)
         corners = polygon(pixels.reshape(-1, 2))
+        # A vector viewer smooths them regardless, so there each tile overlaps its neighbours.
+        overlapping = painter.paintEngine().type() != QPaintEngine.Type.Raster
         for index in np.flatnonzero(inside).tolist():
-            painter.setBrush(QColor(*colours[index].tolist()))
+            painter.setBrush(colour := QColor(*colours[index].tolist()))
+            if overlapping:
+                painter.setPen(colour)
             painter.drawConvexPolygon(corners.sliced(4 * index, 4))
+        painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(faded(tint, 0.24))
         for index in np.flatnonzero(~inside).tolist():
             painter.drawConvexPolygon(corners.sliced(4 * index, 4))
