@@ -6,6 +6,8 @@ from typing import NamedTuple
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from linreg_gui.ui.keyboard import finish_typing
+
 
 class Command(NamedTuple):
     name: str
@@ -122,4 +124,8 @@ class Actions:
 
 
 def on_trigger(action: QAction, handler: Callable[[], object]) -> None:
-    action.triggered.connect(lambda: handler())
+    def triggered() -> None:
+        finish_typing()
+        handler()
+
+    action.triggered.connect(triggered)

@@ -3,14 +3,18 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
 from linreg_gui.core.declaration import Setting, Settings
 from linreg_gui.core.notation import number
 from linreg_gui.core.typed import read_typed
 from linreg_gui.ui.text import plain_label
+
+# On Linux a line of text would take Ctrl with these for moving and deleting.
+_EMACS_KEYS = (Qt.Key.Key_B, Qt.Key.Key_D, Qt.Key.Key_E)
+_UNDO_KEYS = (Qt.Key.Key_Y, Qt.Key.Key_Z)
 
 
 class Chooser(QComboBox):
@@ -39,6 +43,32 @@ class Chooser(QComboBox):
         event.ignore()
 
 
+class Field(QLineEdit):
+    """A line of text that leaves the window its shortcuts. Escape gives up what was typed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown: str | None = None
+
+    def show_text(self, text: str) -> None:
+        self._shown = text
+        if not self.isModified() and self.text() != text:
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent):
+            if event.type() == QEvent.Type.ShortcutOverride and self._leaves(event):
+                return False
+            if event.key() == Qt.Key.Key_Escape and self._shown is not None:
+                self.setText(self._shown)
+        return super().event(event)
+
+    def _leaves(self, event: QKeyEvent) -> bool:
+        keys = _EMACS_KEYS if self.isModified() else (*_EMACS_KEYS, *_UNDO_KEYS)
+        return Qt.KeyboardModifier.ControlModifier in event.modifiers() and event.key() in keys
+
+
 class Form(QWidget):
     """A row for each setting, shown only while the setting applies."""
 
@@ -48,7 +78,7 @@ class Form(QWidget):
     def __init__(self, kind: type[Settings], names: Iterable[str], label_width: int = 0) -> None:
         super().__init__()
         self.declared = {name: kind.declared()[name] for name in names}
-        self.editors: dict[str, Chooser | QCheckBox | QLineEdit] = {}
+        self.editors: dict[str, Chooser | QCheckBox | Field] = {}
         self.rows = QFormLayout(self, verticalSpacing=5, horizontalSpacing=6)
         self.rows.setContentsMargins(0, 0, 0, 0)
         self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -76,11 +106,9 @@ class Form(QWidget):
                 editor.setChecked(value)
             else:
                 editor.setPlaceholderText(meaning)
-                if not editor.isModified() and editor.text() != _written(value):
-                    editor.setText(_written(value))
-                    editor.setCursorPosition(0)
+                editor.show_text(_written(value))
 
-    def _editor(self, setting: Setting) -> Chooser | QCheckBox | QLineEdit:
+    def _editor(self, setting: Setting) -> Chooser | QCheckBox | Field:
         if setting.choices:
             chooser = Chooser()
             chooser.activated.connect(self._commit)
@@ -89,7 +117,7 @@ class Form(QWidget):
             box = QCheckBox()
             box.clicked.connect(self._commit)
             return box
-        line = QLineEdit()
+        line = Field()
         line.editingFinished.connect(self._commit)
         return line
 

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from linreg_gui.core.errors import AmbiguousInputError, InputError, Progress
-from linreg_gui.core.view import Scene
 from linreg_gui.files.examples import Example, examples
 from linreg_gui.files.experiment_file import SUFFIX, is_experiment, save_scene
 from linreg_gui.files.lessons import Lesson, lessons
 from linreg_gui.files.tables import SUFFIXES
 from linreg_gui.ui.actions import Actions, on_trigger
 from linreg_gui.ui.dialogs.asking import Answers, ask
+from linreg_gui.ui.dialogs.paths import ask_what_to_open, ask_where_to_save, name_after
 from linreg_gui.ui.text import as_caption
 from linreg_gui.workspace.document import Origin
 from linreg_gui.workspace.jobs import Job
@@ -25,9 +25,6 @@ from linreg_gui.workspace.player import Player
 from linreg_gui.workspace.preferences import Preferences
 from linreg_gui.workspace.recovery import Copy, Recovery, abandoned_copy
 from linreg_gui.workspace.workspace import Workspace
-
-_PATTERNS = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, SUFFIX))
-_OPEN_FILTER = f"Tables and experiments ({_PATTERNS});;All files (*)"
 
 
 class FileCommands(QObject):
@@ -115,6 +112,22 @@ class FileCommands(QObject):
         answers: Answers = {"Save": partial(self.save, proceed), "Discard": proceed, "Cancel": None}
         ask(self._window, question, f"{detail} will otherwise be lost.", answers)
 
+    @property
+    def safe_to_quit(self) -> bool:
+        return not (self._workspace.document.at_risk or self._writing)
+
+    def once_safe_to_quit(self, proceed: Callable[[], object]) -> None:
+        if not self._writing:
+            self.once_safe(proceed)
+            return
+        answers: Answers = {"Quit anyway": partial(self.once_safe, proceed), "Wait": None}
+        detail = "If you quit now, that file will not be written."
+        ask(self._window, f"{self._writing[0].title} has not finished.", detail, answers)
+
+    @property
+    def _writing(self) -> list[Job]:
+        return [job for job in self._workspace.jobs.watched if job.writes]
+
     def save(self, then: Callable[[], object] | None = None) -> None:
         if file := self._workspace.document.origin.file:
             self._write(file, then)
@@ -142,16 +155,12 @@ class FileCommands(QObject):
             self._reading.cancel()
             self._reading = None
 
-    def _folder(self) -> Path:
-        recent = self._preferences.recent_files()
-        return recent[0].parent if recent else Path()
-
     def _choose_file(self, use: Callable[[Opening], None]) -> None:
-        name, _ = QFileDialog.getOpenFileName(
-            self._window, "Open", str(self._folder()), _OPEN_FILTER
-        )
-        if name:
-            (self.open if is_experiment(Path(name)) else use)(Opening(Path(name)))
+        def chosen(path: Path) -> None:
+            (self.open if is_experiment(path) else use)(Opening(path))
+
+        kind, suffixes = "Tables and experiments", (*SUFFIXES, SUFFIX)
+        ask_what_to_open(self._window, "Open", kind, suffixes, chosen)
 
     def _read_again(self) -> None:
         workspace = self._workspace
@@ -183,29 +192,20 @@ class FileCommands(QObject):
 
     def _save_as(self, then: Callable[[], object] | None = None) -> None:
         document = self._workspace.document
-        stem = document.source.stem if document.source else "experiment"
-        suggested = str(document.origin.file or self._folder() / f"{stem}{SUFFIX}")
-        kinds = f"Experiments (*{SUFFIX})"
-        name, _ = QFileDialog.getSaveFileName(self._window, "Save Experiment", suggested, kinds)
-        if not name:
-            return
-        path = Path(name) if is_experiment(Path(name)) else Path(name + SUFFIX)
-        write = partial(self._write, path, then)
-        # The file dialog asked about the name as typed, not about this one.
-        if path != Path(name) and path.exists():
-            detail = "A file of that name is already there."
-            ask(self._window, f"Replace “{path.name}”?", detail, {"Replace": write, "Cancel": None})
-        else:
-            write()
+        name = document.origin.file or name_after(document.experiment.table.name, SUFFIX)
+        write = partial(self._write, then=then)
+        ask_where_to_save(
+            self._window, "Save Experiment", "Experiments", name.with_suffix(SUFFIX), write
+        )
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
         workspace = self._workspace
-        scene: Scene = workspace.scene
-        origin, problem, source = (
-            workspace.document.origin,
-            workspace.frame.problem,
-            workspace.document.source,
-        )
+        if not workspace.frame_is_fresh:
+            # The latest edit may yet be refused, and would then make a file that cannot be opened.
+            workspace.when_current(lambda _: self._write(path, then))
+            return
+        scene, problem = workspace.scene, workspace.frame.problem
+        origin, source = workspace.document.origin, workspace.document.source
 
         def write(progress: Progress) -> None:
             save_scene(scene, path, progress, problem=problem, protect=[source] if source else [])
@@ -218,4 +218,4 @@ class FileCommands(QObject):
             if then:
                 self.once_safe(then)
 
-        workspace.jobs.start(f"Saving {path.name}", write, written)
+        workspace.jobs.start(f"Saving {path.name}", write, written).writes = True

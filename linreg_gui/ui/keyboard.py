@@ -1,20 +1,32 @@
-"""Share Space, the arrows and Home between the transport and the focused control."""
+"""Share the keyboard between the window's commands and the focused control."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 _Key = Qt.Key
 _CONTESTED = (_Key.Key_Space, _Key.Key_Left, _Key.Key_Right, _Key.Key_Home, _Key.Key_End)
 
 
+def finish_typing() -> None:
+    """Enter a value that has only been typed, so that a command acts on what the user sees."""
+    focused = QApplication.focusWidget()
+    if isinstance(focused, QLineEdit) and focused.isModified():
+        focused.clearFocus()
+
+
 class KeySharing(QObject):
     """A control reached with Tab keeps its own keys until Escape. One that was clicked does not."""
+
+    escaped = Signal()
+    """Escape was pressed with no control to leave."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
         self._tabbed_to: QWidget | None = None
+        # A click on anything that takes no focus then ends the typing in a field.
+        window.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         window.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -34,4 +46,6 @@ class KeySharing(QObject):
         ):
             self._tabbed_to = None
             self._window.setFocus()
+            if event.key() == _Key.Key_Escape and not (tabbed or isinstance(focused, QLineEdit)):
+                self.escaped.emit()
         return False

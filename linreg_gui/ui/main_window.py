@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import (
+    QAction,
     QActionGroup,
     QCloseEvent,
     QDragEnterEvent,
@@ -17,7 +18,7 @@ from linreg_gui.ui.actions import Actions, on_trigger
 from linreg_gui.ui.commands import Commands
 from linreg_gui.ui.dialogs.launcher import Dialogs
 from linreg_gui.ui.file_commands import FileCommands
-from linreg_gui.ui.keyboard import KeySharing
+from linreg_gui.ui.keyboard import KeySharing, finish_typing
 from linreg_gui.ui.layouts import column
 from linreg_gui.ui.panels.message_bar import MessageBar
 from linreg_gui.ui.panels.panel import Panel
@@ -53,8 +54,8 @@ class MainWindow(QMainWindow):
         Commands(self, actions, workspace, self.player, self.runs)
         self.files = FileCommands(self, actions, workspace, self.player, self._preferences)
         Dialogs(self, actions, workspace, self.files)
-        KeySharing(self)
-        actions.bind(quit=self.close, present=self._dress, full_screen=self._toggle_full_screen)
+        KeySharing(self).escaped.connect(self._escape)
+        actions.bind(quit=self.close, present=self._present, full_screen=self._toggle_full_screen)
         self._offer_appearances()
         self._lay_out()
         self._restore_layout()
@@ -73,9 +74,10 @@ class MainWindow(QMainWindow):
         if self._stopped:
             return
         self.player.pause()
-        if self.workspace.document.at_risk and not self._may_close:
+        finish_typing()
+        if not (self._may_close or self.files.safe_to_quit):
             event.ignore()
-            self.files.once_safe(self._close_now)
+            self.files.once_safe_to_quit(self._close_now)
             return
         self._stopped = True
         for dialog in self.findChildren(QDialog):
@@ -170,6 +172,19 @@ class MainWindow(QMainWindow):
         self.plots.set_theme(theme)
         for panel in self.findChildren(Panel):
             panel.set_theme(theme)
+
+    def _present(self) -> None:
+        self._dress()
+        if self.theme.presenting:
+            self.workspace.announced.emit("Press Esc to leave presentation mode.")
+
+    def _escape(self) -> None:
+        """Leave whatever hides the usual window."""
+        modes = [self.commands[name] for name in ("present", "full_screen")]
+        if not any(mode.isChecked() for mode in modes):
+            self.workspace.look(filling=None)
+        for mode in filter(QAction.isChecked, modes):
+            mode.trigger()
 
     def _toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)

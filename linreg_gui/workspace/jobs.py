@@ -22,6 +22,8 @@ class Job(QThread):
         self.title, self.done, self.refused = title, done, refused
         self.fraction = 0.0
         self.cancelled = False
+        self.writes = False
+        """Whether stopping it would cost the user a file that they asked for."""
         self.result: Any = None
         self.error: Exception | None = None
         self._work = work
@@ -76,6 +78,10 @@ class Jobs(QObject):
         self._turns[job] = turns
         self._turn_timer.start()
         return job
+
+    @property
+    def watched(self) -> list[Job]:
+        return [job for job in self.running if job.title and not job.cancelled]
 
     def wait_for_quiet_jobs(self) -> None:
         for job in self.running:

@@ -26,6 +26,14 @@ class Preferences:
     def add_recent(self, path: Path) -> None:
         paths = list(dict.fromkeys([path, *self.recent_files()]))[:_MAX_RECENT]
         self.remember("recent", [str(each) for each in paths])
+        self.remember_folder(path)
+
+    def folder(self) -> Path:
+        """Where a file was last opened or saved."""
+        return Path(self.text("folder", ""))
+
+    def remember_folder(self, file: Path) -> None:
+        self.remember("folder", str(file.parent))
 
     def text(self, key: str, default: str) -> str:
         return str(self._store.value(key, default))

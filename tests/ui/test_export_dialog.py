@@ -7,14 +7,14 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from linreg_gui.core.experiment import Experiment
 from linreg_gui.core.settings import Model, Run
 from linreg_gui.core.view import Scene, View
 from linreg_gui.files.tables import table_from_arrays
-from linreg_gui.ui import export_source
-from linreg_gui.ui.dialogs.export import ExportDialog
+from linreg_gui.ui.export import source as export_source
+from linreg_gui.ui.export.dialog import ExportDialog
 
 X, Y = np.array([1.0, 2, 3, 4]), np.array([3.1, 4.9, 7.2, 8.8])
 RUNS = (Run(alpha=9), Run(alpha=0.05, steps=40, colour=1))
@@ -118,7 +118,16 @@ def test_saving_adds_the_suffix_but_replaces_nothing_unasked(user, tmp_path):
     assert history[:, -2:] == pytest.approx(np.array([textbook(step) for step in range(41)]))
     path.write_text("mine")
     user.save(tmp_path / "steps")
-    assert path.read_text() == "mine" and "exists" in user.dialog.news.text()
+    question = user.dialog.findChild(QMessageBox)
+    assert path.read_text() == "mine" and "Replace “steps.csv”?" in question.text()
+    question.defaultButton().click()
+    user.wait()
+    assert path.read_text().startswith("step,")
+
+
+def test_a_dot_in_a_name_is_not_taken_for_its_suffix(user, tmp_path):
+    user.save(tmp_path / "rate 0.05")
+    assert json.loads((tmp_path / "rate 0.05.json").read_text())["runs"][0]["alpha"] == 0.05
 
 
 @pytest.mark.parametrize(("subject", "name"), [("History", "in.csv"), ("Figure", "in.png")])

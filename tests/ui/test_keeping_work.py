@@ -201,3 +201,21 @@ def test_the_window_remembers_its_layout(open_driver):
     second.window.resize(first.window.size())
     assert second.find("method").isVisible() and second.window.theme.dark
     assert second.window.centralWidget().sizes() == sizes
+
+
+def test_saving_keeps_a_value_that_was_only_typed(app, choose_file, tmp_path):
+    path = choose_file(tmp_path / "mine.linreg")
+    app.find("alpha").setFocus()
+    QTest.keyClicks(app.find("alpha"), "0.25")
+    app.press(Key.Key_S, CTRL)
+    assert Opening(path).open().scene.experiment.runs[0].alpha == 0.25
+
+
+def test_quitting_asks_before_it_abandons_an_export(app, choose_file, tmp_path):
+    path = choose_file(tmp_path / "model.json")
+    app.trigger("export")
+    dialog_of(app).save_button.click()
+    app.window.close()
+    assert "model.json has not finished" in app.question.text()
+    app.answer("Wait")
+    assert app.window.isVisible() and path.exists()

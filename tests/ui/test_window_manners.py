@@ -5,6 +5,7 @@ import sys
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -103,3 +104,37 @@ def test_closing_gives_the_interpreter_its_settings_back(open_driver):
     assert sys.getswitchinterval() < usual
     app.window.close()
     assert sys.getswitchinterval() == pytest.approx(usual)
+
+
+def start_typing(app, name, text):
+    app.find(name).setFocus()
+    QTest.keyClicks(app.find(name), text)
+
+
+@pytest.mark.parametrize("command", ["step", "export"])
+def test_a_value_that_was_only_typed_counts_for_the_next_command(app, command):
+    start_typing(app, "alpha", "0.25")
+    app.trigger(command)
+    assert app.frame.selected.plan.alpha == 0.25
+
+
+def test_escape_gives_up_what_was_typed(app):
+    start_typing(app, "alpha", "0.25")
+    app.press(Key.Key_Escape)
+    assert app.frame.selected.run.alpha is None and app.find("alpha").text() == ""
+
+
+def test_undo_works_from_a_field_that_has_nothing_of_its_own_to_undo(app):
+    app.type("alpha", "0.25")
+    app.find("steps").setFocus()
+    app.press(Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert app.frame.selected.run.alpha is None
+
+
+def test_escape_leaves_presentation_mode_and_then_a_filling_plot(app):
+    app.trigger("fill_fit")
+    app.press(Key.Key_F5)
+    app.press(Key.Key_Escape)
+    assert app.window.sidebar.isVisible() and app.workspace.view.filling == "fit"
+    app.press(Key.Key_Escape)
+    assert app.workspace.view.filling is None

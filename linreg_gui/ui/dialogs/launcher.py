@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QWidget
 
 from linreg_gui.ui.actions import Actions
@@ -40,11 +40,9 @@ class Dialogs(QObject):
 
     @cached_property
     def _export(self) -> QDialog:
-        from linreg_gui.ui.dialogs.export import ExportDialog
+        from linreg_gui.ui.export.dialog import ExportDialog
 
-        dialog = ExportDialog(self._workspace, self._window)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
-        return dialog
+        return ExportDialog(self._workspace, self._window)
 
     def _guide(self) -> None:
         from linreg_gui.ui.dialogs.pages import show_guide

@@ -28,6 +28,8 @@ class ReadingDialog(QDialog):
         use: Callable[[Opening], None],
     ) -> None:
         super().__init__(window)
+        # A click on a button then enters what is being typed.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setWindowTitle("Reading Options")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._jobs, self._opening, self._use = workspace.jobs, opening, use

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
@@ -23,6 +24,8 @@ class TableDialog(QDialog):
     def __init__(self, window: QWidget, workspace: Workspace, shared: list[QAction]) -> None:
         """`shared` are the window's actions whose shortcuts work here too."""
         super().__init__(window)
+        # A click on a button then enters what is being typed.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setWindowTitle("Table")
         self.addActions(shared)
         self._workspace = workspace
@@ -62,7 +65,7 @@ class TableDialog(QDialog):
         place = self._view.verticalScrollBar().value()
         self._model.show_table(dataset.table, dataset, only_skipped)
         self._view.verticalScrollBar().setValue(place)
-        self._view.setColumnWidth(0, 200 if len(dataset.skipped) else 70)
+        self._view.setColumnWidth(0, 230 if len(dataset.skipped) else 70)
         about = [
             "Double-click a cell or a name to edit it.",
             *problem.notices,

@@ -22,6 +22,7 @@ Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _SECONDS_A_DAY = 86_400
+_ROWS_MEASURED = 10
 
 
 def cell_text(column: Column, row: int) -> str:
@@ -132,7 +133,10 @@ def table_view(model: TableModel, name: str) -> QTableView:
     view.setAccessibleName(name)
     view.setCornerButtonEnabled(False)
     view.verticalHeader().setDefaultSectionSize(22)
-    view.horizontalHeader().setDefaultSectionSize(128)
+    view.horizontalHeader().setMinimumSectionSize(84)
+    view.horizontalHeader().setMaximumSectionSize(280)
+    view.horizontalHeader().setResizeContentsPrecision(_ROWS_MEASURED)
+    model.modelReset.connect(view.resizeColumnsToContents)
     # Qt would otherwise ask about every row to learn whether a whole column is selected.
     view.horizontalHeader().setSectionsClickable(False)
     view.horizontalHeader().setHighlightSections(False)

@@ -82,6 +82,9 @@ class DataPanel(Panel):
         parts = [f"{counted(dataset.rows_used, 'row')} used"]
         parts += [f"{len(dataset.holdout):,} held out"] if dataset.holdout else []
         parts += [f"{len(dataset.skipped):,} skipped"] if len(dataset.skipped) else []
+        reading = self.workspace.document.origin.reading
+        if reading and len(reading.sheets) > 1:
+            parts.insert(0, f"Sheet “{reading.understood.sheet}”")
         self._rows.setText(", ".join(parts))
         notices = " ".join(frame.problem.notices)
         cut = "…" if len(notices) > _NOTICE_LENGTH else ""

@@ -124,7 +124,7 @@ class _Activity(Panel):
 
     def _update(self) -> None:
         workspace, frame = self.workspace, self.workspace.frame
-        jobs = [job for job in workspace.jobs.running if job.title and not job.cancelled]
+        jobs = workspace.jobs.watched
         waited = time.perf_counter() - (workspace.asked_at or float("inf"))
         title, fraction = "", 0.0
         if jobs:
@@ -141,7 +141,7 @@ class _Activity(Panel):
 
     def _cancel(self) -> None:
         workspace = self.workspace
-        if jobs := [job for job in workspace.jobs.running if job.title and not job.cancelled]:
+        if jobs := workspace.jobs.watched:
             jobs[0].cancel()
         elif workspace.frame_is_fresh:
             workspace.look(step=workspace.frame.step)

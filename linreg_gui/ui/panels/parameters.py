@@ -1,15 +1,14 @@
 """The selected run's equation, beside the exact one, and a box to predict from."""
 
-import textwrap
-
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from linreg_gui.core.errors import InputError
 from linreg_gui.core.notation import equation, number, symbols
 from linreg_gui.core.problem import Fit, Problem
 from linreg_gui.core.typed import split_typed
 from linreg_gui.files.predictions import predict_row
+from linreg_gui.ui.fields import Field
 from linreg_gui.ui.layouts import column, row
 from linreg_gui.ui.panels.grid import Grid
 from linreg_gui.ui.panels.panel import Panel
@@ -18,7 +17,8 @@ from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.workspace import Workspace
 
-_EQUATION_LENGTH = 96
+_EQUATION_LENGTH = 108
+_EQUATION_TERMS = 8
 
 
 class ParametersPanel(Panel):
@@ -30,7 +30,7 @@ class ParametersPanel(Panel):
         self._equation.setObjectName("equation")
         self._equation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._grid = Grid("Parameters")
-        self._inputs = QLineEdit()
+        self._inputs = Field()
         self._inputs.setObjectName("predict")
         self._inputs.setAccessibleName("Values to predict from")
         self._inputs.textChanged.connect(self.redraw)
@@ -46,15 +46,12 @@ class ParametersPanel(Panel):
     def draw(self, frame: Frame) -> None:
         problem, now = frame.problem, frame.selected.now if frame.selected else None
         fit = now.fit if now else None
-        text = "A diverged run has no fit." if now else "No run is selected."
-        if fit:
-            terms = list(zip(problem.dataset.term_names, fit.coefficients.tolist(), strict=True))
-            bias = fit.intercept if problem.model.intercept else None
-            text = equation(problem.dataset.target.name, bias, terms, 5)
-        self._equation.setText(textwrap.shorten(text, _EQUATION_LENGTH, placeholder=" …"))
+        absence = "A diverged run has no fit." if now else "No run is selected."
+        self._equation.setText(_short_equation(problem, fit) if fit else absence)
 
         exact = _values(problem, problem.exact)
         names = ["Intercept"] * problem.model.intercept + list(problem.dataset.term_names)
+        parameters = len(names)
         names += ["R²", "RMSE", "RSS"] + ["Hold-out R²", "Hold-out RMSE"] * bool(problem.holdout)
         columns = [names, _values(problem, fit) if fit else ["—"] * len(exact), exact]
         title = "Exact" if problem.model.l1 else "Normal equation"
@@ -68,18 +65,24 @@ class ParametersPanel(Panel):
             ]
             columns.append(scaled + [""] * (len(names) - len(scaled)))
             headings.append("Scaled")
-        self._grid.fill(headings, list(zip(*columns, strict=True)))
+        rows = list(zip(*columns, strict=True))
+        if problem.holdout:
+            # Comparing the errors is then the point, and many terms would push them out of sight.
+            rows = rows[parameters:] + rows[:parameters]
+        self._grid.fill(headings, rows)
         self._predict(problem, fit)
 
     def _predict(self, problem: Problem, fit: Fit | None) -> None:
-        dataset, typed = problem.dataset, self._inputs.text().strip()
-        names = ", ".join(each.name for each in dataset.features)
-        self._inputs.setPlaceholderText(names)
-        self._inputs.setToolTip(as_markup(names))
-        answer = ""
-        cells = split_typed(typed) if len(dataset.features) > 1 else [typed]
-        if typed and len(cells) != len(dataset.features):
-            answer = f"{len(cells)} of {len(dataset.features)} values, between commas"
+        dataset, names = problem.dataset, [each.name for each in problem.dataset.features]
+        if (listed := ", ".join(names)) != self._inputs.placeholderText():
+            self._inputs.setPlaceholderText(listed)
+            self._inputs.setToolTip(as_markup(listed))
+            # What was typed belongs to other columns.
+            self._inputs.clear()
+        answer, typed = "", self._inputs.text().strip()
+        cells = split_typed(typed.rstrip(",;")) if len(names) > 1 else [typed]
+        if typed and len(cells) < len(names):
+            answer = f"After a comma: {names[len(cells)]}"
         elif typed:
             try:
                 exact = number(predict_row(dataset, problem.exact, cells), 7)
@@ -88,6 +91,17 @@ class ParametersPanel(Panel):
             except InputError as error:
                 answer = str(error)
         self._prediction.setText(answer)
+
+
+def _short_equation(problem: Problem, fit: Fit) -> str:
+    """As many whole terms as there is room for."""
+    terms = list(zip(problem.dataset.term_names, fit.coefficients.tolist(), strict=True))
+    bias = fit.intercept if problem.model.intercept else None
+    for count in range(min(len(terms), _EQUATION_TERMS), -1, -1):
+        text = equation(problem.dataset.target.name, bias, terms[:count], 5)
+        if len(text) <= _EQUATION_LENGTH:
+            break
+    return text[:_EQUATION_LENGTH] + " + …" * (count < len(terms))
 
 
 def _values(problem: Problem, fit: Fit) -> list[str]:

@@ -56,6 +56,7 @@ class Transport(Panel):
             )
         )
         player.toggled.connect(self._draw_buttons)
+        player.toggled.connect(self._draw_cursor)
         workspace.looked.connect(self._draw_cursor)
         self.set_theme(theme)
         self.draw(workspace.frame)
@@ -77,6 +78,9 @@ class Transport(Panel):
     def _draw_cursor(self) -> None:
         cursor, last = self.workspace.cursor, self.workspace.frame.last_step
         self._timeline.show_step(cursor, last)
+        # Play would overwrite a number as it is being typed.
+        if self._player.playing and self._number.hasFocus():
+            return
         if (cursor, last) != (self._number.value(), self._number.maximum()):
             self._number.blockSignals(True)
             self._number.setMaximum(last)

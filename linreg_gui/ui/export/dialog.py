@@ -5,7 +5,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QListWidget, QStackedWidget, QWidget
 
 from linreg_gui.files.formats import FORMATS
-from linreg_gui.ui.dialogs.export_pages import FigurePage, Page, TextPage
+from linreg_gui.ui.export.figure_page import FigurePage
+from linreg_gui.ui.export.page import Page
+from linreg_gui.ui.export.text_page import TextPage
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.text import plain_label
 from linreg_gui.workspace.workspace import Workspace

@@ -1,0 +1,76 @@
+"""What every page of the Export dialog has: choices, a sentence on what it holds, a preview."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import (
+    QFormLayout,
+    QWidget,
+)
+
+from linreg_gui.core.errors import InputError
+from linreg_gui.ui.dialogs.paths import ask_where_to_save, name_after
+from linreg_gui.ui.fields import Chooser
+from linreg_gui.ui.layouts import column
+from linreg_gui.ui.text import plain_label
+from linreg_gui.workspace.frame import Frame
+from linreg_gui.workspace.workspace import Workspace
+
+
+class Page(QWidget):
+    changed = Signal()
+    told = Signal(str)
+    """How a copy or a save went."""
+    costly = False
+    """Whether presenting takes long enough to make play stutter."""
+
+    def __init__(self, workspace: Workspace, preview: QWidget) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.can_copy = self.can_save = True
+        preview.setAccessibleName("Preview")
+        self.sentence = plain_label(wrap=True)
+        self.form = QFormLayout(verticalSpacing=6, horizontalSpacing=10)
+        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        layout = column(self.form, self.sentence, spacing=10)
+        layout.addWidget(preview, 1)
+        self.setLayout(layout)
+
+    def present(self, frame: Frame) -> None:
+        raise NotImplementedError
+
+    def copy(self, frame: Frame) -> None:
+        raise NotImplementedError
+
+    def save(self, frame: Frame) -> None:
+        raise NotImplementedError
+
+    def chooser(self, label: str) -> Chooser:
+        chooser = Chooser(label)
+        chooser.currentIndexChanged.connect(self._chosen)
+        self.form.addRow(label, chooser)
+        return chooser
+
+    def _chosen(self) -> None:
+        self.changed.emit()
+
+    @property
+    def protected(self) -> list[Path]:
+        document = self.workspace.document
+        return [path for path in (document.source, document.origin.file) if path]
+
+    def ask_where(self, subject: str, kind: str, suffix: str, use: Callable[[Path], None]) -> None:
+        name = name_after(self.workspace.experiment.table.name, f"-{subject.lower()}{suffix}")
+        ask_where_to_save(self, "Export", kind, name, use)
+
+    def announce_saved(self, path: Path) -> None:
+        self.announce(f"Saved “{path.name}”.")
+
+    def announce(self, news: str) -> None:
+        self.told.emit(news)
+        self.workspace.announced.emit(news)
+
+    def refuse(self, error: InputError) -> None:
+        self.told.emit(str(error))
+        self.workspace.refused.emit(error)
