@@ -10,6 +10,8 @@ from linreg_gui.core.errors import InputError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None and sys.getfilesystemencoding() == "ascii":
+        _restart_in_utf8()
     # The matrices are small, and BLAS threads would only fight the window for the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -31,6 +33,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         discard_output()
         return PIPE_CLOSED
+
+
+def _restart_in_utf8() -> None:
+    """ASCII cannot spell most names of files and columns, and Qt takes them all for UTF-8."""
+    os.environ.setdefault("PYTHONIOENCODING", "ascii")
+    os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
 def _dispatch(arguments: list[str]) -> int:

@@ -49,7 +49,8 @@ def render_script(outcome: Outcome) -> Iterator[str]:
     main = [*_reading(problem, stand_ins is not None), *_scaling(problem, stand_ins is not None)]
     parts = [
         f'"""Repeat a fit made in linreg-gui.\n\n{convention(problem.model)}.\n"""\n\n'
-        "import numpy as np\n\n"
+        + ("" if _has_ascii_names(problem) else "import sys\n\n")
+        + "import numpy as np\n\n"
         f"TARGET = {dataset.target.name!r}\nFEATURES = {list(dataset.term_names)!r}",
         _function("main()", "\n".join([*main, "", *calls])),
         *(_function(f"{name}(Z, y, alpha, steps)", body) for body, name in functions.items()),
@@ -165,8 +166,15 @@ def _showing(problem: Problem) -> Iterator[str]:
     else:
         yield "coefficients = theta / unit"
         yield 'print("  intercept =", 0.0)'
+    if not _has_ascii_names(problem):
+        yield 'if hasattr(sys.stdout, "reconfigure"):  # Not every terminal has every letter.'
+        yield '    sys.stdout.reconfigure(errors="backslashreplace")'
     yield "for name, coefficient in zip(FEATURES, coefficients):"
     yield '    print(f"  {name!r} =", coefficient)'
+
+
+def _has_ascii_names(problem: Problem) -> bool:
+    return all(name.isascii() for name in problem.dataset.term_names)
 
 
 def _stand_ins(problem: Problem) -> Floats | None:
