@@ -1,9 +1,10 @@
 """Start the window, in a process of its own or inside somebody else's."""
 
 import sys
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLayout
 
 from linreg_gui.core.errors import InputError
 from linreg_gui.core.view import Scene
@@ -29,6 +30,7 @@ def launch(scene: Scene | None = None, *, opening: Opening | None = None) -> Mai
         app.setProperty(_OURS, True)
         QApplication.setStyle("Fusion")
     window = open_window(scene, opening)
+    window.closed.connect(partial(_dismantle, window))
     if app.property(_OURS) and not _prompt_runs_events() and not app.thread().loopLevel():
         with closing_on_signals(window), reporting_errors(window):
             app.exec()
@@ -59,6 +61,14 @@ def open_window(scene: Scene | None = None, opening: Opening | None = None) -> M
         window.files.open(opening)
     window.files.offer_recovery()
     return window
+
+
+def _dismantle(window: MainWindow) -> None:
+    """Qt's connections would keep it all alive. The bare window stays, for a caller who has it."""
+    window.closed.disconnect()
+    for part in (*window.children(), window.workspace):
+        if not isinstance(part, QLayout):
+            part.deleteLater()
 
 
 def _is_small(opening: Opening) -> bool:

@@ -84,26 +84,33 @@ def reporting_errors(window: MainWindow) -> Iterator[None]:
 
 @contextmanager
 def closing_on_signals(window: MainWindow) -> Iterator[None]:
-    """Let Ctrl-C and a request to terminate close the window, with no timer to wake Python."""
+    """Let Ctrl-C and a request to terminate close the window, and then take their usual course."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
+    # Qt's loop runs no Python while it waits, so a socket wakes it.
     reader, writer = socket.socketpair()
     writer.setblocking(False)
     notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+    caught: set[int] = set()
 
     def signalled() -> None:
-        if set(reader.recv(64)) & handlers.keys():
+        caught.update(handlers.keys() & reader.recv(64))
+        if caught:
             window.close_unasked()
 
     notifier.activated.connect(signalled)
     handlers = {n: signal.signal(n, lambda *_: None) for n in (signal.SIGINT, signal.SIGTERM)}
     usual_wakeup = signal.set_wakeup_fd(writer.fileno())
     try:
-        with reader, writer:
-            yield
+        yield
     finally:
         notifier.setEnabled(False)
+        notifier.activated.disconnect(signalled)
         signal.set_wakeup_fd(usual_wakeup)
         for number, handler in handlers.items():
             signal.signal(number, handler)
+        reader.close()
+        writer.close()
+    for received in caught:
+        signal.raise_signal(received)

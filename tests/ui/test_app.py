@@ -1,0 +1,106 @@
+"""How the window starts and ends. The event loop is under test, so each case has a process."""
+
+import signal
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+PREAMBLE = """
+import gc, signal, sys, weakref
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+import linreg_gui
+from linreg_gui.cli import main
+from linreg_gui.ui import app
+
+X, Y = [1, 2, 3, 4], [2, 4, 7, 9]
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+def once_open(action, open_window=app.open_window):
+    def open_and_act(*arguments):
+        window = open_window(*arguments)
+        QTimer.singleShot(0, window, lambda: action(window))
+        return window
+    app.open_window = open_and_act
+"""
+
+
+def run(program):
+    """Return the exit status and the words printed. Neither Python nor Qt may complain."""
+    command = [sys.executable, "-W", "error", "-c", PREAMBLE + textwrap.dedent(program)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert [line for line in done.stderr.splitlines() if "does not support" not in line] == []
+    return done.returncode, done.stdout.split()
+
+
+def test_a_script_waits_for_each_window_and_is_left_as_it_was():
+    program = """
+        def state():
+            return gc.isenabled(), sys.getswitchinterval(), sys.excepthook, signal.getsignal(2)
+
+        before = state()
+        once_open(lambda window: window.close())
+        for alpha in (0.1, 0.3):
+            window = linreg_gui.show(X, Y, alpha=alpha)
+            print(window.isVisible(), window.workspace.experiment.runs[0].alpha)
+        table = weakref.ref(window.workspace.experiment.table)
+        del window
+        gc.collect()
+        print(state() == before, table(), len(QApplication.allWidgets()))
+    """
+    assert run(program) == (0, ["False", "0.1", "False", "0.3", "True", "None", "0"])
+
+
+def test_a_callers_application_keeps_its_loop_and_may_exit_with_windows_playing():
+    program = """
+        mine = QApplication([])
+        windows = [linreg_gui.show(X, Y, alpha=1e-6) for _ in range(3)]
+        for window in windows:
+            window.player.toggle()
+        windows[0].close()
+        QTimer.singleShot(50, lambda: mine.exit(7))
+        print(mine.exec(), *(window.isVisible() for window in windows))
+    """
+    assert run(program) == (0, ["7", "False", "True", "True"])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows reports signals differently")
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", -signal.SIGTERM)])
+def test_a_signal_ends_the_command_and_keeps_unsaved_work(private_home, name, status):
+    program = f"""
+        def work(window):
+            window.workspace.edit(lambda experiment: experiment.with_note("Mine"))
+            window.player.toggle()
+            signal.raise_signal(signal.{name})
+
+        once_open(work)
+        sys.exit(main(["--method", "adam"]))
+    """
+    assert run(program) == (status, [])
+    assert [path.suffix for path in (private_home / "recovery").iterdir()] == [".linreg"]
+
+
+def test_ctrl_c_interrupts_a_script_even_from_a_file_dialog():
+    program = """
+        def choose_a_file(window):
+            QTimer.singleShot(0, lambda: signal.raise_signal(signal.SIGINT))
+            window.commands["open"].trigger()
+
+        once_open(choose_a_file)
+        try:
+            linreg_gui.show(X, Y)
+        except KeyboardInterrupt:
+            print("interrupted")
+    """
+    assert run(program) == (0, ["interrupted"])
+
+
+def test_the_window_needs_no_standard_streams():
+    program = """
+        sys.stdin = sys.stdout = sys.stderr = None
+        once_open(lambda window: window.close())
+        sys.exit(main([]))
+    """
+    assert run(program) == (0, [])
