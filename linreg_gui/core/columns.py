@@ -1,5 +1,6 @@
 """Which columns to fit: the user's choice, or the one that they would expect."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 
@@ -9,7 +10,8 @@ from linreg_gui.core.errors import AmbiguousInputError, InputError
 from linreg_gui.core.settings import Model
 from linreg_gui.core.table import Column, Table
 
-_INDEX_NAMES = {"", "unnamed: 0", "id", "index", "no", "no.", "#"}
+_INDEX_NAMES = {"", "id", "index", "no", "no.", "#", "obs"}
+_LABEL_NAME = re.compile(r"unnamed: 0(\.\d+)?|rownames")
 
 Filled = Callable[[Column], int]
 
@@ -81,10 +83,15 @@ def _filled(column: Column) -> int:
 
 
 def _is_row_index(table: Table, column: Column) -> bool:
-    if column.named:
-        headed_so = column.name.strip().casefold() in _INDEX_NAMES
-    else:
-        # An empty cell in a header line, as opposed to a table that has no header.
-        headed_so = any(c.named for c in table.columns if c is not table.columns[-1])
-    values = column.values
-    return headed_so and float(values[0]).is_integer() and bool(np.all(np.diff(values) == 1))
+    name = column.name.strip().casefold()
+    # An empty cell in a header line, as opposed to a table that has no header.
+    blank = not column.named and any(c.named for c in table.columns[:-1])
+    labels = (blank and column is table.columns[0]) or _LABEL_NAME.fullmatch(name)
+    if not (labels or blank or name in _INDEX_NAMES):
+        return False
+    values = column.values[~np.isnan(column.values)]
+    if (values % 1).any():
+        return False
+    # R and pandas keep their row labels when rows are dropped or shuffled.
+    scattered = labels and values.min() >= 0 and np.diff(np.sort(values)).all()
+    return bool(scattered or (np.diff(values) == 1).all())

@@ -20,7 +20,7 @@ from linreg_gui.core.arrays import Floats, Indices
 
 Digits = NDArray[np.uint8]
 
-_NINES = bytes.maketrans(b"012345678", b"999999999")
+NINES = bytes.maketrans(b"012345678", b"999999999")
 _FULL_WIDTH = re.compile(rb"\xef\xbc[\x8d-\x99]")
 _SHEET_ERRORS = "#n/a #na #div/0! #div/9! #value! #ref! #name? #num! #null! #nv #wert! #zahl!"
 _BLANKS = frozenset(f"na n/a n.a. nan -nan <na> nat null \\n {_SHEET_ERRORS}".split())
@@ -36,13 +36,13 @@ def plain(text: bytes) -> bytes:
 
 
 def shape_of(text: str) -> str:
-    return plain(text.encode(errors="replace")).translate(_NINES).decode().strip()
+    return plain(text.encode(errors="replace")).translate(NINES).decode().strip()
 
 
 def is_blank(text: str) -> bool:
     """Whether a cell says that it holds nothing, whatever its column's kind."""
     text = text.strip()
-    return not text.strip("?*#-–—._…") or text.lower() in _BLANKS
+    return not text.strip("?*#-–—._…:") or text.lower() in _BLANKS
 
 
 def is_missing(text: str) -> bool:
@@ -131,7 +131,7 @@ class Cells:
         if not self.packed:
             return []
         seen: defaultdict[bytes, int] = defaultdict(count().__next__)
-        shapes = self.packed.translate(_NINES).split(b"\0")
+        shapes = self.packed.translate(NINES).split(b"\0")
         codes = np.fromiter(map(seen.__getitem__, shapes), np.int32, self.size)
         order = np.argsort(codes.astype(np.min_scalar_type(len(seen))), kind="stable").astype(
             np.int32

@@ -1,6 +1,5 @@
 """Turn cells into typed columns, deciding each column's form from the whole of it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,14 +10,13 @@ import numpy as np
 from linreg_gui.core.arrays import Floats, Indices
 from linreg_gui.core.errors import Progress, unwatched
 from linreg_gui.core.table import Column, Table
-from linreg_gui.files.tables import dates, numerals
+from linreg_gui.files.tables import codes, dates, numerals
 from linreg_gui.files.tables.cells import Cells, is_blank
 from linreg_gui.files.tables.kinds import TRUTHS, kind_of_column
 from linreg_gui.files.tables.options import DECIMALS, ReadOptions
 
 _SORTED_LEVELS = 20_000
 """More levels than this make no category, and sorting them would stall the window."""
-_DATE_NAME = re.compile(r"(?<![a-z])(date|datum|fecha|day|yyyymmdd)(?![a-z])", re.IGNORECASE)
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
@@ -40,9 +38,10 @@ class Typist:
     """Types the columns of one table, and records what it settled on."""
 
     options: ReadOptions
-    separator: str | None = None
     lines: Indices | range | None = None
     progress: Progress = unwatched
+    missing: tuple[float, ...] = ()
+    """Numbers that the file declares to mean no value."""
     decimals: dict[str, str] = field(default_factory=dict)
     """By column, the decimal mark in use, where it makes a difference."""
     date_order: str | None = None
@@ -119,13 +118,26 @@ class Typist:
         unit = numerals.unit_of(pieces, decimal)
         values = self._read(pieces, lambda piece: numerals.read_numbers(piece, decimal, unit))
         column = Column(name, values, strays=self._strays(pieces, values), doubt=doubt, unit=unit)
-        return _compact_dates(column) if _DATE_NAME.search(name) else column
+        return self._decoded(column)
+
+    def _decoded(self, column: Column) -> Column:
+        for code in self.missing:
+            if (coded := column.values == code).any():
+                column = replace(column, values=np.where(coded, np.nan, column.values))
+                notice = f"{code:g} counts as missing, as the lines above the table say."
+                self.notices += [notice] * (notice not in self.notices)
+        if dated := codes.from_serial_dates(column):
+            self.notices.append(
+                f"The numbers in “{column.name}” were read as a spreadsheet's dates; "
+                "if they are not, rename the column."
+            )
+        return dated or codes.from_compact_dates(column) or column
 
     def _customary(self, text: str, evidence: numerals.Evidence) -> str | None:
         """The decimal mark that goes with the separator, if 1.234 or 1,234 is all there is."""
-        if self.separator == "comma":
+        if self.options.separator == "comma":
             return "point"
-        usual = "comma" if self.separator == "semicolon" else "point"
+        usual = "comma" if self.options.separator == "semicolon" else "point"
         return usual if DECIMALS[usual] in text and not evidence.hundreds else None
 
     def _dates(self, name: str, pieces: list[Cells]) -> Column:
@@ -152,7 +164,8 @@ class Typist:
                 )
         strays = self._strays(pieces, values)
         # Codes and ranges such as 2019-20 only look like dates.
-        if len(strays) > np.count_nonzero(~lost) and not self.options.date_order:
+        failed = len(strays) > np.count_nonzero(~lost) and not self.options.date_order
+        if failed or dates.may_lack_years(pieces, values[~lost]):
             return self._text(name, pieces)
         if orders and not doubt:
             self.date_order = self.date_order or best
@@ -164,13 +177,13 @@ class Typist:
         def encode(piece: Cells) -> Floats:
             return np.fromiter(map(seen.__getitem__, map(str.strip, piece.texts())), float)
 
-        codes = self._read(pieces, encode).astype(np.intp)
+        found = self._read(pieces, encode).astype(np.intp)
         levels = [text for text in seen if not is_blank(text)]
         if len(levels) <= _SORTED_LEVELS:
             levels.sort(key=lambda text: (text.casefold(), text))
         ranks = np.full(len(seen), np.nan)
         ranks[np.fromiter((seen[text] for text in levels), np.intp)] = np.arange(len(levels))
-        return Column(name, ranks[codes], "text", tuple(levels))
+        return Column(name, ranks[found], "text", tuple(levels))
 
 
 def _read_truths(piece: Cells) -> Floats:
@@ -181,19 +194,6 @@ def _read_truths(piece: Cells) -> Floats:
         numbers = numerals.read_numbers(piece, "point", "")
         values = np.where((numbers == 0) | (numbers == 1), numbers, values)
     return values
-
-
-def _compact_dates(column: Column) -> Column:
-    """Read 20240131 as a date, if every cell is one."""
-    present = ~np.isnan(column.values)
-    numbers = column.values[present]
-    if not len(numbers) or numbers.min() < 1500_00_00 or numbers.max() > 2200_00_00:
-        return column
-    values = column.values.copy()
-    values[present] = dates.days_of(numbers // 10_000, numbers // 100 % 100, numbers % 100)
-    return (
-        replace(column, values=values, kind="date") if (values[present] % 1 == 0).all() else column
-    )
 
 
 def _text_at(pieces: Sequence[Cells], row: int) -> str:

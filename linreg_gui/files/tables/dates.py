@@ -1,7 +1,7 @@
 """Dates and times as days since 1970-01-01."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -48,6 +48,7 @@ _PATTERNS = [
         rf"{_NAME}[-/ ]{_DAY}(?:[-/ ]|, ?)(?P<y>9999|99)",
         rf"(?P<y>9999)[-/ ]{_NAME}(?:[-/ ]{_DAY})?",
         rf"{_NAME}[-/ ](?P<y>9999)",
+        rf"{_NAME}(?P<yearless>-)(?P<y>99)",
         r"(?P<y>9999)[-/M](?P<m>99)",
         r"(?P<m>99?)[-/](?P<y>9999)",
         r"(?P<y>9999)[- ]?Q(?P<quarter>9)",
@@ -70,11 +71,21 @@ def match_date(shape: str) -> re.Match[str] | None:
 
 def open_orders(pieces: Iterable[Cells]) -> tuple[str, ...]:
     """The orders that a column's dates could be in; none if their form already says."""
-    matches = (match_date(shape) for piece in pieces for shape, _ in piece.shapes)
-    loose = [match for match in matches if match and "first" in match.groupdict()]
+    loose = [match for match in _matches(pieces) if "first" in match.groupdict()]
     if not loose:
         return ()
     return ORDERS if all(len(m["first"]) == len(m["last"]) == 2 for m in loose) else ORDERS[:2]
+
+
+def may_lack_years(pieces: Iterable[Cells], days: Floats) -> bool:
+    """Whether cells such as Jan-24, read as months, leap by years as days of a month would."""
+    short = any("yearless" in match.groupdict() for match in _matches(pieces))
+    steps = np.abs(np.diff(days)) if short else np.empty(0)
+    return bool(np.count_nonzero(steps > 300) > np.count_nonzero(steps) / 2)
+
+
+def _matches(pieces: Iterable[Cells]) -> Iterator[re.Match[str]]:
+    return filter(None, (match_date(shape) for piece in pieces for shape, _ in piece.shapes))
 
 
 def read_dates(piece: Cells, order: str) -> Floats:

@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -12,11 +14,14 @@ _SUM = (
     r"(?:(?:grand|sub)[- ]?)?(?:totals?|totale|totaal|totaux|sum|summe|somme|suma)"
     r"|gesamt\w*|insgesamt|合计|合計|итого"
 )
+_AVERAGE = r"averages?|avg|means?|median|mittelwert|moyenne"
+_SPREAD = r"s\.?d|s\.?e\.?m?|st(?:an)?d?(?:ard)?\.? ?(?:dev|err)\w*|std|var(?:iance)?"
 _SUMMARY = re.compile(
-    rf"\W*(?:{_SUM}|average|avg|mean|median|mittelwert|moyenne|std\.? ?dev\w*)\W*(?:\(.*\))?",
+    rf"\W*(?:(?P<sum>{_SUM})|(?P<average>{_AVERAGE})|{_SPREAD}|m(?:in|ax)(?:imum)?|count|n|range)"
+    r"\W*(?:\(.*\))?",
     re.IGNORECASE,
 )
-_MENTIONS_SUM = re.compile(rf"(?:.*\W)?(?:{_SUM})(?:\W.*)?|all|overall", re.IGNORECASE)
+_MENTIONS_SUM = re.compile(rf"(?:.*\W)?(?:{_SUM})(?:\W.*)?|(?:all|overall)(?: .*)?", re.IGNORECASE)
 _TAIL = 30
 _MOST_LABELS = 20_000
 
@@ -31,22 +36,30 @@ def without_footers(table: Table) -> Table:
         notices.append(
             f"What begins at {table.place(end)} looks like another table, and was left out."
         )
-    totals, notes = [], []
-    for row in range(end - 1, max(end - _TAIL, 0), -1):
-        words = _words(table, row)
-        if any(map(_SUMMARY.fullmatch, words)) and not _is_category(table, row):
-            totals.append(row)
-        elif _is_note(table, numeric, row, words):
-            notes.append(row)
-        else:
-            break
-        end = row
-    sums = [c.values[:end] for c in numeric if c.kind == "number"]
-    totals += _labelled_sums(table, sums, end)
-    if not totals and _ends_in_bare_sum(table, sums, end):
-        totals.append(end - 1)
+    # Walk up the closing rows that may be no data, then down them to the first that is none.
+    top = end
+    while top > max(end - _TAIL, 1) and (
+        _label(table, top - 1) or _is_note(table, numeric, top - 1)
+    ):
+        top -= 1
+    numbers = [c.values for c in numeric if c.kind == "number"]
+    labelled = [row for row in range(top, end) if _label(table, row)]
+    first = next((row for row in labelled if _summarizes(table, numbers, row)), end)
+    totals = [row for row in labelled if row >= first]
+    notes = [row for row in range(top, end) if row not in labelled]
+    body = min([first, *(row for row in notes if row > max(labelled, default=0))])
+    totals += _labelled_sums(table, [values[:body] for values in numbers], body)
+    if not totals and _ends_in_bare_sum(table, numbers, body):
+        totals.append(body - 1)
+    for row in labelled:
+        label = _label(table, row)
+        if row not in totals and label and label.lastgroup:
+            notices.append(
+                f"“{label[0]}” at {table.place(row)} was kept as data, since its numbers do not "
+                "sum up the rows above; delete the row if it is no observation."
+            )
     if totals:
-        more = f", as were {len(totals) - 1:,} more" if len(totals) > 1 else ""
+        more = f", with {len(totals) - 1:,} more" if len(totals) > 1 else ""
         notices.append(
             f"The row of totals or averages at {table.place(min(totals))} was left out{more}."
         )
@@ -55,7 +68,7 @@ def without_footers(table: Table) -> Table:
     if not notices:
         return table
     keep = np.arange(table.rows) < end
-    keep[totals] = False
+    keep[totals + notes] = False
     lines = table.lines
     if isinstance(lines, range):
         lines = np.arange(lines.start, lines.stop)
@@ -77,36 +90,70 @@ def _words(table: Table, row: int) -> list[str]:
     return [word for column in table.columns if (word := _word(column, row))]
 
 
-def _is_category(table: Table, row: int) -> bool:
-    """Whether a word such as "Average" is an ordinary level of its column, as in a rating."""
-    labelled = [c for c in table.columns if _SUMMARY.fullmatch(_word(c, row))]
-    if any(
-        c.kind != "text"
-        or (
-            re.search(_SUM, _word(c, row), re.IGNORECASE)
-            and not (c.values[:row] == c.values[row]).any()
+def _label(table: Table, row: int) -> re.Match[str] | None:
+    """The word that may mark a row as a summary, unless it is an ordinary level, as in a rating."""
+    leading = True
+    for column in table.columns:
+        if label := _SUMMARY.fullmatch(_word(column, row)):
+            fresh = not (column.values[:row] == column.values[row]).any()
+            if (label["sum"] and fresh) or (leading and (fresh or label["sum"])):
+                return label
+        leading = leading and np.isnan(column.values[row])
+    return None
+
+
+def _summarizes(table: Table, numbers: list[Floats], row: int) -> bool:
+    """Whether anything bears a row's label out; a firm may be called Total, and a person Max."""
+    label = _label(table, row)
+    if not label or any(c.strays.get(row) == label[0] for c in table.columns):
+        return label is not None
+    filled = [(v[row], v[:row][~np.isnan(v[:row])]) for v in numbers if not np.isnan(v[row])]
+    filled = [(value, above) for value, above in filled if len(above) > 1]
+    if not label.lastgroup:
+        statistics = (np.min, np.max, len, np.std, partial(np.std, ddof=1))
+        return len(filled) > 1 and any(
+            all(_rounds_to(value, statistic(above)) for value, above in filled)
+            for statistic in statistics
         )
-        for c in labelled
-    ):
-        return False
-    first = next(c for c in table.columns if _word(c, row) or not np.isnan(c.values[row]))
-    return first not in labelled or bool((first.values[:row] == first.values[row]).any())
+    if len(filled) < len(numbers) or _is_apart(table, row):
+        return True
+    if label["sum"]:
+        # A total may cover rows that the table does not list.
+        return any(
+            _adds_up(value, above) or value >= 0.9 * np.abs(above).sum() > 0
+            for value, above in filled
+        )
+    centres = [(value, [above.mean(), np.median(above)]) for value, above in filled]
+    agreeing = sum(any(_rounds_to(value, c) for c in found) for value, found in centres)
+    return 2 * agreeing >= len(filled)
 
 
-def _is_note(table: Table, numeric: list[Column], row: int, words: list[str]) -> bool:
-    if not words or any(not np.isnan(column.values[row]) for column in numeric):
+def _rounds_to(written: float, exact: Any) -> bool:
+    decimals = len(f"{written:.6f}".rstrip("0").partition(".")[2])
+    return bool(abs(written - exact) <= 0.5 / 10**decimals + 1e-3 * abs(exact))
+
+
+def _is_apart(table: Table, row: int) -> bool:
+    """Whether a gap sets a row off, wider than the one before it, as lines may be double-spaced."""
+    if table.lines is None or row < 2:
         return False
-    first = table.columns[0]
-    remark = " " in words[0] or ":" in words[0] or (row in first.strays and len(words) == 1)
-    return remark and bool(_word(first, row))
+    earlier, previous, line = table.lines[row - 2 : row + 1]
+    return bool(line - previous > previous - earlier)
+
+
+def _is_note(table: Table, numeric: list[Column], row: int) -> bool:
+    words, first = _words(table, row), table.columns[0]
+    if not _word(first, row) or any(not np.isnan(column.values[row]) for column in numeric):
+        return False
+    return " " in words[0] or ":" in words[0] or (row in first.strays and len(words) == 1)
 
 
 def _second_table(table: Table, numeric: list[Column]) -> int:
     """The row at which other names head the columns, after a gap; else the number of rows."""
-    if len(numeric) > 1 and table.lines is not None:
+    if len(numeric) > 1:
         for row in numeric[-1].strays:
             names = [column.strays.get(row, "") for column in numeric]
-            apart = row > 1 and any(table.lines[r] - table.lines[r - 1] > 1 for r in (row, row - 1))
+            apart = _is_apart(table, row) or _is_apart(table, row - 1)
             other = names != [column.name for column in numeric] and len(set(names)) == len(names)
             if apart and other and all(names) and not any(map(_SUMMARY.fullmatch, names)):
                 titled = all(np.isnan(column.values[row - 1]) for column in numeric)
@@ -134,26 +181,38 @@ def _labelled_sums(table: Table, sums: list[Floats], end: int) -> list[int]:
     rows = sorted(row for row in labelled if row < end)
     found: list[int] = []
     for before, row, after in zip([-1, *rows], rows, [*rows[1:], end], strict=False):
-        groups = [slice(before + 1, row), slice(row + 1, after)]
-        filled = [values for values in sums if not np.isnan(values[row])]
-        agreeing = max(sum(_adds_up(v[row], v[group]) for v in filled) for group in groups)
+        groups: list[slice | list[int]] = [slice(before + 1, row), slice(row + 1, after)]
         if row == rows[-1]:
-            agreeing = max(agreeing, sum(_adds_up(v[row], v[found]) for v in filled))
-        if agreeing and 2 * agreeing >= len(filled):
+            groups.append(found)
+        filled = [values for values in sums if not np.isnan(values[row])]
+        if any(_is_total([(v[row], v[group]) for v in filled]) for group in groups):
             found.append(row)
     return found
 
 
+def _is_total(columns: list[tuple[float, Floats]]) -> bool:
+    """Whether most cells are sums of their parts, and the rest lie among them as rates would."""
+    others = [(value, parts) for value, parts in columns if not _adds_up(value, parts)]
+    among = all((parts <= value).any() and (parts >= value).any() for value, parts in others)
+    return len(others) < len(columns) >= 2 * len(others) and among
+
+
 def _ends_in_bare_sum(table: Table, sums: list[Floats], end: int) -> bool:
-    """Whether the last row has no label, and is the sum of the others beyond coincidence."""
+    """Whether the last row has no label, and sums up the others beyond coincidence."""
     last = end - 1
     filled = [values for values in sums if not np.isnan(values[last])]
     if last < 3 or not filled or _words(table, last):
         return False
-    if not all(_adds_up(values[last], values[:last]) for values in filled):
+    if any(c.kind == "date" and not np.isnan(c.values[last]) for c in table.columns):
         return False
-    doubling = all(_adds_up(values[last - 1], values[: last - 1]) for values in filled)
-    return len(filled) < len(table.columns) or (len(filled) > 1 and last >= 5 and not doubling)
+    summed = all(_adds_up(values[last], values[:last]) for values in filled)
+    if _is_apart(table, last) and len(filled) > 1:
+        return summed or all(_rounds_to(v[last], np.nansum(v[:last]) / last) for v in filled)
+    if not summed or len(filled) < len(table.columns):
+        return summed
+    # In columns that are in proportion, one coincidence serves for all.
+    shares = np.nan_to_num([values[:last] / values[last] for values in filled])
+    return last >= 5 and not np.allclose(shares, shares[0], rtol=0.01, atol=0)
 
 
 def _kept(column: Column, keep: Mask) -> Column:

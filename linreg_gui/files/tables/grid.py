@@ -9,8 +9,9 @@ import numpy as np
 from linreg_gui.core.arrays import Indices
 from linreg_gui.files.tables.cells import Cells
 from linreg_gui.files.tables.kinds import is_value
-from linreg_gui.files.tables.layout import Layout, Row, is_comment, is_empty
+from linreg_gui.files.tables.layout import Layout
 from linreg_gui.files.tables.options import ReadOptions
+from linreg_gui.files.tables.rows import Row, is_comment, is_empty
 
 
 @dataclass(frozen=True)
@@ -50,12 +51,9 @@ def block_of_rows(rows: Iterable[Row], layout: Layout, *, spaced: bool) -> Block
     for line, cells in rows:
         if line < layout.first_line or is_empty(cells) or is_comment(cells):
             continue
-        if len(cells) != width:
-            if _fits(cells, width, spaced):
-                cells = cells[:width] + [""] * (width - len(cells))
-            else:
-                misfits.append(line)
-                cells = [""] * width
+        if len(cells) != width and not (cells := fitted(cells, width, spaced=spaced)):
+            misfits.append(line)
+            cells = [""] * width
         lines.append(line)
         kept.append(cells)
     return block_of(lines, kept, width, Cells.of_texts, misfits)
@@ -72,10 +70,13 @@ def block_of(
     return Block(np.array(lines, np.intp), columns, misfits)
 
 
-def _fits(cells: list[str], width: int, spaced: bool) -> bool:
+def fitted(cells: list[str], width: int, *, spaced: bool) -> list[str]:
+    """A row as exactly `width` cells, or as none if they cannot be matched to the columns."""
     if len(cells) < width:
         # Between spaces, nothing says which cell is the absent one.
-        return not spaced or not any(map(is_value, cells))
+        unsure = spaced and any(map(is_value, cells))
+        return [] if unsure else cells + [""] * (width - len(cells))
     surplus = cells[width:]
     remark = is_value(cells[width - 1]) and not any(map(is_value, surplus))
-    return is_empty(surplus) or remark or surplus[0].lstrip().startswith("#")
+    fits = is_empty(surplus) or remark or surplus[0].lstrip().startswith("#")
+    return cells[:width] if fits else []

@@ -9,22 +9,22 @@ from itertools import islice, pairwise
 from linreg_gui.core.errors import InputError
 from linreg_gui.files.tables import limits
 from linreg_gui.files.tables.cells import is_blank
+from linreg_gui.files.tables.codes import missing_codes
 from linreg_gui.files.tables.kinds import is_value, kind_of_cell
 from linreg_gui.files.tables.numerals import MEASURES, MONEY
+from linreg_gui.files.tables.rows import MARKERS, SAMPLE_ROWS, Row, is_comment, is_empty
 
-Row = tuple[int, list[str]]
-"""A line's number and its cells."""
-
-SAMPLE_ROWS = 200
-_MARKERS = ("#", "//", "%")
+_TYPE = r"<[a-z]{3,4}>"
+"""What R prints under a name, such as <dbl>."""
 _UNIT = re.compile(
     rf"[(\[].*[)\]]|(?:in )?(?:{MONEY}|{MEASURES})|\S{{1,5}}/\S{{1,5}}|\w{{1,3}}(?:[²³]|\^\d)"
     r"|[kM][$€£]|(?i:units?|count|number|index|points|score|sq\.? ?(?:ft|m)|m[23]"
     r"|secs?|seconds|minutes|hours|hrs?|days|weeks|months|years|yrs?"
     r"|met(?:er|re)s|miles|feet|inch(?:es)?|in|dollars|euros?|pounds|percent|thousands|millions"
     r"|deg\w* ?[CF]?|rad|pp[mb]|[khm]?pa|m?bar|psi|rpm|mpg|hp|pcs|volts?|m?mol|db|kcal)"
-    r"|[mk]?[VAJN]|[KCF]"
+    rf"|[mk]?[VAJN]|[KCF]|{_TYPE}"
 )
+_NO_UNIT = re.compile(rf"^(?:[(\[](.*)[)\]]|-+|{_TYPE})$")
 
 
 @dataclass(frozen=True)
@@ -35,21 +35,9 @@ class Layout:
     header_row: int
     first_line: int
     """The data begins here or below."""
+    missing: tuple[float, ...]
+    """Numbers that the lines above the table declare to mean no value."""
     notices: tuple[str, ...]
-
-
-def is_empty(cells: Sequence[str]) -> bool:
-    return not cells or not (cells[0].strip() or "".join(cells).strip())
-
-
-def is_comment(cells: Sequence[str]) -> bool:
-    """Whether a row is a remark. Data may begin with #N/A, #12 or #ff0000."""
-    first = cells[0].lstrip() if cells else ""
-    if not first.startswith(_MARKERS) or (len(first) > 1 and is_blank(first) and len(cells) > 1):
-        return False
-    if len(cells) == 1:
-        return not re.match(r"#\w\S*[,;|\s]+[-+$]?\.?\d", first)
-    return first in _MARKERS or first[1:2].isspace() or not any(map(is_value, cells[1:]))
 
 
 def find_layout(rows: Sequence[Row], header_row: int | None, separator: str | None) -> Layout:
@@ -64,7 +52,7 @@ def find_layout(rows: Sequence[Row], header_row: int | None, separator: str | No
         )
         raise InputError(f"The table is empty{where}.")
     limits.check_table(1, max(len(cells) for _, cells in sample))
-    body = _Body(sample, separator)
+    body = _Body(_without_settings(sample) if header_row is None else sample, separator)
     if header_row is None:
         header = body.find_header([row for row in rows if row[0] <= sample[-1][0]])
     else:
@@ -96,11 +84,23 @@ def find_layout(rows: Sequence[Row], header_row: int | None, separator: str | No
         )
     return Layout(
         names=_padded(names, width),
-        units=_padded([re.sub(r"^[(\[](.*)[)\]]$|^-+$", r"\1", u.strip()) for u in units], width),
+        units=_padded([_NO_UNIT.sub(r"\1", unit.strip()) for unit in units], width),
         header_row=header[0] if header else 0,
         first_line=first_line,
+        missing=missing_codes(" ".join(cells) for line, cells in rows if line < top),
         notices=tuple(notices),
     )
+
+
+def _without_settings(sample: list[Row]) -> list[Row]:
+    """Drop an instrument's lines such as "Points,100", which could pass for data."""
+    start = next((i for i, (_, cells) in enumerate(sample) if is_value(cells[0])), 0)
+    above, below = sample[:start], sample[start:]
+    values = [sum(map(is_value, cells)) for _, cells in above]
+    headed = values[-1:] == [0] and _reach(above[-1][1]) > 1 and max(values) == 1
+    if headed and len(below) > 2 and 5 * sum(is_value(c[0]) for _, c in below) > 4 * len(below):
+        return [row for row, count in zip(above, values, strict=True) if not count] + below
+    return sample
 
 
 def _padded(cells: Sequence[str], width: int) -> tuple[str, ...]:
@@ -167,17 +167,20 @@ class _Body:
         if ranked := [(rank, row) for row in above if (rank := self._rank(row[1]))]:
             rank, header = max(ranked)
             # Under the names may stand a row of units, which is as full as they are.
-            earlier = [row for other, row in ranked if row[0] < header[0] and other >= rank[:2]]
-            if earlier and _are_units(header[1]):
-                return earlier[-1]
+            before = [
+                r for r in above if r < header and (self._rank(r[1]) or not is_comment(r[1]))
+            ][-1:]
+            if _are_units(header[1]) and any(r in before and k >= rank[:2] for k, r in ranked):
+                return before[0]
             if not self._has_numbered_names(start[1]) or rank[0] >= _reach(start[1]):
                 return header
         if self._has_numbered_names(start[1]):
             return start
-        # Lines such as "Samples,100" can pass for data until the real header comes.
+        # Settings above a table of labelled rows can pass for data until the header comes.
         for row in self._sample[: min(30, len(self._sample) // 2 + 1)]:
             distinct = {cell for cell in row[1] if kind_of_cell(cell) == "text"}
-            if len(distinct) == _reach(row[1]) >= self.common_reach:
+            title = self._separator == "space" and len(distinct) > self.width
+            if len(distinct) == _reach(row[1]) >= self.common_reach and not title:
                 return row
         if above and above[-1][0] == start[0] - 1:
             self._refuse_split_numbers(above[-1])
@@ -213,15 +216,19 @@ class _Body:
     def names(self, cells: list[str]) -> list[str]:
         if is_comment(cells):
             first = re.sub(r"^\s*(#+(?! ?(of |$))|//)\s*", "", cells[0])
-            lone = self._separator == "space" and cells[0] in _MARKERS and len(cells) > self.width
+            lone = self._separator == "space" and cells[0] in MARKERS and len(cells) > self.width
             cells = cells[1:] if lone else [first, *cells[1:]]
+        if self._separator == "space" and len(cells) > self.width and cells[0] == "Data:":
+            cells = cells[1:]
         return self.fitted(cells)
 
     def fitted(self, cells: list[str]) -> list[str]:
         """Put names over their columns: R and pandas write none over the row labels."""
         if len(cells) == self.common_reach - 1 and len(cells) > 1:
             labels = [row[0].strip() for row in self._data]
-            if _count_up(labels, 0.7) or (0 not in self.values and len(set(labels)) == len(labels)):
+            whole = all(map(str.isdecimal, labels)) and not self._could_be_split_numbers()
+            distinct = len(set(labels)) == len(labels)
+            if _count_up(labels, 0.7) or (distinct and (whole or 0 not in self.values)):
                 return ["", *cells]
         return cells
 
@@ -237,7 +244,8 @@ class _Body:
         if numbers != [str(n) for n in range(len(numbers))]:
             return False
         whole = any(cell.lstrip("-").isdecimal() for row in rest for cell in row)
-        return not cells[0].strip() or (len(numbers) > 2 and not whole)
+        computed = any(re.search(r"\.\d{6}", cell) for cell in rest[0])
+        return not cells[0].strip() or ((len(numbers) > 2 or computed) and not whole)
 
     def _could_be_split_numbers(self) -> bool:
         digits = (row[i].strip().lstrip("-").isdecimal() for row in self._data for i in self.values)

@@ -28,11 +28,13 @@ def _pattern(mark: str, other: str) -> re.Pattern[str]:
         rf"""(?:'|=")?(?P<before>[-−–+(]?)\s*(?P<prefix>{MONEY})?\s*(?P<after>[-−–+(]?)"""
         rf"(?=[{mark}]?9)(?P<whole>{grouped}|9*)(?:[{mark}](?P<fraction>9*))?"
         rf"(?:[eEdD](?=[-−+]|(?<=[eE]))(?P<exponent>[-−+]?9{{1,4}}))?"
-        rf"""(?P<close>\)?)\s*(?P<suffix>{MONEY}|{MEASURES})?(?P<last>[-)]?)"?"""
+        rf"""(?P<close>\)?)\s*(?P<suffix>{MONEY}|{MEASURES})?(?P<last>[-)]?)["']?"""
+        r"(?: ?\[\w{1,3}\])*(?: +#.*)?"  # A footnote's mark, or a remark.
     )
 
 
 _PATTERNS = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
+_ACCOUNTING_ZERO = re.compile(rf"(?P<prefix>{MONEY}) *-|- *(?P<suffix>{MONEY})")
 _LEADING_ZERO = re.compile(rb"(?<![\d.,])0\d*([.,])\d")
 
 
@@ -46,11 +48,20 @@ class Form:
     decimals: int
     exponent_sign: int
     unit: str
+    grouped: bool = False
+
+    @property
+    def bare(self) -> bytes:
+        """The shape of its digits and decimal point alone."""
+        whole = b"9" * (self.places - self.decimals)
+        return whole + b"." + b"9" * self.decimals if self.decimals else whole or b"0"
 
 
 @lru_cache(maxsize=4096)
 def form_of(shape: str, decimal: str) -> Form | None:
     """How a shape reads with the given decimal mark, if it is a number."""
+    if zero := _ACCOUNTING_ZERO.fullmatch(shape):
+        return Form(False, 0, 0, 0, zero["prefix"] or zero["suffix"])
     match = _PATTERNS[decimal].fullmatch(" ".join(shape.split())) if len(shape) < 400 else None
     if not match or (match["prefix"] and match["suffix"]):
         return None
@@ -59,17 +70,25 @@ def form_of(shape: str, decimal: str) -> Form | None:
         return None
     decimals = len(match["fraction"] or "")
     exponent = match["exponent"]
+    if exponent and "9" in match.string[match.end("exponent") :]:
+        return None
     return Form(
         negative=signs not in ("", "+"),
         places=match["whole"].count("9") + decimals,
         decimals=decimals,
         exponent_sign=0 if not exponent else -1 if exponent[0] in _MINUS else 1,
         unit=match["prefix"] or match["suffix"] or "",
+        grouped=bool(match["group"]),
     )
 
 
 def is_number(shape: str) -> bool:
-    return "9" in shape and bool(form_of(shape, "point") or form_of(shape, "comma"))
+    return bool(form_of(shape, "point") or form_of(shape, "comma"))
+
+
+def is_grouped(piece: Cells, decimal: str) -> bool:
+    """Whether any cell has a thousands mark."""
+    return any(form.grouped for shape, _ in piece.shapes if (form := form_of(shape, decimal)))
 
 
 @dataclass(frozen=True)
@@ -138,6 +157,8 @@ def read_numbers(piece: Cells, decimal: str, unit: str) -> Floats:
 
 
 def _evaluate(form: Form, digits: Digits) -> Floats:
+    if not form.exponent_sign:
+        digits = digits[:, : form.places]
     if form.places <= 15 and not form.exponent_sign:
         # Both operands are exact, so the quotient is correctly rounded.
         return whole_numbers(digits) / float(10**form.decimals)

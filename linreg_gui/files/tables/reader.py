@@ -74,7 +74,7 @@ def _opened(source: Path | bytes) -> BinaryIO:
             raise InputError(f"“{source}” is not a file; choose a file, not a folder.")
         if source.is_file():
             limits.check_file(source.stat().st_size)
-            return source.open("rb")
+            return source.open("rb", buffering=0)
         # A pipe cannot be read twice.
         with source.open("rb") as pipe:
             source = pipe.read(limits.FILE_BYTES + 1)
@@ -104,7 +104,8 @@ def _read(
         grid = read_sheet(stream, options, gathering, preview=preview)
         return _finished(name, grid, *_typed(grid, typing))
 
-    file = TextFile(stream, options)
+    stream.seek(0)
+    file = TextFile(stream.read(), options)
     grid = file.grid(gathering, preview=preview)
     in_bulk = {i for b in grid.blocks for i, c in enumerate(b.columns) if c.numbers is not None}
     table, typist = _typed(grid, typing)
@@ -131,7 +132,7 @@ def _typed(grid: Grid, progress: Progress) -> tuple[Table, Typist]:
     ]
     for block in grid.blocks:
         block.columns.clear()
-    typist = Typist(grid.understood, grid.understood.separator, lines, progress)
+    typist = Typist(grid.understood, lines, progress, grid.layout.missing)
     return Table("", tuple(typist.columns(names, sources)), lines), typist
 
 

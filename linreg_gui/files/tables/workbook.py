@@ -15,8 +15,9 @@ from linreg_gui.files.tables import limits
 from linreg_gui.files.tables.cells import Cells
 from linreg_gui.files.tables.grid import Grid, block_of
 from linreg_gui.files.tables.kinds import is_value
-from linreg_gui.files.tables.layout import SAMPLE_ROWS, Row, find_layout, is_comment, is_empty
+from linreg_gui.files.tables.layout import find_layout
 from linreg_gui.files.tables.options import ReadOptions
+from linreg_gui.files.tables.rows import SAMPLE_ROWS, Row, is_comment, is_empty, upright
 
 _BLOCK_CELLS = 20_000
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
@@ -41,7 +42,9 @@ def read_sheet(
         raise InputError(f"The sheet “{sheet.name}” is empty; choose another (--sheet).")
 
     rows = _rows(sheet)
-    head = list(islice(rows, 2 * SAMPLE_ROWS + (options.header_row or 0)))
+    head = upright(
+        list(islice(rows, 2 * SAMPLE_ROWS + (options.header_row or 0))), options.header_row
+    )
     layout = find_layout([_as_text(row) for row in head], options.header_row, None)
     data = (row for row in chain(head, rows) if row[0] >= layout.first_line and _holds_data(row))
     wanted = islice(data, limits.PREVIEW_ROWS if preview else None)
@@ -49,7 +52,7 @@ def read_sheet(
     while batch := list(islice(wanted, _BLOCK_CELLS // sheet.width + 1)):
         lines, cells = [row[0] for row in batch], [row[1] for row in batch]
         blocks.append(block_of(lines, cells, len(layout.names), Cells.of_objects))
-        progress(lines[-1] / (sheet.end[0] + 1))
+        progress(min(lines[-1] / (sheet.end[0] + 1), 1.0))
     notices = []
     if options.sheet is None and len(names) > 1:
         notices.append(f"The sheet “{sheet.name}” was read, of {len(names)} in the workbook.")

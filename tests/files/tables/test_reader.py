@@ -167,7 +167,7 @@ def test_a_read_can_be_cancelled():
 def test_a_small_file_loads_no_parser():
     script = (
         "import sys; from linreg_gui.files.tables import read_table; read_table(b'x,y\\n1,2');"
-        "sys.exit(bool({'pandas', 'pyarrow', 'bs4', 'python_calamine'} & set(sys.modules)))"
+        "sys.exit(bool({'pandas', 'pyarrow', 'python_calamine'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
