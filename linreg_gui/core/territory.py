@@ -7,8 +7,10 @@ import numpy as np
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.polyline import Span
+from linreg_gui.core.problem import Problem
 from linreg_gui.core.slices import Slice
 from linreg_gui.core.trace import Trace
+from linreg_gui.core.view import View
 
 _HIGHEST = 3
 """A path is followed up to this many times the height of the highest start."""
@@ -37,12 +39,23 @@ class Territory:
         return bool(inside.all() and (ratios > 0.7).all() and (ratios < 1.3).all())
 
 
-def chosen_axes(across: int, up: int, size: int) -> tuple[int, int]:
+def chosen_axes(view: View, problem: Problem) -> tuple[int, int]:
     """Two different parameters of a problem that has at least two."""
-    if size == 2:
+    last = problem.size - 1
+    if last == 1:
         return 0, 1
-    across, up = min(across, size - 1), min(up, size - 1)
-    return (across, up) if across != up else (0 if up else 1, up)
+    # Centring frees the intercept from the weights, so the valley lies between two weights.
+    first = int(problem.model.intercept and problem.model.scale.startswith("zscore"))
+    across = min(first if view.across is None else view.across, last)
+    up = min(first + 1 if view.up is None else view.up, last)
+    other = first if up != first else first + 1
+    if across != up:
+        return across, up
+    return (across, other) if view.up is None else (other, up)
+
+
+def bowl_axis(view: View, problem: Problem) -> int:
+    return min(int(problem.model.intercept) if view.up is None else view.up, problem.size - 1)
 
 
 @np.errstate(all="ignore")

@@ -80,8 +80,12 @@ class View(Settings):
     parameter: int | None = setting(
         int, "Parameter", "the element of θ to follow by step; else all", default=None, low=0
     )
-    across: int = setting(int, "Across", "the element of θ on the x axis", default=0, low=0)
-    up: int = setting(int, "Up", "the element of θ on the y axis, and the bowl's", default=1, low=0)
+    across: int | None = setting(
+        int, "Across", "the element of θ on the x axis", default=None, low=0
+    )
+    up: int | None = setting(
+        int, "Up", "the element of θ on the y axis, and the bowl's", default=None, low=0
+    )
     equal_axes: bool = setting(bool, "Equal axes", "draw right angles true", default=False)
     azimuth: float = setting(float, "Turn", "of the 3D surface, in degrees", default=-55.0)
     elevation: float = setting(

@@ -117,6 +117,8 @@ class Engine:
         if self._problem and experiment is self._experiment:
             return self._problem
         problem = pose(experiment.table, experiment.model, request.posed or self._problem, progress)
+        # The contours mark the unpenalized minimum, and the GUI thread must not be left to find it.
+        _ = problem.unpenalized
         known = self._courses if problem is self._problem else {}
         recipes = [replace(run, colour=0, hidden=False) for run in experiment.runs]
         # Nothing is kept until every run has been accepted.

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem
 from linreg_gui.core.notation import counted, listed
 from linreg_gui.ui.figures.contents import FIGURES, plots_in
 from linreg_gui.ui.plots.canvas import Canvas
-from linreg_gui.ui.plots.catalogue import drawable
+from linreg_gui.ui.plots.catalogue import drawable, pane_types
 from linreg_gui.ui.plots.legend import Entry, Legend, run_entry
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.frame import Frame, RunFrame, Study
@@ -129,7 +129,11 @@ class Slide:
 
     def _entries(self) -> list[Entry]:
         frame = self._frame
-        if frame.view.side_by_side or self._key in ("scalings", "penalty"):
+        if frame.view.side_by_side or not any(
+            kind.shows_every_run
+            for plot in plots_in(frame.view, self._key)
+            for kind in pane_types(plot)
+        ):
             return []
         return [self._entry(run) for run in frame.visible]
 

@@ -14,7 +14,7 @@ from linreg_gui.core.arrays import Floats
 from linreg_gui.core.notation import number
 from linreg_gui.core.polyline import Span, Window, clipped, segments_of
 from linreg_gui.core.slices import Slice
-from linreg_gui.core.territory import bowl_spans
+from linreg_gui.core.territory import bowl_axis, bowl_spans
 from linreg_gui.ui.plots.landmarks import StartHandle, draw_arrow, draw_star, draw_start
 from linreg_gui.ui.plots.layer import Layer, draw_apart, draw_joined, polygon, scalable
 from linreg_gui.ui.plots.legend import Entry
@@ -46,7 +46,7 @@ class BowlPane(SlicePane):
         self._spans: tuple[Span, Span] = ((0, 1), (0, 1))
 
     def draw(self, frame: Frame, runs: Sequence[RunFrame]) -> None:
-        index = min(frame.view.up, frame.problem.size - 1)
+        index = bowl_axis(frame.view, frame.problem)
         cut, shown = self.survey(frame, (index,))
         if shown is not self._framed:
             self._framed, self._spans = shown, bowl_spans(cut, shown)

@@ -15,7 +15,7 @@ from linreg_gui.ui.plots.layer import Layer, blend
 from linreg_gui.ui.plots.legend import Entry
 from linreg_gui.ui.plots.marks import draw_arrowhead
 from linreg_gui.ui.plots.pane import Pane
-from linreg_gui.ui.plots.paths import Paths, Route
+from linreg_gui.ui.plots.paths import Paths, Route, diverges
 from linreg_gui.ui.plots.step_cursor import StepCursor
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.frame import Frame, RunFrame
@@ -193,7 +193,3 @@ class StepPane(Pane):
 
 def band_pen(theme: Theme, colour: QColor, width: float) -> QPen:
     return theme.pen(blend(theme.paper, colour, 0.45), width)
-
-
-def diverges(run: RunFrame) -> bool:
-    return (run.final or run.now).status == "diverged"

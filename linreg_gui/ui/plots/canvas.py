@@ -5,7 +5,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 
 from linreg_gui.ui.plots.axis import name_height, write_name
 from linreg_gui.ui.plots.catalogue import drawable, pane_types
@@ -17,6 +17,14 @@ from linreg_gui.workspace.workspace import Workspace
 
 _SHAPE = 1.25
 """The width over the height that a small plot is happiest with."""
+_Key = Qt.Key
+_ARROWS = {
+    _Key.Key_Left: (-1, 0),
+    _Key.Key_Right: (1, 0),
+    _Key.Key_Up: (0, 1),
+    _Key.Key_Down: (0, -1),
+}
+_ZOOMS = {_Key.Key_Plus: 1.25, _Key.Key_Equal: 1.25, _Key.Key_Minus: 0.8}
 
 
 class _SharedName(pg.GraphicsWidget):  # type: ignore[misc]
@@ -54,7 +62,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         for item in (self.legend, *self._names):
             item.setParentItem(self.ci)
         self.setBackground(theme.paper)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMinimumSize(120, 90)
 
     def show_plot(self, key: str, side_by_side: bool = False, names_runs: bool = True) -> None:
@@ -85,7 +93,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if self._frame:
+        if self._frame and not self.closed:
             self._arrange(self._frame)
             self.draw(self._frame)
 
@@ -93,6 +101,20 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         super().mouseDoubleClickEvent(event)
         if event.button() == Qt.MouseButton.LeftButton:
             self.reframe()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key in _ARROWS:
+            self.panes[0].steer(*_ARROWS[key])
+        elif key in _ZOOMS:
+            self.panes[0].magnify(_ZOOMS[key])
+        else:
+            event.ignore()
+
+    def drawForeground(self, painter: QPainter, _exposed: QRectF) -> None:
+        if self.hasFocus():
+            painter.setPen(QPen(self.theme.accent, 1))
+            painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
     def _shares(self, frame: Frame) -> list[tuple[RunFrame, ...]]:
         if self.side_by_side and frame.visible:
@@ -131,7 +153,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         zoom = self.theme.zoom
         room = QRectF(self.rect()).adjusted(4 * zoom, 2, -12 * zoom, -3 * zoom)
         entries: list[Entry] = []
-        if self.names_runs and not self.side_by_side:
+        if self.names_runs and self.panes[0].shows_every_run and not self.side_by_side:
             entries += [run_entry(self.theme, run) for run in frame.visible]
         entries += self.panes[0].key_entries(frame)
         indent = 6 if self.side_by_side or len(entries) > 3 else self.panes[0].vb.x()

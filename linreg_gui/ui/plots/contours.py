@@ -50,10 +50,11 @@ class ContourPane(SlicePane):
         self._starts = np.zeros((0, 2))
         self._leader: RunFrame | None = None
         self._settled_on: object = None
+        self._dragging = False
         self._taken: list[QRectF] = []
 
     def draw(self, frame: Frame, runs: Sequence[RunFrame]) -> None:
-        axes = across, up = chosen_axes(frame.view.across, frame.view.up, frame.problem.size)
+        axes = across, up = chosen_axes(frame.view, frame.problem)
         cut, shown = self.survey(frame, axes, style=frame.view.equal_axes)
         self.name_axes(parameter_name(frame, across), parameter_name(frame, up))
         if not self.moved_by_hand:
@@ -71,7 +72,8 @@ class ContourPane(SlicePane):
         self.handle.put(starts, axes, self._starts)
         self._leader = leading(frame, runs)
         # Words make way for the paths once those have stopped changing.
-        if frame.settled and not frame.request.dragging:
+        self._dragging = frame.request.dragging
+        if frame.settled and not self._dragging:
             self._settled_on = tuple(run.trace for run in runs)
         self._rings.keep((cut, self._settled_on))
         self._landmarks.keep((cut, self._settled_on, self._starts.tobytes()))
@@ -104,7 +106,9 @@ class ContourPane(SlicePane):
 
     def _paint_rings(self, painter: QPainter, window: Window) -> None:
         if self.cut:
-            avoided = self._avoided(window) if self._has_room(window) else None
+            # Costs on a bowl that is changing under the hand would only flicker.
+            labelled = self._has_room(window) and not self._dragging
+            avoided = self._avoided(window) if labelled else None
             paint_rings(painter, self.theme, window, self.cut, avoided)
 
     def _paint_landmarks(self, painter: QPainter, window: Window) -> None:

@@ -8,7 +8,9 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from linreg_gui.core.notation import symbols
+from linreg_gui.core.problem import Problem
 from linreg_gui.core.scatter import is_numeric, plotted_feature
+from linreg_gui.core.territory import bowl_axis, chosen_axes
 from linreg_gui.core.view import View
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
@@ -92,7 +94,7 @@ class Header(QWidget):
         """Offer those of the named settings that apply to this frame of the plot `key`."""
         view = self._workspace.view
         settings = [getattr(view, name) for name in names]
-        state = (frame.problem.dataset, frame.problem.size, frame.experiment.notation)
+        state = (frame.problem.dataset, frame.problem.model, frame.experiment.notation)
         if (state, key, names, settings) == self._shown:
             return
         self._shown = (state, key, names, settings)
@@ -108,7 +110,7 @@ class Header(QWidget):
             if isinstance(control, QToolButton):
                 control.setChecked(getattr(view, name))
             elif choices is not None:
-                control.present(choices, getattr(view, name))
+                control.present(choices, _in_effect(name, key, view, frame.problem))
 
     def _add(self, name: str, order: Sequence[str]) -> None:
         later = [self._controls[n] for n in order[order.index(name) :] if n in self._controls]
@@ -164,6 +166,12 @@ def _plots(chooser: str, frame: Frame) -> Choices:
             return {**plots, "contours": "The bowl"}
         del plots["contours"], plots["surface"]
     return plots
+
+
+def _in_effect(name: str, key: str, view: View, problem: Problem) -> object:
+    if name not in ("across", "up"):
+        return getattr(view, name)
+    return bowl_axis(view, problem) if key == "bowl" else chosen_axes(view, problem)[name == "up"]
 
 
 def _offer(name: str, key: str, frame: Frame) -> Choices | None:

@@ -25,6 +25,7 @@ class Pane(pg.PlotItem):  # type: ignore[misc]
     controls: ClassVar[tuple[str, ...]] = ()
     """The settings of `View` that the plot's header offers."""
     gridded: ClassVar[bool] = False
+    shows_every_run: ClassVar[bool] = True
 
     def __init__(self, theme: Theme, workspace: Workspace | None) -> None:
         axes = {side: Axis(side, theme) for side in ("left", "bottom", "top")}
@@ -58,6 +59,16 @@ class Pane(pg.PlotItem):  # type: ignore[misc]
     def reframe(self) -> None:
         """Forget the user's zoom and pan, so that the next `draw` frames the plot afresh."""
         self.moved_by_hand, self._held = False, None
+
+    def steer(self, across: int, up: int) -> None:
+        """Answer an arrow key."""
+        (left, right), (bottom, top) = self.vb.viewRange()
+        self.vb.translateBy(x=across * (right - left) / 10, y=up * (top - bottom) / 10)
+        self.vb.sigRangeChangedManually.emit([True, True])
+
+    def magnify(self, factor: float) -> None:
+        self.vb.scaleBy((1 / factor, 1 / factor))
+        self.vb.sigRangeChangedManually.emit([True, True])
 
     def hold_view(self, across: Span, up: Span) -> None:
         """Frame the plot so, unless the user has zoomed or panned."""

@@ -63,6 +63,8 @@ class _Storeys:
 
 
 class PenaltyPane(Pane):
+    shows_every_run = False
+
     def __init__(self, theme: Theme, workspace: Workspace | None) -> None:
         super().__init__(theme, workspace)
         self.path: PenaltyPath | None = None

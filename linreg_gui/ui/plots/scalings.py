@@ -20,6 +20,7 @@ _LINE = 15
 
 class _ScalingPane(ContourPane):
     raw: ClassVar[bool]
+    shows_every_run = False
 
     def __init__(self, theme: Theme, workspace: Workspace | None) -> None:
         super().__init__(theme, workspace)

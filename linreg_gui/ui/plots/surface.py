@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
 
@@ -26,6 +27,7 @@ from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
 _DEGREES_A_PIXEL = 0.45
+_DEGREES_A_KEY = 5
 _WIDEST = 1.9
 """How much the picture may be stretched sideways to use its room."""
 _LIGHT = np.array([-0.45, 0.7, 0.55])
@@ -40,11 +42,15 @@ class _Turntable(Layer):
     def mouseDragEvent(self, event: Any) -> None:
         if self.workspace and event.button() == Qt.MouseButton.LeftButton:
             event.accept()
-            view, moved = self.workspace.view, (event.pos() - event.lastPos()) * _DEGREES_A_PIXEL
-            self.workspace.look(
-                azimuth=round((view.azimuth - moved.x() + 180) % 360 - 180, 2),
-                elevation=round(min(max(view.elevation + moved.y(), 0.0), 90.0), 2),
-            )
+            _turn(self.workspace, *pg.Point((event.pos() - event.lastPos()) * _DEGREES_A_PIXEL))
+
+
+def _turn(workspace: Workspace, right: float, down: float) -> None:
+    view = workspace.view
+    workspace.look(
+        azimuth=round((view.azimuth - right + 180) % 360 - 180, 2),
+        elevation=round(min(max(view.elevation + down, 0.0), 90.0), 2),
+    )
 
 
 class SurfacePane(SlicePane):
@@ -65,7 +71,7 @@ class SurfacePane(SlicePane):
         self.vb.sigResized.connect(self._fit)
 
     def draw(self, frame: Frame, runs: Sequence[RunFrame]) -> None:
-        axes = list(chosen_axes(frame.view.across, frame.view.up, frame.problem.size))
+        axes = list(chosen_axes(frame.view, frame.problem))
         cut, shown = self.survey(frame, tuple(axes))
         if self.relief is None or (self.relief.cut, self.relief.shown) != (cut, shown):
             self.relief = Relief(cut, shown)
@@ -85,6 +91,10 @@ class SurfacePane(SlicePane):
 
     def key_entries(self, frame: Frame) -> Sequence[Entry]:
         return held_note(frame)
+
+    def steer(self, across: int, up: int) -> None:
+        if self.workspace:
+            _turn(self.workspace, _DEGREES_A_KEY * across, -_DEGREES_A_KEY * up)
 
     def _fit(self) -> None:
         if self.relief:

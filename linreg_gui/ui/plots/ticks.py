@@ -4,10 +4,11 @@ A scale offers ever sparser sets of ticks for a range, and the axis takes the fi
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import lru_cache
 from itertools import count
 
 _MOST = 14
@@ -28,7 +29,7 @@ Scale = Callable[[float, float], Iterator[Ticks]]
 
 def linear(low: float, high: float) -> Iterator[Ticks]:
     for values in _round_values(low, high):
-        yield _ticks(values, float)
+        yield _ticks(tuple(values), float)
 
 
 def logarithmic(low: float, high: float) -> Iterator[Ticks]:
@@ -36,7 +37,7 @@ def logarithmic(low: float, high: float) -> Iterator[Ticks]:
     low, high = max(low, -307), min(high, 308)
     if high - low < 1:
         for values in _round_values(10**low, 10**high) if low < high else ():
-            yield _ticks([value for value in values if value > 0], math.log10)
+            yield _ticks(tuple(value for value in values if value > 0), math.log10)
         return
     for values in _decades(low, high):
         terse = 10**4 if values and values[-1] >= 10**6 else 10**6
@@ -144,7 +145,9 @@ def _decades(low: float, high: float) -> Iterator[list[Decimal]]:
             yield [value for value in values if low <= value.log10() <= high]
 
 
-def _ticks(values: list[Decimal], place: Callable[[Decimal], float]) -> Ticks:
+# Laying out, dragging and small plots all ask for the same ticks again and again.
+@lru_cache(maxsize=256)
+def _ticks(values: tuple[Decimal, ...], place: Callable[[Decimal], float]) -> Ticks:
     positions = tuple(map(place, values))
     if len(values) > 1 and max(len(v.normalize().as_tuple().digits) for v in values) > _MOST_DIGITS:
         origin = min(values, key=lambda value: len(value.normalize().as_tuple().digits))
@@ -153,7 +156,7 @@ def _ticks(values: list[Decimal], place: Callable[[Decimal], float]) -> Ticks:
     return Ticks(positions, _written(values))
 
 
-def _written(values: list[Decimal]) -> tuple[str, ...]:
+def _written(values: Sequence[Decimal]) -> tuple[str, ...]:
     """Write values alike: all in full with the same decimals, or all with exponents."""
     trimmed = [value.normalize() for value in values]
     size = max((value.adjusted() for value in trimmed if value), default=0)

@@ -182,3 +182,35 @@ def test_odd_problems_draw_without_complaint_and_without_a_workspace(qtbot, case
             canvas.grab()
             assert np.isfinite(canvas.panes[0].vb.viewRange()).all()
             assert len(canvas.panes[0].getAxis("left").ticks.labels) >= 2
+
+
+def test_the_keyboard_pans_zooms_and_turns_a_plot(show, qtbot):
+    workspace, area, _ = show(surface_plot="surface")
+    box, azimuth = area.fit.canvas.panes[0].vb, workspace.view.azimuth
+    left, right = box.viewRange()[0]
+    qtbot.keyClick(area.fit.canvas, Qt.Key.Key_Right)
+    assert box.viewRange()[0][0] == pytest.approx(left + (right - left) / 10)
+    qtbot.keyClick(area.fit.canvas, Qt.Key.Key_Plus)
+    assert np.ptp(box.viewRange()[0]) == pytest.approx(0.8 * (right - left))
+    qtbot.keyClick(area.surface.canvas, Qt.Key.Key_Right)
+    assert workspace.view.azimuth == azimuth - 5
+
+
+@pytest.mark.parametrize(("scale", "pair"), [("zscore", (1, 2)), ("none", (0, 1))])
+def test_the_first_pair_shown_is_one_with_a_valley(show, scale, pair):
+    _, area, _ = show(table(x=X, z=X**2, y=Y), model={"scale": scale})
+    assert area.surface.canvas.panes[0].cut.axes == pair
+    assert tuple(area.findChild(QComboBox, n).currentIndex() for n in ("across", "up")) == pair
+
+
+@pytest.mark.parametrize("size", [1e-150, 1.0, 1e150])
+@pytest.mark.parametrize("key", [Qt.Key.Key_Plus, Qt.Key.Key_Minus])
+def test_no_amount_of_zooming_upsets_a_plot(show, qtbot, size, key):
+    _, area, _ = show(table(x=X, y=Y * size))
+    for place in (area.fit, area.surface, area.curve):
+        for press in range(200):
+            qtbot.keyClick(place.canvas, key)
+            if press % 50 == 0:
+                place.canvas.repaint()
+        (left, right), (bottom, top) = place.canvas.panes[0].vb.viewRange()
+        assert left < right and bottom < top and np.isfinite([right - left, top - bottom]).all()

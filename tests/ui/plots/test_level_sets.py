@@ -7,6 +7,7 @@ from linreg_gui.core.problem import pose
 from linreg_gui.core.settings import Model
 from linreg_gui.core.slices import Slice
 from linreg_gui.core.territory import chosen_axes, territory
+from linreg_gui.core.view import View
 from tests.ui.plots.driving import X, Y, table
 
 Z = np.array([2.0, -1, 4, 0, 3, 1, -2, 5])
@@ -76,7 +77,9 @@ def test_a_slice_through_any_point_has_the_true_costs(name):
     [((5, 9), 2, (0, 1)), ((9, 9), 4, (0, 3)), ((0, 0), 3, (1, 0)), ((2, 1), 3, (2, 1))],
 )
 def test_the_axes_are_two_different_parameters(asked, size, shown):
-    assert chosen_axes(*asked, size) == shown
+    columns = {f"x{power}": X**power for power in range(1, size)}
+    problem = pose(table(**columns, y=Y), Model(scale="none"))
+    assert chosen_axes(View(across=asked[0], up=asked[1]), problem) == shown
 
 
 def test_a_segment_from_far_away_keeps_its_direction():
