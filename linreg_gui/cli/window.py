@@ -1,8 +1,11 @@
 """`linreg-gui [FILE]`: open the window."""
 
-from collections.abc import Sequence
+import signal
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from linreg_gui.cli.arguments import Parser, source_of
+from linreg_gui.files.overrides import Overrides
 
 
 def open_window(arguments: Sequence[str]) -> int:
@@ -19,7 +22,16 @@ def open_window(arguments: Sequence[str]) -> int:
         help="a table, a .linreg experiment, or - for standard input (default: an example)",
     )
     given, overrides = parser.read(arguments)
+    # Qt can crash on a KeyboardInterrupt, and until the window opens there is nothing to keep.
+    usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        _launch(given, overrides)
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    return 0
 
+
+def _launch(given: Mapping[str, Any], overrides: Overrides) -> None:
     from linreg_gui.ui.display import check_display
 
     # A missing system library would otherwise end the next import in a traceback.
@@ -33,4 +45,3 @@ def open_window(arguments: Sequence[str]) -> int:
         launch(opening=Opening(source_of(given["file"]), overrides.reading, overrides.apply))
     else:
         launch(overrides.apply(open_example(examples()[0]).scene) if given else None)
-    return 0

@@ -66,6 +66,7 @@ def open_window(scene: Scene | None = None, opening: Opening | None = None) -> M
 def _dismantle(window: MainWindow) -> None:
     """Qt's connections would keep it all alive. The bare window stays, for a caller who has it."""
     window.closed.disconnect()
+    QApplication.styleHints().disconnect(window)
     for part in (*window.children(), window.workspace):
         if not isinstance(part, QLayout):
             part.deleteLater()
@@ -82,6 +83,9 @@ def _prompt_runs_events() -> bool:
     """IPython can run Qt's events between commands, which leaves the prompt free."""
     ipython = sys.modules.get("IPython")
     shell = ipython.get_ipython() if ipython else None
-    if shell is not None and not shell.active_eventloop:
+    # “ipython script.py” has a shell, but exits without ever showing a prompt.
+    if shell is None or not getattr(shell.parent, "interact", True):
+        return False
+    if not shell.active_eventloop:
         shell.enable_gui("qt")
-    return shell is not None and str(shell.active_eventloop).startswith("qt")
+    return str(shell.active_eventloop).startswith("qt")

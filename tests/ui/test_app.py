@@ -9,7 +9,7 @@ import pytest
 
 PREAMBLE = """
 import gc, signal, sys, weakref
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 import linreg_gui
 from linreg_gui.cli import main
@@ -45,6 +45,7 @@ def test_a_script_waits_for_each_window_and_is_left_as_it_was():
         for alpha in (0.1, 0.3):
             window = linreg_gui.show(X, Y, alpha=alpha)
             print(window.isVisible(), window.workspace.experiment.runs[0].alpha)
+        QApplication.styleHints().colorSchemeChanged.emit(Qt.ColorScheme.Dark)
         table = weakref.ref(window.workspace.experiment.table)
         del window
         gc.collect()
@@ -67,8 +68,8 @@ def test_a_callers_application_keeps_its_loop_and_may_exit_with_windows_playing(
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows reports signals differently")
-@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", -signal.SIGTERM)])
-def test_a_signal_ends_the_command_and_keeps_unsaved_work(private_home, name, status):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_signal_ends_the_command_and_keeps_unsaved_work(private_home, name):
     program = f"""
         def work(window):
             window.workspace.edit(lambda experiment: experiment.with_note("Mine"))
@@ -78,7 +79,7 @@ def test_a_signal_ends_the_command_and_keeps_unsaved_work(private_home, name, st
         once_open(work)
         sys.exit(main(["--method", "adam"]))
     """
-    assert run(program) == (status, [])
+    assert run(program) == (-signal.Signals[name], [])
     assert [path.suffix for path in (private_home / "recovery").iterdir()] == [".linreg"]
 
 
@@ -95,6 +96,20 @@ def test_ctrl_c_interrupts_a_script_even_from_a_file_dialog():
             print("interrupted")
     """
     assert run(program) == (0, ["interrupted"])
+
+
+@pytest.mark.parametrize("prompt", [True, False])
+def test_ipython_is_left_free_only_when_a_prompt_will_follow(prompt):
+    program = f"""
+        from types import SimpleNamespace as Stand
+
+        shell = Stand(parent=Stand(interact={prompt}), active_eventloop=None)
+        shell.enable_gui = lambda name: setattr(shell, "active_eventloop", name)
+        sys.modules["IPython"] = Stand(get_ipython=lambda: shell)
+        once_open(lambda window: window.close())
+        print(linreg_gui.show(X, Y).isVisible(), shell.active_eventloop)
+    """
+    assert run(program) == (0, ["True", "qt"] if prompt else ["False", "None"])
 
 
 def test_the_window_needs_no_standard_streams():
