@@ -13,6 +13,8 @@ from linreg_gui.core.notation import counted, listed
 from linreg_gui.core.settings import Model
 from linreg_gui.core.table import Column, Table
 
+_USUAL_CODES = (-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999)
+
 
 @dataclass(frozen=True, eq=False)
 class Rows:
@@ -98,6 +100,8 @@ def prepare(table: Table, model: Model) -> Dataset:
         held_x = tuple(frozen(terms[j].values(held_raw)) for j in kept)
         holdout = Rows(held, held_raw, held_x, pick(target, held))
     notices = [*table.notices, *_skipping_notice(table, chosen, skipped)]
+    linear = ((features[t.source], low[j]) for j, t in enumerate(terms) if t.power == 1)
+    notices += _code_notices([*linear, (target, np.nanmin(target.values))])
     if idle.any():
         names = listed([f"“{terms[j].name}”" for j in np.flatnonzero(idle)])
         notices.append(f"Left out because constant: {names}.")
@@ -136,6 +140,21 @@ def _why_skipped(chosen: Sequence[Column], row: int) -> str:
         if row in column.strays:
             return f"“{column.strays[row]}” in {column.name}"
     return "no " + listed([column.name for column in chosen if np.isnan(column.values[row])], 2)
+
+
+def _code_notices(least_values: Sequence[tuple[Column, float]]) -> list[str]:
+    """Point out a -999 far below the rest of its column; only its owner knows what it means."""
+    notices = []
+    for column, least in least_values:
+        if (
+            least in _USUAL_CODES
+            and not ((column.values > least) & (column.values < least / 2)).any()
+        ):
+            notices.append(
+                f"{least:g} in “{column.name}” was fitted as a number; "
+                "if it stands for a missing value, replace it with NA."
+            )
+    return notices
 
 
 def _skipping_notice(table: Table, chosen: Sequence[Column], skipped: Indices) -> list[str]:

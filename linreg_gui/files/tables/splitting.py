@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from linreg_gui.core.errors import InputError
 from linreg_gui.files.tables import limits
 from linreg_gui.files.tables.kinds import is_value
 from linreg_gui.files.tables.options import SEPARATORS
@@ -17,6 +18,7 @@ _DRAWN = r"\-=_─-╿"
 _RULE = re.compile(rf"(?=.*(?:[{_DRAWN}]{{3}}|-:|\|-))[{_DRAWN} |+:]*|\\hline")
 _RUN_TOGETHER = re.compile(r"\d[;\t|]|[;\t|] *-?\d|^[-+\d.eE]+([ ,]+[-+\d.eE]+)+$")
 _CUT_APART = re.compile(r"\d[,;|]|[,;|]-?\d|^[-+\d.eE]+( [-+\d.eE]+)+$")
+_TWO_COMMAS = re.compile(r"(?=.*\d,\d)(?=.*, )[-$\d, ]+")
 _WRAPPERS = (
     re.compile(r'"((?:[^"]|"")*)"'),  # A CSV file that a spreadsheet took for one column.
     re.compile(r"[\s(\[{]*[(\[{]([^()\[\]{}]*)[)\]}]+[,;]?\s*"),  # Points, or a list of lists.
@@ -87,6 +89,12 @@ def find_splitter(lines: Sequence[str], separator: str | None) -> Splitter:
         scores = [_score(splitter, lines) for splitter in candidates]
         best = (
             candidates[scores.index(max(scores))] if max(scores) else Splitter(separator or "tab")
+        )
+    mixed = sum(1 for line in lines if _TWO_COMMAS.fullmatch(line.strip(", ")))
+    if best.separator == "comma" and not separator and 2 * mixed > len(lines):
+        raise InputError(
+            "Commas seem to stand both inside the numbers and between them; "
+            "save the file with semicolons, or set the separator (--separator comma)."
         )
     spacing = best.spacing.measured(lines) if best.spaced else best.spacing
     return replace(best, spacing=spacing, wrapper=wrapper)

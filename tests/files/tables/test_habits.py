@@ -124,6 +124,12 @@ def test_a_row_kept_despite_its_label_is_mentioned():
     )
 
 
+@pytest.mark.parametrize(("other", "mentioned"), [(3, True), (-900, False)])
+def test_an_undeclared_code_far_from_the_rest_is_mentioned(other, mentioned):
+    notices = prepare(read_table(f"x,y\n1,-999\n2,{other}\n4,5\n").table, Model()).notices
+    assert any("-999 in “y”" in notice for notice in notices) == mentioned
+
+
 def test_an_accountants_dash_is_zero():
     assert chosen('x,y\n1," $1,200.50 "\n2," $-   "\n')[1] == [[1, 1200.5], [2, 0]]
 

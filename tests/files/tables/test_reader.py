@@ -116,9 +116,10 @@ def test_totals_are_left_out_but_a_firm_called_total_stays():
         (bytes(range(256)), "not a table"),
         (b"PK\x03\x04 junk", "damaged"),
         (b"x,y\n1,5,2,5\n3,5,4,5\n", "commas"),
+        (b"1,5, 12,5\n2,25, 15,1\n", "inside the numbers"),
         (b"1," * 20_000, "limit"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_what_is_no_table_is_refused(source, says):
     with pytest.raises(InputError, match=says):
