@@ -79,12 +79,10 @@ class Header(QWidget):
             button.setAccessibleName(f"{title}: {button.text().lower()}")
             button.setToolTip(button.text())
             row.addWidget(button)
-        self.setAutoFillBackground(True)
+        self.setObjectName("plot_header")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
 
     def set_theme(self, theme: Theme) -> None:
-        palette = self.palette()
-        palette.setColor(self.backgroundRole(), theme.paper)
-        self.setPalette(palette)
         self._title.setFont(theme.font(13, bold=True))
         for button, icon in zip((self.reset, self.fill), _icons(theme), strict=True):
             button.setIcon(icon)
