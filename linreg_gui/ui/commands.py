@@ -109,6 +109,6 @@ class Commands(QObject):
     def _branch_at(self, text: str) -> None:
         setting = Run.declared()["alpha"]
         try:
-            self._runs.branch(setting.accept("alpha", read_typed(text, setting) or text))
+            self._runs.branch(setting.accept(setting.label, read_typed(text, setting) or text))
         except InputError as error:
             self._workspace.refused.emit(error)

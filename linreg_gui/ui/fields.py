@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
 from linreg_gui.core.declaration import Setting, Settings
+from linreg_gui.core.errors import InputError
 from linreg_gui.core.notation import number
 from linreg_gui.core.typed import read_typed
 from linreg_gui.ui.text import plain_label
@@ -26,6 +27,7 @@ class Chooser(QComboBox):
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(5)
         self.setMaxVisibleItems(20)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._choices: dict[Any, str] = {}
 
     def offer(self, choices: Mapping[Any, str], chosen: Any) -> None:
@@ -49,12 +51,24 @@ class Field(QLineEdit):
     def __init__(self) -> None:
         super().__init__()
         self._shown: str | None = None
+        self._clicked_into = False
 
     def show_text(self, text: str) -> None:
         self._shown = text
         if not self.isModified() and self.text() != text:
             self.setText(text)
             self.setCursorPosition(0)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._clicked_into = event.reason() == Qt.FocusReason.MouseFocusReason
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        # A value is usually replaced, not added to.
+        if self._clicked_into and not self.hasSelectedText():
+            self.selectAll()
+        self._clicked_into = False
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent):
@@ -73,7 +87,9 @@ class Form(QWidget):
     """A row for each setting, shown only while the setting applies."""
 
     changed = Signal(str, object)
-    """A setting's name, and a value that has still to be checked."""
+    """A setting's name, and a value that suits it but may clash with another setting."""
+    refused = Signal(object)
+    """An `InputError` that calls the setting by its label."""
 
     def __init__(self, kind: type[Settings], names: Iterable[str], label_width: int = 0) -> None:
         super().__init__()
@@ -130,7 +146,13 @@ class Form(QWidget):
             self.changed.emit(name, editor.isChecked())
         elif isinstance(editor, QLineEdit) and editor.isModified():
             editor.setModified(False)
-            self.changed.emit(name, read_typed(editor.text(), self.declared[name]))
+            setting = self.declared[name]
+            try:
+                value = setting.accept(setting.label, read_typed(editor.text(), setting))
+            except InputError as error:
+                self.refused.emit(error)
+            else:
+                self.changed.emit(name, value)
 
 
 def _written(value: Any) -> str:

@@ -120,7 +120,7 @@ class FileCommands(QObject):
         if not self._writing:
             self.once_safe(proceed)
             return
-        answers: Answers = {"Quit anyway": partial(self.once_safe, proceed), "Wait": None}
+        answers: Answers = {"Wait": None, "Quit anyway": partial(self.once_safe, proceed)}
         detail = "If you quit now, that file will not be written."
         ask(self._window, f"{self._writing[0].title} has not finished.", detail, answers)
 

@@ -144,7 +144,7 @@ class MainWindow(QMainWindow):
         document = self.workspace.document
         name = document.origin.file.name if document.origin.file else document.experiment.table.name
         # Qt takes [*] for the place of its unsaved mark, unless it is doubled.
-        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} [*]— linreg-gui")
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] — linreg-gui")
         self.setWindowModified(document.at_risk)
 
     def _offer_appearances(self) -> None:
@@ -175,8 +175,8 @@ class MainWindow(QMainWindow):
 
     def _present(self) -> None:
         self._dress()
-        if self.theme.presenting:
-            self.workspace.announced.emit("Press Esc to leave presentation mode.")
+        way_out = "Press Esc to leave presentation mode."
+        self.workspace.announced.emit(way_out if self.theme.presenting else "")
 
     def _escape(self) -> None:
         """Leave whatever hides the usual window."""

@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from linreg_gui.core.experiment import Experiment
+from linreg_gui.core.synthetic import Recipe
 from linreg_gui.files.tables import Reading, ReadOptions
 
 _MAX_UNDO = 500
@@ -24,7 +25,8 @@ class Origin:
     """The table's file, or what was pasted or piped in."""
     options: ReadOptions = field(default_factory=ReadOptions)
     reading: Reading | None = None
-    example: str | None = None
+    recipe: Recipe | None = None
+    """What generated the table."""
 
 
 @dataclass(frozen=True, eq=False)

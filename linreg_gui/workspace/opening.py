@@ -67,7 +67,7 @@ class Opening:
 def open_example(example: Example) -> Opened:
     model = Model(target=example.target, features=example.features)
     experiment = Experiment(example.read(), replace(model, scale=example.scale or model.scale))
-    return Opened(Scene(experiment), Origin(experiment, example=example.key))
+    return Opened(Scene(experiment), Origin(experiment))
 
 
 def keeping_settings(earlier: Scene, fresh: Scene) -> Scene:

@@ -93,7 +93,12 @@ class Workspace(QObject):
         busy = self._outdated or self.asked_at is not None or self.jobs.running
         return self.frame.settled and not busy
 
-    def edit(self, change: Callable[[Experiment], Experiment], dragging: bool = False) -> None:
+    def edit(
+        self,
+        change: Callable[[Experiment], Experiment],
+        dragging: bool = False,
+        origin: Origin | None = None,
+    ) -> None:
         """Apply a change, or show why not. Dragging edits undo as one, up to `release`."""
         try:
             experiment = change(self.experiment)
@@ -102,7 +107,7 @@ class Workspace(QObject):
             return
         if experiment != self.experiment:
             merge = dragging and self._dragging
-            self.document.replace(experiment, None, merge)
+            self.document.replace(experiment, origin, merge)
             self._dragging = dragging
             # Within a drag a reply that is a little behind is still worth drawing.
             self._changed(new_generation=not merge)

@@ -219,3 +219,14 @@ def test_quitting_asks_before_it_abandons_an_export(app, choose_file, tmp_path):
     assert "model.json has not finished" in app.question.text()
     app.answer("Wait")
     assert app.window.isVisible() and path.exists()
+
+
+def test_undoing_a_generator_slider_moves_it_back_and_risks_nothing(app):
+    app.trigger("generate")
+    noise = dialog_of(app).findChild(QSlider, "noise")
+    before = noise.value()
+    noise.setValue(before + 20)
+    app.trigger("undo")
+    assert noise.value() == before
+    noise.setValue(before + 10)
+    assert app.question is None and not app.workspace.document.at_risk

@@ -226,8 +226,8 @@ def test_settings_appear_only_when_they_apply(app):
 @pytest.mark.parametrize(
     ("name", "text", "says"),
     [
-        ("alpha", "-1", "alpha must be"),
-        ("alpha", "fast", "alpha must be"),
+        ("alpha", "-1", "Learning rate α must be"),
+        ("alpha", "fast", "Learning rate α must be"),
         ("steps", "1.5", "whole number"),
         ("start", "1 2 3", "needs 2"),
     ],
@@ -288,3 +288,11 @@ def test_this_step_shows_the_real_numbers(opened):
     opened.click("copy_iterations")
     rows = [row.split("\t") for row in QGuiApplication.clipboard().text().splitlines()[1:]]
     assert np.array(rows, dtype=float)[:, 2:] == pytest.approx(book.descend(0.1, 100), abs=1e-10)
+
+
+def test_one_feature_among_many_is_chosen_in_two_clicks(app):
+    next(a for a in app.find("examples", QMenu).actions() if "eight" in a.text()).trigger()
+    app.settle()
+    app.click("Untick all")
+    app.find("features").topLevelItem(3).setCheckState(0, Qt.CheckState.Checked)
+    assert app.report()["data"]["features"] == ["x4"]

@@ -138,3 +138,13 @@ def test_escape_leaves_presentation_mode_and_then_a_filling_plot(app):
     assert app.window.sidebar.isVisible() and app.workspace.view.filling == "fit"
     app.press(Key.Key_Escape)
     assert app.workspace.view.filling is None
+
+
+def test_a_plots_header_stays_dark_when_it_gains_a_control(app):
+    next(a for a in app.find("examples", QMenu).actions() if "House" in a.text()).trigger()
+    app.trigger("appearance_dark")
+    app.workspace.look(surface_plot="surface", curve_plot="parameters")
+    app.settle()
+    header = app.find("curve_place").header
+    corner = header.mapTo(app.window, header.rect().topLeft())
+    assert app.window.grab().toImage().pixelColor(corner) == app.window.theme.paper

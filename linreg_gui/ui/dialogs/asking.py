@@ -9,7 +9,7 @@ Answers = Mapping[str, Callable[[], object] | None]
 
 
 def ask(parent: QWidget, question: str, detail: str, answers: Answers) -> QMessageBox:
-    """The first answer is the default, and the last is what Escape means."""
+    """The first answer is the default, and Escape means one that does nothing, or the last."""
     box = QMessageBox(parent)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setWindowTitle("linreg-gui")
@@ -19,11 +19,11 @@ def ask(parent: QWidget, question: str, detail: str, answers: Answers) -> QMessa
     buttons = {box.addButton(text, role): answer for text, answer in answers.items()}
     first, *_, last = buttons
     box.setDefaultButton(first)
-    first.setProperty("role", "primary")
-    box.setEscapeButton(last)
+    escape = next((each for each, answer in buttons.items() if answer is None), last)
+    box.setEscapeButton(escape)
 
     def answered() -> None:
-        if answer := buttons[next((b for b in buttons if b is box.clickedButton()), last)]:
+        if answer := buttons[next((b for b in buttons if b is box.clickedButton()), escape)]:
             answer()
 
     box.finished.connect(answered)

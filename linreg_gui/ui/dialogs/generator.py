@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QSlider, QWidget
 
@@ -20,6 +20,7 @@ from linreg_gui.workspace.opening import Opened
 from linreg_gui.workspace.workspace import Workspace
 
 _NOTCHES_A_UNIT = {int: 1, float: 100}
+_CLEARANCE = QPoint(40, 110)
 
 
 class GeneratorDialog(QDialog):
@@ -28,17 +29,16 @@ class GeneratorDialog(QDialog):
         self.setWindowTitle("Generate Data")
         self._workspace, self._files = workspace, files
         self._recipe = Recipe()
-        self._origin = Origin()
         self._form = QFormLayout()
+        self._sliders = {name: QSlider(Qt.Orientation.Horizontal) for name in Recipe.declared()}
         self._values = {name: plain_label() for name in Recipe.declared()}
         for name, setting in Recipe.declared().items():
             notches = _NOTCHES_A_UNIT[setting.kind]
-            slider = QSlider(Qt.Orientation.Horizontal)
+            slider = self._sliders[name]
             slider.setToolTip(setting.help)
             slider.setObjectName(name)
             slider.setAccessibleName(setting.label)
             slider.setRange(round(setting.low * notches), round(setting.high * notches))
-            slider.setValue(round(setting.default * notches))
             slider.setMinimumSize(200, 20)
             slider.valueChanged.connect(self._move)
             slider.sliderReleased.connect(workspace.release)
@@ -48,15 +48,18 @@ class GeneratorDialog(QDialog):
             column(self._form, None, row(None, button("Close", self.close)), margins=(12, 12))
         )
         self._show_recipe()
+        workspace.edited.connect(self._follow_undo)
+        # In the middle of the window it would hide the points that it moves.
+        self.adjustSize()
+        self.move(window.geometry().bottomRight() - self.rect().bottomRight() - _CLEARANCE)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not event.spontaneous() and self._workspace.document.origin is not self._origin:
+        if not event.spontaneous() and self._workspace.document.origin.recipe is None:
             self._start_afresh()
 
     def _start_afresh(self) -> None:
         experiment = Experiment(generate(self._recipe), Model(scale="none"))
-        self._origin = Origin(experiment)
-        self._files.show(Opened(Scene(experiment), self._origin))
+        self._files.show(Opened(Scene(experiment), Origin(experiment, recipe=self._recipe)))
 
     def _move(self, position: int) -> None:
         slider: Any = self.sender()
@@ -64,18 +67,25 @@ class GeneratorDialog(QDialog):
         value: Any = position / _NOTCHES_A_UNIT[Recipe.declared()[name].kind]
         self._recipe = replace(self._recipe, **{name: value})
         self._show_recipe()
-        workspace, origin = self._workspace, self._origin
+        experiment, origin = self._workspace.experiment, self._workspace.document.origin
         # Points edited by hand, or another table, are not the sliders' to replace unasked.
-        ours = origin.kept and origin.kept.table is workspace.experiment.table and not origin.file
-        if not ours or name == "features":
+        untouched = origin.kept and origin.kept.table is experiment.table and not origin.file
+        if not (untouched and origin.recipe and origin.recipe.features == self._recipe.features):
             slider.setSliderDown(False)
             self._start_afresh()
             return
-        table = generate(self._recipe)
-        origin.kept = replace(workspace.experiment, table=table, note="")
-        workspace.edit(lambda e: replace(e, table=table), dragging=slider.isSliderDown())
+        changed = replace(experiment, table=generate(self._recipe))
+        origin = Origin(replace(changed, note=""), recipe=self._recipe)
+        self._workspace.edit(lambda _: changed, slider.isSliderDown(), origin)
+
+    def _follow_undo(self) -> None:
+        self._recipe = self._workspace.document.origin.recipe or self._recipe
+        self._show_recipe()
 
     def _show_recipe(self) -> None:
         for index, (name, setting) in enumerate(Recipe.declared().items()):
-            self._values[name].setText(number(getattr(self._recipe, name)))
+            value, slider = getattr(self._recipe, name), self._sliders[name]
+            with QSignalBlocker(slider):
+                slider.setValue(round(value * _NOTCHES_A_UNIT[setting.kind]))
+            self._values[name].setText(number(value))
             self._form.setRowVisible(index, setting.applies(self._recipe))

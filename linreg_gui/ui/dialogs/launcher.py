@@ -29,20 +29,23 @@ class Dialogs(QObject):
     def _table(self) -> QDialog:
         from linreg_gui.ui.dialogs.table import TableDialog
 
-        shared = [self._actions[name] for name in ("undo", "redo", "save")]
-        return TableDialog(self._window, self._workspace, shared)
+        return self._sharing_keys(TableDialog(self._window, self._workspace))
 
     @cached_property
     def _generator(self) -> QDialog:
         from linreg_gui.ui.dialogs.generator import GeneratorDialog
 
-        return GeneratorDialog(self._window, self._workspace, self._files)
+        return self._sharing_keys(GeneratorDialog(self._window, self._workspace, self._files))
 
     @cached_property
     def _export(self) -> QDialog:
         from linreg_gui.ui.export.dialog import ExportDialog
 
         return ExportDialog(self._workspace, self._window)
+
+    def _sharing_keys(self, dialog: QDialog) -> QDialog:
+        dialog.addActions([self._actions[name] for name in ("undo", "redo", "save")])
+        return dialog
 
     def _guide(self) -> None:
         from linreg_gui.ui.dialogs.pages import show_guide

@@ -36,6 +36,7 @@ class ReadingDialog(QDialog):
         self._job: Job | None = None
         self._form = Form(ReadOptions, [name for name in ReadOptions.declared() if name != "sheet"])
         self._form.changed.connect(self._change)
+        self._form.refused.connect(self._refuse_option)
         self._form.setFixedWidth(320)
         self._sheet = Chooser("Sheet")
         self._sheet.setObjectName("sheet")
@@ -69,11 +70,14 @@ class ReadingDialog(QDialog):
         try:
             options = replace(self._opening.options, **{name: value})
         except InputError as error:
-            self._fault.setText(str(error))
-            self._form.show_settings(self._opening.options)
+            self._refuse_option(error)
             return
         self._opening = replace(self._opening, options=options)
         self._preview()
+
+    def _refuse_option(self, error: InputError) -> None:
+        self._fault.setText(str(error))
+        self._form.show_settings(self._opening.options)
 
     def _preview(self) -> None:
         opening = self._opening

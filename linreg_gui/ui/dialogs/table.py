@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from linreg_gui.core.editing import with_cells, with_name, with_row, without_rows
@@ -21,13 +21,11 @@ from linreg_gui.workspace.workspace import Workspace
 
 
 class TableDialog(QDialog):
-    def __init__(self, window: QWidget, workspace: Workspace, shared: list[QAction]) -> None:
-        """`shared` are the window's actions whose shortcuts work here too."""
+    def __init__(self, window: QWidget, workspace: Workspace) -> None:
         super().__init__(window)
         # A click on a button then enters what is being typed.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setWindowTitle("Table")
-        self.addActions(shared)
         self._workspace = workspace
         self._drawn: object = None
         self._model = TableModel(self)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 from linreg_gui.core.errors import InputError
 from linreg_gui.ui import figures
 from linreg_gui.ui.export.page import Page
+from linreg_gui.ui.layouts import button, row
 from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.workspace import Workspace
 
@@ -36,15 +37,22 @@ class FigurePage(Page):
         self.format, self.plot = self.chooser("Format"), self.chooser("Plot")
         self.format.offer(_PICTURES, ".png")
         self.plot.offer(figures.FIGURES, "all")
+        to_end = button("Go to the last step", self._go_to_end, flat=True)
+        self._to_end = row(to_end, None)
+        self.form.addRow("", self._to_end)
 
     def present(self, frame: Frame) -> None:
         self.can_copy = self.format.chosen != ".gif"
-        still = "Shows the step at the cursor."
+        still = f"Shows step {frame.step:,} of {frame.last_step:,}, where the cursor is."
+        self.form.setRowVisible(self._to_end, self.can_copy and frame.step < frame.last_step)
         self.sentence.setText(still if self.can_copy else "Shows the descent from start to finish.")
         # The frame may trail the cursor, and a preview must not wait for it.
         view = replace(frame.view, step=frame.step)
         self._picture = QPixmap.fromImage(figures.render_image(frame, view, self.plot.chosen))
         self._fit_picture()
+
+    def _go_to_end(self) -> None:
+        self.workspace.look(step=self.workspace.frame.last_step)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_picture()

@@ -1,6 +1,6 @@
 """Where the data come from, and which columns are fitted."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -23,6 +23,7 @@ from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.workspace import Workspace
 
 _LISTED_ROWS = 5
+_EASILY_UNTICKED = 3
 _NOTICE_LENGTH = 200
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
@@ -61,12 +62,15 @@ class DataPanel(Panel):
         self._notices.setObjectName("notices")
         self._notices.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._reading = button("Reading options…", actions["reading"], flat=True)
+        self._clear = button("Untick all", self._untick_all, flat=True)
+        counts = row(self._rows, self._clear)
+        counts.setStretch(0, 1)
         source = row(self._source, button("Open…", actions["open"]))
         target = row(plain_label("Predict"), self._target, plain_label("from"))
         source.setStretch(0, 1)
         target.setStretch(1, 1)
         links = row(button("Table…", actions["table"], flat=True), self._reading, None)
-        self.setLayout(column(source, target, self._features, self._rows, self._notices, links))
+        self.setLayout(column(source, target, self._features, counts, self._notices, links))
         workspace.refused.connect(self._restore)
 
     def draw(self, frame: Frame) -> None:
@@ -79,6 +83,7 @@ class DataPanel(Panel):
         numeric = [c.name for c in table.columns if c.kind in ("number", "boolean")]
         self._target.offer({name: name for name in numeric}, dataset.target.name)
         self._list_features(dataset)
+        self._clear.setVisible(len(dataset.features) > _EASILY_UNTICKED)
         parts = [f"{counted(dataset.rows_used, 'row')} used"]
         parts += [f"{len(dataset.holdout):,} held out"] if dataset.holdout else []
         parts += [f"{len(dataset.skipped):,} skipped"] if len(dataset.skipped) else []
@@ -135,6 +140,12 @@ class DataPanel(Panel):
         # If the new target was the only feature, the two change places.
         features = [c.name for c in dataset.features if c.name != target] or [dataset.target.name]
         self.workspace.edit(lambda e: e.with_model(target=target, features=features))
+
+    def _untick_all(self) -> None:
+        with QSignalBlocker(self._features):
+            for item in self._items():
+                item.setCheckState(0, _UNCHECKED)
+        self._choose_features()
 
     def _choose_features(self) -> None:
         target = self._target.chosen

@@ -31,11 +31,13 @@ class SettingsPanel(Panel):
     def run_form(self, *names: str) -> Form:
         self._run_forms.append(form := Form(Run, names, LABEL_WIDTH))
         form.changed.connect(self._change_run)
+        form.refused.connect(self.workspace.refused)
         return form
 
     def model_form(self, *names: str) -> Form:
         self._model_forms.append(form := Form(Model, names, LABEL_WIDTH))
         form.changed.connect(self._change_model)
+        form.refused.connect(self.workspace.refused)
         return form
 
     def draw(self, frame: Frame) -> None:

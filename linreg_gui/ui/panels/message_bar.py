@@ -1,5 +1,6 @@
 """One line under the plots: the verdict, or a refusal, or progress."""
 
+import textwrap
 import time
 
 from PySide6.QtCore import Qt, QTimer
@@ -15,6 +16,7 @@ from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.run_edits import RunEdits
 from linreg_gui.workspace.workspace import Workspace
 
+_LEAD_LENGTH = 32
 _NEWS_MS = 5000
 _SLOW_SECONDS = 0.25
 
@@ -28,7 +30,7 @@ class MessageBar(Panel):
         self._drawn: object = None
         self._swatch = plain_label()
         # The verdict is on the whole run, wherever the cursor stands.
-        self._lead = plain_label("Outcome", "muted")
+        self._lead = plain_label(role="muted")
         self._text = plain_label(wrap=True)
         self._text.setObjectName("message")
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -57,9 +59,12 @@ class MessageBar(Panel):
         else:
             text, colour = verdict.sentence if verdict else "Descending…", selected.run.colour
             response = verdict.remedy.label if verdict and verdict.remedy else ""
-        if (text, response, colour, self.theme) == self._drawn:
+        # The table of runs may be out of sight, so this is where the selected one is named.
+        lead = f"Outcome of {selected.label}" if selected and len(frame.runs) > 1 else "Outcome"
+        if (lead, text, response, colour, self.theme) == self._drawn:
             return
-        self._drawn = (text, response, colour, self.theme)
+        self._drawn = (lead, text, response, colour, self.theme)
+        self._lead.setText(textwrap.shorten(lead, _LEAD_LENGTH, placeholder="…"))
         self._text.setMinimumHeight(round(33 * self.theme.zoom))
         self._text.setText(text)
         self._text.setStyleSheet(f"color: {self.theme.bad.name()}" if self._refusal else "")
