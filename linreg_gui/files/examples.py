@@ -27,7 +27,7 @@ class Example:
     """None leaves the default scaling."""
 
     def read(self) -> Table:
-        content = (_RESOURCES / "examples" / f"{self.key}.csv").read_bytes()
+        content = (_RESOURCES / "examples" / f"{self.key}.csv").read_text(encoding="utf-8")
         return replace(read_table(content, name=self.title).table, credit=self.credit)
 
 

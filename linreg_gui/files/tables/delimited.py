@@ -12,7 +12,7 @@ import numpy as np
 from linreg_gui.core.errors import InputError, Progress
 from linreg_gui.files.tables import limits, numerals
 from linreg_gui.files.tables.cells import Cells
-from linreg_gui.files.tables.decoding import blocks_of, decode
+from linreg_gui.files.tables.decoding import blocks_of
 from linreg_gui.files.tables.grid import Block, Grid, block_of_rows
 from linreg_gui.files.tables.kinds import kind_of_column
 from linreg_gui.files.tables.layout import Layout, find_layout
@@ -31,9 +31,8 @@ _MARKUP = re.compile(
 class TextFile:
     """A text file's layout, found from its head, and the means to gather the rest."""
 
-    def __init__(self, data: bytes, options: ReadOptions) -> None:
-        self._text, self._encoding = decode(data, options.encoding)
-        self._options = options
+    def __init__(self, text: str, encoding: str | None, options: ReadOptions) -> None:
+        self._text, self._encoding, self._options = text, encoding, options
         self.decimal: str | None = None
         """The decimal mark with which numbers were parsed in bulk."""
 

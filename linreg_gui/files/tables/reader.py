@@ -12,6 +12,7 @@ from linreg_gui.core.errors import InputError, Progress, unwatched
 from linreg_gui.core.table import Table
 from linreg_gui.files.tables import limits
 from linreg_gui.files.tables.columns import Typist, distinct_names
+from linreg_gui.files.tables.decoding import decode
 from linreg_gui.files.tables.delimited import TextFile
 from linreg_gui.files.tables.footers import without_footers
 from linreg_gui.files.tables.grid import Grid
@@ -50,12 +51,9 @@ def read_table(
     With `preview`, only the first rows are read.
     """
     name = name or (source.name if isinstance(source, Path) else "data")
-    if isinstance(source, str):
-        source, options = source.encode(errors="replace"), replace(options, encoding="utf-8")
     progress(0.0)
     try:
-        with _opened(source) as stream:
-            reading = _read(stream, options, name, progress, preview)
+        reading = _read(source, options, name, progress, preview)
     except FileNotFoundError:
         raise InputError(f"There is no file “{source!s}”; check its name and folder.") from None
     except OSError as error:
@@ -83,7 +81,7 @@ def _opened(source: Path | bytes) -> BinaryIO:
 
 
 def _read(
-    stream: BinaryIO, options: ReadOptions, name: str, progress: Progress, preview: bool
+    source: Path | bytes | str, options: ReadOptions, name: str, progress: Progress, preview: bool
 ) -> Reading:
     reached = 0.0
 
@@ -98,14 +96,18 @@ def _read(
     def typing(fraction: float) -> None:
         advance(_GATHERING + fraction * (1 - _GATHERING))
 
-    if stream.read(4) in _WORKBOOK_SIGNATURES:
-        from linreg_gui.files.tables.workbook import read_sheet
+    if isinstance(source, str):
+        limits.check_file(len(source))
+        file = TextFile(source, None, options)
+    else:
+        with _opened(source) as stream:
+            if stream.read(4) in _WORKBOOK_SIGNATURES:
+                from linreg_gui.files.tables.workbook import read_sheet
 
-        grid = read_sheet(stream, options, gathering, preview=preview)
-        return _finished(name, grid, *_typed(grid, typing))
-
-    stream.seek(0)
-    file = TextFile(stream.read(), options)
+                grid = read_sheet(stream, options, gathering, preview=preview)
+                return _finished(name, grid, *_typed(grid, typing))
+            stream.seek(0)
+            file = TextFile(*decode(stream.read(), options.encoding), options)
     grid = file.grid(gathering, preview=preview)
     in_bulk = {i for b in grid.blocks for i, c in enumerate(b.columns) if c.numbers is not None}
     table, typist = _typed(grid, typing)
