@@ -111,6 +111,7 @@ class MainWindow(QMainWindow):
         stage = column(self.plots, MessageBar(workspace, theme, self.runs), transport, spacing=0)
         stage.setStretch(0, 1)
         right = QWidget()
+        right.setObjectName("stage")
         right.setLayout(stage)
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         self._splitter.addWidget(self.sidebar)
