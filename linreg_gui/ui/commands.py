@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from linreg_gui.core.errors import InputError
 from linreg_gui.core.experiment import MAX_RUNS
@@ -93,9 +93,7 @@ class Commands(QObject):
     def _edit_note(self) -> None:
         label = "Words to show beside the plots. A short first paragraph is the title."
         note = self._workspace.experiment.note
-        dialog = ask_for_text(self._window, "Note", label, note, self._set_note)
-        dialog.setOption(QInputDialog.InputDialogOption.UsePlainTextEditForTextInput)
-        dialog.setTextValue(note)
+        ask_for_text(self._window, "Note", label, note, self._set_note, paragraphs=True)
 
     def _set_note(self, note: str) -> None:
         self._workspace.edit(lambda experiment: experiment.with_note(note))
@@ -104,11 +102,15 @@ class Commands(QObject):
         if selected := self._workspace.frame.selected:
             label = f"Add a run that goes on from step {selected.now.step:,} with α ="
             rate = number(next_rate(selected.plan.rate(selected.now.step), -1))
-            ask_for_text(self._window, "Continue from here", label, rate, self._branch_at)
+            # The cursor may play on while the question waits.
+            use = partial(self._branch_at, selected.now.step)
+            ask_for_text(self._window, "Continue from here", label, rate, use)
 
-    def _branch_at(self, text: str) -> None:
+    def _branch_at(self, step: int, text: str) -> None:
         setting = Run.declared()["alpha"]
         try:
-            self._runs.branch(setting.accept(setting.label, read_typed(text, setting) or text))
+            self._runs.branch(
+                setting.accept(setting.label, read_typed(text, setting) or text), step
+            )
         except InputError as error:
             self._workspace.refused.emit(error)

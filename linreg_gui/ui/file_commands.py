@@ -19,6 +19,7 @@ from linreg_gui.ui.dialogs.asking import Answers, ask
 from linreg_gui.ui.dialogs.paths import ask_what_to_open, ask_where_to_save, name_after
 from linreg_gui.ui.text import as_caption
 from linreg_gui.workspace.document import Origin
+from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.jobs import Job
 from linreg_gui.workspace.opening import Opened, Opening, keeping_settings, open_example
 from linreg_gui.workspace.player import Player
@@ -106,6 +107,8 @@ class FileCommands(QObject):
         if not document.at_risk:
             proceed()
             return
+        # An earlier read would ask again on top of this question, and then overrule its answer.
+        self._stop_reading()
         file = document.origin.file
         question = f"Save the changes to “{file.name}”?" if file else "Save this experiment?"
         detail = "They" if file else "The data or the note that you entered"
@@ -200,12 +203,17 @@ class FileCommands(QObject):
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
         workspace = self._workspace
+        origin, source = workspace.document.origin, workspace.document.source
+
+        def retry(_: Frame) -> None:
+            if workspace.document.origin is origin:
+                self._write(path, then)
+
         if not workspace.frame_is_fresh:
             # The latest edit may yet be refused, and would then make a file that cannot be opened.
-            workspace.when_current(lambda _: self._write(path, then))
+            workspace.when_current(retry)
             return
         scene, problem = workspace.scene, workspace.frame.problem
-        origin, source = workspace.document.origin, workspace.document.source
 
         def write(progress: Progress) -> None:
             save_scene(scene, path, progress, problem=problem, protect=[source] if source else [])

@@ -30,7 +30,8 @@ class Preferences:
 
     def folder(self) -> Path:
         """Where a file was last opened or saved."""
-        return Path(self.text("folder", ""))
+        folder = Path(self.text("folder", ""))
+        return folder if folder.is_dir() else Path()
 
     def remember_folder(self, file: Path) -> None:
         self.remember("folder", str(file.parent))

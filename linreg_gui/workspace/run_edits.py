@@ -55,11 +55,10 @@ class RunEdits:
 
         self._with_plan(add)
 
-    def branch(self, rate: float) -> None:
-        """Add a run that follows the selected one to the cursor, and goes on at a new rate."""
+    def branch(self, rate: float, step: int) -> None:
+        """Add a run that follows the selected one to `step`, and goes on at a new rate."""
 
-        def branch(frame: Frame, plan: Plan) -> None:
-            step = frame.selected.now.step if frame.selected else 0
+        def branch(_: Frame, plan: Plan) -> None:
             earlier = tuple(b for b in plan.run.branches if b[0] < step)
             run = replace(self._selected_run, alpha=plan.alpha, branches=(*earlier, (step, rate)))
             self._append(run if step else replace(run, alpha=rate, branches=()))

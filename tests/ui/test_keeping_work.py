@@ -230,3 +230,19 @@ def test_undoing_a_generator_slider_moves_it_back_and_risks_nothing(app):
     assert noise.value() == before
     noise.setValue(before + 10)
     assert app.question is None and not app.workspace.document.at_risk
+
+
+def test_a_note_of_several_paragraphs_is_typed_at_once(app):
+    app.trigger("edit_note")
+    dialog = dialog_of(app)
+    QTest.keyClicks(dialog.focusWidget(), "Title\r\rWords")
+    dialog.accept()
+    assert app.workspace.experiment.note == "Title\n\nWords"
+
+
+def test_choosing_a_lesson_during_a_read_asks_once_and_opens_the_lesson(pasted):
+    pasted.window.files.open(Opening("a,b\n1,2\n2,5\n"))
+    pasted.find("lessons", QMenu).actions()[0].trigger()
+    pasted.settle()
+    pasted.answer("Discard")
+    assert pasted.question is None and "by hand" in pasted.workspace.experiment.note

@@ -296,3 +296,12 @@ def test_one_feature_among_many_is_chosen_in_two_clicks(app):
     app.click("Untick all")
     app.find("features").topLevelItem(3).setCheckState(0, Qt.CheckState.Checked)
     assert app.report()["data"]["features"] == ["x4"]
+
+
+def test_a_branch_starts_at_the_step_that_its_question_named(app):
+    app.press(Key.Key_Right, times=3)
+    app.trigger("branch")
+    app.window.player.seek(50)
+    app.window.findChild(QInputDialog).accept()
+    app.settle()
+    assert [step for step, _ in app.frame.selected.run.branches] == [3]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QInputDialog, QMessageBox, QPlainTextEdit, QWidget
 
 Answers = Mapping[str, Callable[[], object] | None]
 
@@ -32,13 +32,22 @@ def ask(parent: QWidget, question: str, detail: str, answers: Answers) -> QMessa
 
 
 def ask_for_text(
-    parent: QWidget, title: str, label: str, text: str, use: Callable[[str], None]
+    parent: QWidget,
+    title: str,
+    label: str,
+    text: str,
+    use: Callable[[str], None],
+    paragraphs: bool = False,
 ) -> QInputDialog:
     dialog = QInputDialog(parent)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle(title)
     dialog.setLabelText(label)
+    dialog.setOption(QInputDialog.InputDialogOption.UsePlainTextEditForTextInput, paragraphs)
     dialog.setTextValue(text)
+    for editor in dialog.findChildren(QPlainTextEdit):
+        editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.WidgetWidth)
+        editor.setTabChangesFocus(True)
     dialog.textValueSelected.connect(use)
     dialog.show()
     return dialog

@@ -105,7 +105,8 @@ class RunsPanel(Panel):
 
 def _describe(each: RunFrame) -> list[str]:
     rate, now, final = number(each.plan.alpha, 6), each.now, each.final
-    name = ", ".join(part for part in each.label.split(", ") if part != f"α {rate}")
+    parts = (part for part in each.label.split(", ") if part != f"α {rate}")
+    name = ", ".join(part.removeprefix(f"α {rate} ") for part in parts)
     end = "…"
     if final:
         ends = {"converged": f"by {final.step:,}", "unfinished": f"not by {final.step:,}"}
