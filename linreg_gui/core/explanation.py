@@ -6,7 +6,7 @@ from linreg_gui.core.notation import number
 from linreg_gui.core.plan import Plan
 from linreg_gui.core.snapshot import Update
 
-_SYMBOL = r"m̂|ŝ|β₁|β₂|[θαgvsmβρε]"
+_SYMBOL = r"m′|s′|β₁|β₂|[θαgvsmβρεt]"
 _PRODUCT = re.compile(r"(?<=[θαgvsmβρε₁₂)]) (?=[θαgvsm(])")
 
 
@@ -25,14 +25,15 @@ def rule_in_numbers(plan: Plan, update: Update, element: int, symbol: str) -> li
     values = dict(zip(names, update.before[:, element].tolist(), strict=True))
     values |= {"α": update.rate, "g": float(update.gradient[element]), "ε": run.eps}
     values |= {"β": run.momentum, "ρ": run.rho, "β₁": run.beta1, "β₂": run.beta2}
-    values["m̂"] = after.get("m", 0) / (1 - run.beta1**update.number)
-    values["ŝ"] = after.get("s", 0) / (1 - run.beta2**update.number)
+    values["t"] = update.number
+    after["m′"] = after.get("m", 0) / (1 - run.beta1**update.number)
+    after["s′"] = after.get("s", 0) / (1 - run.beta2**update.number)
     shrunk = objective.l1 and element >= objective.weights.start
     lines = []
     for equation in run.optimizer.equations:
         name, formula = equation.split(" ← ")
         filled = re.sub(_SYMBOL, lambda m: _operand(values[m[0]]), _PRODUCT.sub(" × ", formula))
-        if shrunk:
+        if shrunk and name == "θ":
             filled = f"shrink({filled}, {_operand(update.rate * objective.factor * objective.l1)})"
         values[name] = after[name]
         lines.append(f"{symbol if name == 'θ' else name} ← {filled} = {_signed(after[name])}")

@@ -51,7 +51,9 @@ def rmsprop(run: Run, rate: Rate, count: int, gradient: Floats, squares: Floats)
 
 
 def adam(run: Run, rate: Rate, count: int, gradient: Floats, mean: Floats, squares: Floats) -> Step:
-    """m ← β₁ m + (1 − β₁) g;  s ← β₂ s + (1 − β₂) g²;  θ ← θ − α m̂ / (√ŝ + ε)"""
+    """m ← β₁ m + (1 − β₁) g;  s ← β₂ s + (1 − β₂) g²;
+    m′ ← m / (1 − β₁^t);  s′ ← s / (1 − β₂^t);  θ ← θ − α m′ / (√s′ + ε)
+    """
     mean = run.beta1 * mean + (1 - run.beta1) * gradient
     squares = run.beta2 * squares + (1 - run.beta2) * gradient * gradient
     size = np.sqrt(squares / (1 - run.beta2**count)) + run.eps
@@ -87,7 +89,7 @@ class Method:
 
     @property
     def equations(self) -> list[str]:
-        return (self.rule.__doc__ or "").split(";  ")
+        return [equation.strip() for equation in (self.rule.__doc__ or "").split(";")]
 
 
 METHODS = {

@@ -5,7 +5,14 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QLineEdit,
+    QStyleOptionComboBox,
+    QWidget,
+)
 
 from linreg_gui.core.declaration import Setting, Settings
 from linreg_gui.core.errors import InputError
@@ -15,6 +22,7 @@ from linreg_gui.ui.text import plain_label
 
 # On Linux a line of text would take Ctrl with these for moving and deleting.
 _EMACS_KEYS = (Qt.Key.Key_B, Qt.Key.Key_D, Qt.Key.Key_E)
+_CHOOSER_TRIM = 28
 _UNDO_KEYS = (Qt.Key.Key_Y, Qt.Key.Key_Z)
 
 
@@ -40,6 +48,15 @@ class Chooser(QComboBox):
     @property
     def chosen(self) -> Any:
         return list(self._choices)[self.currentIndex()]
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 480))
+        super().showPopup()
+
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        super().initStyleOption(option)
+        room, mode = self.width() - _CHOOSER_TRIM, Qt.TextElideMode.ElideRight
+        option.currentText = self.fontMetrics().elidedText(self.currentText(), mode, room)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

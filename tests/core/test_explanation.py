@@ -15,7 +15,7 @@ def shrink(value, amount):
 
 
 def worked_out(formula):
-    python = formula.translate(str.maketrans({"−": "-", "×": "*", "²": "**2"}))
+    python = formula.translate(str.maketrans({"−": "-", "×": "*", "²": "**2", "^": "**"}))
     return eval(re.sub(r"√([\d.e-]+)", r"\1**0.5", python), {"shrink": shrink})
 
 

@@ -29,7 +29,7 @@ def parse_cell(text: str, column: Column) -> float:
     )
     if typed.doubt and fits:
         raise InputError(f"“{text}” reads in two ways; type {_EXPECTED[column.kind]}.")
-    if not fits or math.isnan(value) or (column.unit and typed.unit not in ("", column.unit)):
+    if not fits or math.isnan(value) or typed.unit not in ("", column.unit):
         raise InputError(f"“{text}” does not fit “{column.name}”; type {_EXPECTED[column.kind]}.")
     return value
 

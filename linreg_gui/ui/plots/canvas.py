@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 
 from linreg_gui.ui.plots.axis import name_height, write_name
@@ -101,6 +101,10 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         super().mouseDoubleClickEvent(event)
         if event.button() == Qt.MouseButton.LeftButton:
             self.reframe()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        # The scene has no tooltips of its own, and saying so would hide those of the layers.
+        return event.type() == QEvent.Type.ToolTip or bool(super().viewportEvent(event))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())

@@ -5,13 +5,14 @@ from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from linreg_gui.core.notation import symbols
 from linreg_gui.core.problem import Problem
 from linreg_gui.core.scatter import is_numeric, plotted_feature
 from linreg_gui.core.territory import bowl_axis, chosen_axes
 from linreg_gui.core.view import View
+from linreg_gui.ui.fields import Chooser
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.frame import Frame
@@ -20,22 +21,17 @@ from linreg_gui.workspace.workspace import Workspace
 Choices = Mapping[Any, str]
 
 
-class _Choice(QComboBox):
+class _Choice(Chooser):
     """A drop-down as wide as its current text, which gives way when room is short."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._choices: Choices = {}
         self.activated.connect(self._choose)
         self.currentIndexChanged.connect(self._resize)
 
     def present(self, choices: Choices, value: object) -> None:
-        if choices != self._choices:
-            self._choices = choices
-            self.clear()
-            self.addItems(list(choices.values()))
-        self.setCurrentIndex(list(choices).index(value) if value in choices else 0)
+        self.offer(choices, value if value in choices else next(iter(choices)))
 
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()
@@ -43,17 +39,13 @@ class _Choice(QComboBox):
         return QSize(text + 34, super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(48, super().sizeHint().height())
-
-    def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 480))
-        super().showPopup()
+        return QSize(60, super().sizeHint().height())
 
     def _resize(self) -> None:
         self.updateGeometry()
 
-    def _choose(self, index: int) -> None:
-        self._workspace.look(**{self.objectName(): list(self._choices)[index]})
+    def _choose(self) -> None:
+        self._workspace.look(**{self.objectName(): self.chosen})
 
 
 class Header(QWidget):
@@ -86,7 +78,7 @@ class Header(QWidget):
         self._title.setFont(theme.font(13, bold=True))
         for button, icon in zip((self.reset, self.fill), _icons(theme), strict=True):
             button.setIcon(icon)
-            button.setIconSize(QSize(16, 16) * theme.zoom)
+            button.setIconSize(QSize(16, 16))
 
     def present(self, frame: Frame, key: str, names: Sequence[str]) -> None:
         """Offer those of the named settings that apply to this frame of the plot `key`."""

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QToolTip
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.polyline import Window, clipped
@@ -30,7 +29,6 @@ class StartHandle(Layer):
         self._starts: Sequence[Floats] = ()
         self._points = np.zeros((0, 2))
         self._held: tuple[Floats, Floats] | None = None
-        self._pointing = False
 
     def put(self, starts: Sequence[Floats], axes: Sequence[int], points: Floats) -> None:
         """Each start stands at a point, whose first coordinates are these elements of it."""
@@ -40,13 +38,8 @@ class StartHandle(Layer):
         over = not event.isExit() and self._start_at(event.pos()) is not None
         if over:
             event.acceptDrags(Qt.MouseButton.LeftButton)
-            self.setCursor(Qt.CursorShape.SizeAllCursor)
-            if event.buttons() == Qt.MouseButton.NoButton:
-                QToolTip.showText(event.screenPos().toPoint(), "Drag to move the start")
-        elif self._pointing:
-            self.unsetCursor()
-            QToolTip.hideText()
-        self._pointing = self._paths.quiet = over
+        resting = over and event.buttons() == Qt.MouseButton.NoButton
+        self.tip(event, "Drag to move the start" if resting else "", Qt.CursorShape.SizeAllCursor)
 
     def mouseDragEvent(self, event: Any) -> None:
         if self.workspace is None or event.button() != Qt.MouseButton.LeftButton:

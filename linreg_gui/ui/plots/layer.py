@@ -8,10 +8,12 @@ import pyqtgraph as pg
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
+from PySide6.QtWidgets import QToolTip
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.polyline import Window
 from linreg_gui.ui.plots.pane import Pane
+from linreg_gui.ui.text import as_markup
 from linreg_gui.ui.theme import Theme
 
 Painting = Callable[[QPainter, Window], None]
@@ -25,6 +27,7 @@ class Layer(pg.GraphicsWidget):  # type: ignore[misc]
         self.theme, self.workspace, self._box = pane.theme, pane.workspace, pane.vb
         self._painting = painting
         self._key: Hashable = None
+        self._tipped = False
         self._kept: tuple[Hashable, QImage] | None = None
         self.setParentItem(pane.vb)
         self.setZValue(depth)
@@ -41,6 +44,16 @@ class Layer(pg.GraphicsWidget):  # type: ignore[misc]
         if key != self._key:
             self._key = key
             self.update()
+
+    def tip(self, event: Any, text: str, cursor: Qt.CursorShape) -> None:
+        """Answer a hover with a tooltip and a cursor; no text takes both away."""
+        if text:
+            QToolTip.showText(event.screenPos().toPoint(), as_markup(text), self.getViewWidget())
+            self.setCursor(cursor)
+        elif self._tipped:
+            QToolTip.hideText()
+            self.unsetCursor()
+        self._tipped = bool(text)
 
     def render(self, painter: QPainter, window: Window) -> None:
         if self._painting:

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPen
-from PySide6.QtWidgets import QToolTip
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.notation import number, symbols
@@ -17,7 +16,6 @@ from linreg_gui.core.trace import Trace
 from linreg_gui.ui.plots.layer import Layer, draw_ball
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.plots.stroke import Stroke
-from linreg_gui.ui.text import as_markup
 from linreg_gui.workspace.frame import Frame, RunFrame
 
 Placing = Callable[[Trace], tuple[Any, Any]]
@@ -53,7 +51,6 @@ class Paths(Layer):
         self._ball = ball
         self._notation = "theta"
         self._strokes: dict[Hashable, Stroke] = {}
-        self._pointing = False
         self._ahead = Layer(pane, 10, self._paint_ahead)
 
     def draw(self, frame: Frame, routes: Sequence[Route]) -> None:
@@ -111,13 +108,7 @@ class Paths(Layer):
             return
         resting = not event.isExit() and event.buttons() == Qt.MouseButton.NoButton
         found = self.sample_at(np.array(tuple(event.pos()))) if resting else None
-        if found:
-            QToolTip.showText(event.screenPos().toPoint(), as_markup(self._describe(*found)))
-            self.setCursor(Qt.CursorShape.PointingHandCursor)
-        elif self._pointing:
-            QToolTip.hideText()
-            self.unsetCursor()
-        self._pointing = found is not None
+        self.tip(event, self._describe(*found) if found else "", Qt.CursorShape.PointingHandCursor)
 
     def mouseClickEvent(self, event: Any) -> None:
         if self.workspace is None or event.button() != Qt.MouseButton.LeftButton or event.double():
@@ -129,7 +120,7 @@ class Paths(Layer):
 
     def _paint_ahead(self, painter: QPainter, _window: Window) -> None:
         for stroke in self.strokes():
-            stroke.paint_ahead(painter)
+            stroke.paint_ahead(painter, dashed=self.workspace is None)
 
     def _pen(self, route: Route) -> QPen:
         return route.pen or self.theme.run_pen(route.run.run.colour)

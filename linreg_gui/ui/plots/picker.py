@@ -6,12 +6,10 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QPainter, QPen
-from PySide6.QtWidgets import QToolTip
 
 from linreg_gui.core.polyline import Window
 from linreg_gui.ui.plots.layer import Layer
 from linreg_gui.ui.plots.pane import Pane
-from linreg_gui.ui.text import as_markup
 from linreg_gui.ui.theme import faded
 
 
@@ -27,7 +25,6 @@ class Picker(Layer):
         self._offered: float | None = None
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def render(self, painter: QPainter, window: Window) -> None:
         if self._offered:
             x = column_of(window, self._offered)
             painter.setPen(QPen(faded(self.theme.muted, 0.6), 1))
@@ -36,11 +33,8 @@ class Picker(Layer):
     def hoverEvent(self, event: Any) -> None:
         resting = not event.isExit() and event.buttons() == Qt.MouseButton.NoButton
         self._offered = self._value_at(event.pos().x()) if resting else None
-        if self._offered:
-            words = as_markup(self._describe(self._offered))
-            QToolTip.showText(event.screenPos().toPoint(), words)
-        else:
-            QToolTip.hideText()
+        words = self._describe(self._offered) if self._offered else ""
+        self.tip(event, words, Qt.CursorShape.PointingHandCursor)
         self.update()
 
     def mouseClickEvent(self, event: Any) -> None:

@@ -39,11 +39,14 @@ class Stroke:
         self._ink: QImage | None = None
         self._inked = 0
 
-    def paint_ahead(self, painter: QPainter) -> None:
-        """The whole line, faintly."""
+    def paint_ahead(self, painter: QPainter, dashed: bool) -> None:
+        """The whole line, faintly. Its own dashes are slower, and are kept for figures."""
         tint = blend(self._theme.paper, self._pen.color(), 0.3 if self.line.tangled else 0.62)
-        painter.setPen(QPen(tint, 1 if self.line.tangled else 1.15 * self._theme.zoom))
-        draw_apart(painter, self.line.segments)
+        pen = QPen(tint, 1 if self.line.tangled else 1.15 * self._theme.zoom)
+        if dashed := dashed and self._pen.style() != Qt.PenStyle.SolidLine:
+            pen.setDashPattern(self._pen.dashPattern())
+        painter.setPen(pen)
+        (draw_joined if dashed else draw_apart)(painter, self.line.segments)
         draw_dots(painter, self.line.pixels[self._dots], tint, 1.6 * self._theme.zoom)
 
     def paint_behind(self, painter: QPainter, step: int, cursor: Floats, remember: bool) -> None:

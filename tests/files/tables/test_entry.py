@@ -23,7 +23,13 @@ def test_a_typed_cell_takes_its_columns_kind(text, kind, value):
 
 @pytest.mark.parametrize(
     ("text", "kind"),
-    [("soon", "number"), ("1,234", "number"), ("01/02/2024", "date"), ("east", "text")],
+    [
+        ("soon", "number"),
+        ("5%", "number"),
+        ("1,234", "number"),
+        ("01/02/2024", "date"),
+        ("east", "text"),
+    ],
 )
 def test_a_cell_that_does_not_fit_or_reads_both_ways_is_refused(text, kind):
     with pytest.raises(InputError, match=text):
