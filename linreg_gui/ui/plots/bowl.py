@@ -12,9 +12,9 @@ from PySide6.QtGui import QPainter, QPen
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.notation import number
-from linreg_gui.core.polyline import Span, Window, clipped, segments_of
-from linreg_gui.core.slices import Slice
-from linreg_gui.core.territory import bowl_axis, bowl_spans
+from linreg_gui.core.pictures.polyline import Span, Window, clipped, segments_of
+from linreg_gui.core.pictures.slices import Slice
+from linreg_gui.core.pictures.territory import bowl_axis, bowl_spans
 from linreg_gui.ui.plots.landmarks import StartHandle, draw_arrow, draw_star, draw_start
 from linreg_gui.ui.plots.layer import Layer, draw_apart, draw_joined, polygon, scalable
 from linreg_gui.ui.plots.legend import Entry

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from linreg_gui.core.arrays import Floats, Indices
 from linreg_gui.core.notation import number
-from linreg_gui.core.polyline import Span, Window
+from linreg_gui.core.pictures.polyline import Span, Window
 from linreg_gui.core.trace import Trace
 from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.layer import Layer, blend

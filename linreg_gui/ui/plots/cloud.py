@@ -4,9 +4,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from linreg_gui.core.polyline import Span, Window
-from linreg_gui.core.problem import Problem
-from linreg_gui.core.scatter import (
+from linreg_gui.core.pictures.polyline import Span, Window
+from linreg_gui.core.pictures.scatter import (
     MOST_POINTS,
     Counts,
     Points,
@@ -15,6 +14,7 @@ from linreg_gui.core.scatter import (
     points,
     sample,
 )
+from linreg_gui.core.problem import Problem
 from linreg_gui.core.table import Column
 from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.marks import draw_points

@@ -9,11 +9,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from linreg_gui.core.arrays import Floats
-from linreg_gui.core.levels import ring_at
 from linreg_gui.core.notation import number
-from linreg_gui.core.polyline import Window
-from linreg_gui.core.slices import Slice
-from linreg_gui.core.territory import Territory, chosen_axes
+from linreg_gui.core.pictures.levels import ring_at
+from linreg_gui.core.pictures.polyline import Window
+from linreg_gui.core.pictures.slices import Slice
+from linreg_gui.core.pictures.territory import Territory, chosen_axes
 from linreg_gui.ui.plots.landmarks import (
     START_RADIUS,
     StartHandle,

@@ -10,9 +10,9 @@ from PySide6.QtGui import QPainter
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.notation import number
 from linreg_gui.core.objective import Misfit
-from linreg_gui.core.polyline import Span, Window
+from linreg_gui.core.pictures.polyline import Span, Window
+from linreg_gui.core.pictures.scatter import padded
 from linreg_gui.core.problem import Problem
-from linreg_gui.core.scatter import padded
 from linreg_gui.core.trace import Trace
 from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.by_step import Curve, StepPane, band_pen

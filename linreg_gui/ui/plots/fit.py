@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtGui import QPainter
 
 from linreg_gui.core.notation import number
-from linreg_gui.core.polyline import Span, Window
-from linreg_gui.core.scatter import Counts, Density, plotted_feature
+from linreg_gui.core.pictures.polyline import Span, Window
+from linreg_gui.core.pictures.scatter import Counts, Density, plotted_feature
 from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.cloud import Cloud, captioned, ruling
 from linreg_gui.ui.plots.fit_hands import FitHands

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QGraphicsSceneMouseEvent
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.editing import with_cells, with_row, without_rows
-from linreg_gui.core.guessing import cell, freedoms, nearest_row, through, typical_cells
 from linreg_gui.core.notation import number
-from linreg_gui.core.polyline import Window
-from linreg_gui.core.scatter import section
+from linreg_gui.core.pictures.guessing import cell, freedoms, nearest_row, through, typical_cells
+from linreg_gui.core.pictures.polyline import Window
+from linreg_gui.core.pictures.scatter import section
 from linreg_gui.core.table import Table
 from linreg_gui.ui.plots.cloud import Cloud
 from linreg_gui.ui.plots.layer import Layer

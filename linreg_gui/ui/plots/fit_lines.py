@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from linreg_gui.core.arrays import Floats
-from linreg_gui.core.polyline import Window, clipped, segments_of
-from linreg_gui.core.scatter import points, section
+from linreg_gui.core.pictures.polyline import Window, clipped, segments_of
+from linreg_gui.core.pictures.scatter import points, section
 from linreg_gui.ui.plots.cloud import Cloud
 from linreg_gui.ui.plots.layer import draw_apart, draw_joined, scalable
 from linreg_gui.ui.plots.marks import draw_arrowhead, draw_points

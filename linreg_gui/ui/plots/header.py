@@ -8,9 +8,9 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from linreg_gui.core.notation import symbols
+from linreg_gui.core.pictures.scatter import is_numeric, plotted_feature
+from linreg_gui.core.pictures.territory import bowl_axis, chosen_axes
 from linreg_gui.core.problem import Problem
-from linreg_gui.core.scatter import is_numeric, plotted_feature
-from linreg_gui.core.territory import bowl_axis, chosen_axes
 from linreg_gui.core.view import View
 from linreg_gui.ui.fields import Chooser
 from linreg_gui.ui.text import plain_label

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.notation import symbols
-from linreg_gui.core.polyline import Window
+from linreg_gui.core.pictures.polyline import Window
 from linreg_gui.ui.theme import Theme, faded
 from linreg_gui.workspace.frame import Frame
 

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainter
 
-from linreg_gui.core.polyline import Span
+from linreg_gui.core.pictures.polyline import Span
 from linreg_gui.ui.plots.axis import Axis
 from linreg_gui.ui.plots.legend import Entry
 from linreg_gui.ui.plots.ticks import Scale

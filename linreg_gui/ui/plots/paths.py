@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter, QPen
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.notation import number, symbols
-from linreg_gui.core.polyline import Window, spaced_along, until_gone
+from linreg_gui.core.pictures.polyline import Window, spaced_along, until_gone
 from linreg_gui.core.snapshot import Snapshot
 from linreg_gui.core.trace import Trace
 from linreg_gui.ui.plots.layer import Layer, draw_ball

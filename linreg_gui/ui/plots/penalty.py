@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.notation import number
-from linreg_gui.core.penalty_path import PenaltyPath, PenaltySurvey
-from linreg_gui.core.polyline import Span, Window, clipped, segments_of
+from linreg_gui.core.pictures.penalty_path import PenaltyPath, PenaltySurvey
+from linreg_gui.core.pictures.polyline import Span, Window, clipped, segments_of
 from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.axis import name_height, write_name
 from linreg_gui.ui.plots.layer import Layer, blend, draw_ball, draw_joined, scalable

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QPen
 
-from linreg_gui.core.polyline import Window
+from linreg_gui.core.pictures.polyline import Window
 from linreg_gui.ui.plots.layer import Layer
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.theme import faded

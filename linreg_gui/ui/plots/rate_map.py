@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.notation import counted, number
-from linreg_gui.core.polyline import Span, Window, clipped, segments_of
-from linreg_gui.core.rate_survey import RateMap, RateSurvey
+from linreg_gui.core.pictures.polyline import Span, Window, clipped, segments_of
+from linreg_gui.core.pictures.rate_survey import RateMap, RateSurvey
 from linreg_gui.core.settings import Run
 from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.layer import Layer, draw_ball, draw_dots, draw_joined

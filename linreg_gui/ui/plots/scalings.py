@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from linreg_gui.core.notation import counted, number
-from linreg_gui.core.territory import Territory
+from linreg_gui.core.pictures.territory import Territory
 from linreg_gui.ui.plots.contours import ContourPane
 from linreg_gui.ui.plots.legend import Entry
 from linreg_gui.ui.theme import Theme

@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Sequence
 
 from linreg_gui.core.notation import counted
-from linreg_gui.core.slices import Slice
-from linreg_gui.core.territory import Territory, territory
+from linreg_gui.core.pictures.slices import Slice
+from linreg_gui.core.pictures.territory import Territory, territory
 from linreg_gui.ui.plots.legend import Entry
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.plots.paths import diverges

@@ -10,9 +10,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
 
 from linreg_gui.core.arrays import Floats
-from linreg_gui.core.polyline import Span, Window
-from linreg_gui.core.relief import FLOOR, HEIGHT, Camera, Relief
-from linreg_gui.core.territory import chosen_axes
+from linreg_gui.core.pictures.polyline import Span, Window
+from linreg_gui.core.pictures.relief import FLOOR, HEIGHT, Camera, Relief
+from linreg_gui.core.pictures.territory import chosen_axes
 from linreg_gui.core.trace import Trace
 from linreg_gui.ui.plots.landmarks import draw_star, draw_start
 from linreg_gui.ui.plots.layer import Layer, blend, draw_apart, draw_joined, fine_pen, polygon

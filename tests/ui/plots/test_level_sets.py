@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from linreg_gui.core.levels import rings_in
-from linreg_gui.core.polyline import Polyline, Window, clipped
+from linreg_gui.core.pictures.levels import rings_in
+from linreg_gui.core.pictures.polyline import Polyline, Window, clipped
+from linreg_gui.core.pictures.slices import Slice
+from linreg_gui.core.pictures.territory import chosen_axes, territory
 from linreg_gui.core.problem import pose
 from linreg_gui.core.settings import Model
-from linreg_gui.core.slices import Slice
-from linreg_gui.core.territory import chosen_axes, territory
 from linreg_gui.core.view import View
 from tests.ui.plots.driving import X, Y, table
 

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QToolTip
 
-from linreg_gui.core.relief import Camera
+from linreg_gui.core.pictures.relief import Camera
 from linreg_gui.core.view import View
 from linreg_gui.ui.plots.canvas import Canvas
 from linreg_gui.ui.theme import Theme

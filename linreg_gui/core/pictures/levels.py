@@ -8,8 +8,8 @@ import numpy as np
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.notation import number
-from linreg_gui.core.polyline import Window, segments_of, spaced_along
-from linreg_gui.core.slices import Slice
+from linreg_gui.core.pictures.polyline import Window, segments_of, spaced_along
+from linreg_gui.core.pictures.slices import Slice
 
 _RINGS = 11
 _BORDER = 4

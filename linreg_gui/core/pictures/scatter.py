@@ -7,7 +7,7 @@ import numpy as np
 
 from linreg_gui.core.arrays import Floats, Indices, frozen
 from linreg_gui.core.dataset import Dataset, Rows
-from linreg_gui.core.polyline import Span
+from linreg_gui.core.pictures.polyline import Span
 from linreg_gui.core.problem import Problem
 
 MOST_POINTS = 5000

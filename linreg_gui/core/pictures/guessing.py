@@ -6,8 +6,8 @@ import numpy as np
 
 from linreg_gui.core.arrays import Floats
 from linreg_gui.core.dataset import Dataset
+from linreg_gui.core.pictures.scatter import section
 from linreg_gui.core.problem import Problem
-from linreg_gui.core.scatter import section
 from linreg_gui.core.table import Column
 
 

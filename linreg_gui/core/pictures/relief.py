@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from linreg_gui.core.arrays import Floats
-from linreg_gui.core.levels import rings_in
-from linreg_gui.core.polyline import Window, segments_of
-from linreg_gui.core.slices import Slice
-from linreg_gui.core.territory import Territory
+from linreg_gui.core.pictures.levels import rings_in
+from linreg_gui.core.pictures.polyline import Window, segments_of
+from linreg_gui.core.pictures.slices import Slice
+from linreg_gui.core.pictures.territory import Territory
 
 HEIGHT = 1.35
 """The box runs from −1 to 1 along each parameter, and from 0 to this in cost."""

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.core.arrays import Floats
-from linreg_gui.core.polyline import Span
+from linreg_gui.core.pictures.polyline import Span
+from linreg_gui.core.pictures.slices import Slice
 from linreg_gui.core.problem import Problem
-from linreg_gui.core.slices import Slice
 from linreg_gui.core.trace import Trace
 from linreg_gui.core.view import View
 
