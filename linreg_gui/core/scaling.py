@@ -37,12 +37,6 @@ class Scaling:
         intercept = theta[0] - coefficients @ self.centres if self.intercept else 0.0
         return float(intercept), coefficients
 
-    def to_theta(self, intercept: float, coefficients: Floats) -> Floats:
-        weights = coefficients * self.units
-        if not self.intercept:
-            return weights
-        return np.append(intercept + coefficients @ self.centres, weights)
-
 
 def fit_scaling(model: Model, dataset: Dataset, training: Reduction) -> Scaling:
     means, spreads, rows = training.means[:-1], training.spreads[:-1], training.rows

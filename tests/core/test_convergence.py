@@ -49,7 +49,9 @@ def test_one_parameter_wrong_in_its_seventh_digit_is_not_converged(which):
     for error, expected in ((1e-8, True), (2e-7, False)):
         values = rational_fit(X, Y + 1e6)
         values[which] *= 1 + error
-        assert problem.converged(problem.scaling.to_theta(values[0], values[1:])) == expected
+        scaling = problem.scaling
+        theta = np.append(values[0] + values[1:] @ scaling.centres, values[1:] * scaling.units)
+        assert problem.converged(theta) == expected
 
 
 def test_collinear_features_are_judged_by_their_fitted_values():

@@ -35,7 +35,7 @@ TABLES = {
     "huge on tiny": "x,y\n1e-150,2e150\n2e-150,3.5e150\n3e-150,7e150\n",
     "collinear": "a,b,y\n1,2,3\n2,4,5.5\n3,6,7\n4,8,9\n",
     "wide": "a,b,c,d,y\n1,5,2,7,3\n2,3,9,1,5\n",
-    "mixed": "day,a<b,kind,y\n2024-01-01,1,p,3\n2024-02-01,,q,4\n2024-04-01,2,q,9\n2025-01-01,7,p,2\n",
+    "mixed": "d,a<b,kind,y\n2024-01-01,1,p,3\n2024-02-01,,q,4\n2024-04-01,2,q,9\n2025-01-01,7,p,2",
     "broken": "words\nonly\n",
 }
 RUN_VALUES = {

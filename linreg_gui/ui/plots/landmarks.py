@@ -38,6 +38,7 @@ class StartHandle(Layer):
         over = not event.isExit() and self._start_at(event.pos()) is not None
         if over:
             event.acceptDrags(Qt.MouseButton.LeftButton)
+        self._paths.quiet = over
         resting = over and event.buttons() == Qt.MouseButton.NoButton
         self.tip(event, "Drag to move the start" if resting else "", Qt.CursorShape.SizeAllCursor)
 

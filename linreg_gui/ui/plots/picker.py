@@ -23,8 +23,8 @@ class Picker(Layer):
         self._describe, self._choose = describe, choose
         self.magnets: list[float] = []
         self._offered: float | None = None
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
 
+    def render(self, painter: QPainter, window: Window) -> None:
         if self._offered:
             x = column_of(window, self._offered)
             painter.setPen(QPen(faded(self.theme.muted, 0.6), 1))
