@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, Qt
-from PySide6.QtGui import QPen
+from PySide6.QtGui import QPainter, QPen
 
 from linreg_gui.core.pictures.polyline import Window
 from linreg_gui.ui.plots.layer import Layer
