@@ -30,8 +30,12 @@ def launch(scene: Scene | None = None, *, opening: Opening | None = None) -> Mai
         app.setProperty(_OURS, True)
         QApplication.setStyle("Fusion")
     window = open_window(scene, opening)
+    waits = app.property(_OURS) and not _prompt_runs_events() and not app.thread().loopLevel()
+    if waits:
+        # Qt would otherwise wait for every other window in the process too.
+        window.closed.connect(lambda: app.exit())
     window.closed.connect(partial(_dismantle, window))
-    if app.property(_OURS) and not _prompt_runs_events() and not app.thread().loopLevel():
+    if waits:
         with closing_on_signals(window), reporting_errors(window):
             app.exec()
     return window

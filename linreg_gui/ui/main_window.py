@@ -124,7 +124,8 @@ class MainWindow(QMainWindow):
         if not self.restoreGeometry(stored.state("geometry")):
             self.resize(1280, 720)
             # With its title bar the window would hang off a screen that small.
-            if self.screen().availableSize().height() < 760:
+            # Not self.screen(): PySide would destroy the screen along with this window.
+            if QGuiApplication.primaryScreen().availableSize().height() < 760:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         self.commands["full_screen"].setChecked(self.isFullScreen())
         if not self._splitter.restoreState(stored.state("sidebar")):

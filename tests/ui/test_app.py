@@ -10,7 +10,7 @@ import pytest
 PREAMBLE = """
 import gc, signal, sys, weakref
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 import linreg_gui
 from linreg_gui.cli import main
 from linreg_gui.ui import app
@@ -52,6 +52,17 @@ def test_a_script_waits_for_each_window_and_is_left_as_it_was():
         print(state() == before, table(), len(QApplication.allWidgets()))
     """
     assert run(program) == (0, ["False", "0.1", "False", "0.3", "True", "None", "0"])
+
+
+def test_a_window_opens_after_one_was_freed_and_waits_for_no_other():
+    program = """
+        once_open(lambda window: window.close())
+        linreg_gui.show(X, Y)
+        gc.collect()
+        (other := QWidget()).show()
+        print(linreg_gui.show(X, Y).isVisible(), other.isVisible())
+    """
+    assert run(program) == (0, ["False", "True"])
 
 
 def test_a_callers_application_keeps_its_loop_and_may_exit_with_windows_playing():
