@@ -82,7 +82,7 @@ def _check_outputs(given: Mapping[str, Any], inputs: Sequence[Path]) -> None:
             raise InputError(f"--{name} needs a name that ends in {' or '.join(suffixes)}.")
     for name, path in paths.items():
         check_unprotected(path, _protected(name, inputs))
-    if len({os.path.realpath(path) for path in paths.values()}) < len(paths):
+    if len({os.path.normcase(os.path.realpath(path)) for path in paths.values()}) < len(paths):
         raise InputError("Two results would go to the same file; give each its own name.")
     if "predict_table" in given and not FORMATS[_format(given)].takes_table:
         raise InputError("--predict-table writes predictions; leave --format out.")

@@ -37,6 +37,8 @@ def lessons() -> tuple[Lesson, ...]:
     """Every lesson, in the order of the files' names."""
     found = []
     for file in sorted((files("linreg_gui.resources") / "lessons").iterdir(), key=lambda f: f.name):
+        if not file.name[0].isdigit():
+            continue  # Such as the .DS_Store that macOS leaves.
         settings = tomllib.loads(file.read_text(encoding="utf-8"))
         words = [" ".join(settings.pop(key).split()) for key in ("title", "text", "question")]
         key = file.name.removesuffix(".toml").partition("-")[2]
