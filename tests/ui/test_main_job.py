@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QLibraryInfo, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QLineEdit, QMenu, QSpinBox
@@ -265,7 +265,9 @@ def test_a_dropped_file_opens_with_fresh_settings_and_is_remembered(app, csv):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(csv))])
     how = Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(600, 300), *how))
+    # Qt 6.12 deprecates the only kind of point that 6.11 accepts here.
+    point = QPointF if QLibraryInfo.version().minorVersion() >= 12 else QPoint
+    QApplication.sendEvent(app.window, QDragEnterEvent(point(600, 300), *how))
     QApplication.sendEvent(app.window, QDropEvent(QPointF(600, 300), *how))
     app.settle()
     assert app.report()["data"]["target"] == "height"
