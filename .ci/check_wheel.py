@@ -70,7 +70,7 @@ def check_window(folder: Path, python: Path) -> None:
         count = len([*(ROOT / "resources" / kind).glob(pattern)])
         require(len(set(seen[kind])) == count, f"its window does not open {count} {kind}")
     require("Space" in seen["guide"], "its guide does not say how to play")
-    require("Penguins" in seen["about"], "its About box does not credit the data")
+    require("Palmer Station" in seen["about"], "its About box does not credit the data")
     require(seen["icon"], "its window has no icon")
     require(not seen["faults"], f"its window reports {seen['faults']}")
 
