@@ -18,6 +18,8 @@ from linreg_gui.workspace.jobs import Jobs
 from linreg_gui.workspace.worker import Reply, Worker
 
 _FIRST_FRAME_SECONDS = 0.02
+# Beside a busy worker, painting waits for the GIL at every call. So the worker rests.
+_PAINT_FIRST_MS = 3
 
 
 class Workspace(QObject):
@@ -53,8 +55,7 @@ class Workspace(QObject):
 
         self.jobs = Jobs(self)
         self.jobs.refused.connect(self.refused)
-        # Asking only after a turn of the event loop lets painting go first, with the GIL to itself.
-        self._ask_timer = QTimer(self, singleShot=True, interval=0)
+        self._ask_timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._ask_timer.timeout.connect(self._ask)
         self.worker = Worker(engine, self)
         self.worker.replied.connect(self._receive, Qt.ConnectionType.QueuedConnection)
@@ -176,7 +177,7 @@ class Workspace(QObject):
     def _refresh(self) -> None:
         self._outdated = self.worker.hurried = True
         if not self._closed:
-            self._ask_timer.start()
+            self._ask_timer.start(0)
 
     def _ask(self) -> None:
         if self.asked_at is not None or (self.frame.settled and not self._outdated):
@@ -194,12 +195,13 @@ class Workspace(QObject):
         if isinstance(outcome, Exception) and not stale:
             self._refuse(outcome)
             return
-        self._ask_timer.start()
         if isinstance(outcome, Frame) and not stale:
             self.frame, self._framed_version, self._posed = outcome, self._asked_version, None
             self.framed.emit(outcome)
             while self._waiting and self.current:
                 self._waiting.pop(0)(outcome)
+        if not self._closed:
+            self._ask_timer.start(0 if self._outdated else _PAINT_FIRST_MS)
 
     def _refuse(self, error: Exception) -> None:
         # Asking again for a version that has already been drawn would only fail again.

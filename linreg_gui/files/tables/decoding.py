@@ -1,55 +1,80 @@
 """Turn a file's bytes into text, and hand that out in blocks of whole rows."""
 
+import io
 import logging
 from collections.abc import Iterator
+from itertools import chain, pairwise, repeat
+from typing import BinaryIO
 
 from linreg_gui.core.errors import InputError
 from linreg_gui.files.tables import limits
 
 _HEAD_LENGTH = 1 << 16
 _BLOCK_LENGTH = 1 << 20
-_USUAL = ["utf-8", "cp1252", "latin-1"]
+_SINGLE_BYTE = ["cp1252", "latin-1"]
 
 # It would print a warning about every empty file.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
-def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
-    """Return the text and the name of its encoding."""
-    from bs4.dammit import UnicodeDammit
+class Text:
+    """Decodes a piece at a time, so that a large file neither fills memory nor holds the GIL."""
 
-    found = UnicodeDammit(data, user_encodings=[encoding] if encoding else _USUAL)
-    if encoding and data and len(found.tried_encodings) > 1:
-        raise InputError(f"The file is not {encoding} text; set its encoding (--encoding).")
-    return found.unicode_markup or "", found.original_encoding or "utf-8"
+    def __init__(self, source: BinaryIO | str, encoding: str | None) -> None:
+        self._source, self._chosen = source, encoding
+        self.encoding = encoding
+        self.size = len(source) if isinstance(source, str) else source.seek(0, io.SEEK_END)
 
-
-def blocks_of(text: str) -> Iterator[bytes]:
-    """A short head and then longer blocks, in UTF-8, each ending in a line feed."""
-    rest, start = b"", 0
-    while start < len(text):
-        stop = start + (_BLOCK_LENGTH if start else _HEAD_LENGTH)
-        # Files that were joined end to end have a byte-order mark at each seam.
-        rest += text[start:stop].replace("\ufeff", "").encode(errors="replace")
-        start = stop
-        if b"\0" in rest:
-            raise InputError(
-                "This is not a table in plain text; save it as CSV or as a workbook, "
-                "or set its encoding (--encoding)."
-            )
-        if start < len(text):
-            end = _end_of_rows(rest)
-            block, rest = rest[:end], rest[end:]
-            if len(rest) > limits.LINE_BYTES:
+    def blocks(self) -> Iterator[bytes]:
+        """A short head and then longer blocks, in UTF-8, each ending in a line feed."""
+        rest = b""
+        for piece, following in pairwise(chain(self._pieces(), [None])):
+            # Files that were joined end to end have a byte-order mark at each seam.
+            rest += (piece or "").replace("\ufeff", "").encode(errors="replace")
+            if b"\0" in rest:
                 raise InputError(
-                    f"A line is over the limit of {limits.LINE_BYTES / 1e6:g} MB; "
-                    "save the table with one observation a line."
+                    "This is not a table in plain text; save it as CSV or as a workbook, "
+                    "or set its encoding (--encoding)."
                 )
-            if block:
-                yield _line_feeds(block)
-    # DOS programs end a file with Ctrl-Z.
-    if rest := _line_feeds(rest.rstrip(b"\x1a")):
-        yield rest.removesuffix(b"\n") + b"\n"
+            if following is not None:
+                end = _end_of_rows(rest)
+                block, rest = rest[:end], rest[end:]
+                if len(rest) > limits.LINE_BYTES:
+                    raise InputError(
+                        f"A line is over the limit of {limits.LINE_BYTES / 1e6:g} MB; "
+                        "save the table with one observation a line."
+                    )
+                if block:
+                    yield _line_feeds(block)
+        # DOS programs end a file with Ctrl-Z.
+        if rest := _line_feeds(rest.rstrip(b"\x1a")):
+            yield rest.removesuffix(b"\n") + b"\n"
+
+    def _pieces(self) -> Iterator[str]:
+        source, lengths = self._source, chain([_HEAD_LENGTH], repeat(_BLOCK_LENGTH))
+        if isinstance(source, str):
+            text = io.StringIO(source, newline="")
+            return iter(lambda: text.read(next(lengths)), "")
+        source.seek(0)
+        self.encoding = self._chosen
+        return map(self._decode, iter(lambda: _whole_characters(source, next(lengths)), b""))
+
+    def _decode(self, data: bytes) -> str:
+        from bs4.dammit import UnicodeDammit
+
+        found = UnicodeDammit(data, user_encodings=[self.encoding or "utf-8", *_SINGLE_BYTE])
+        if self._chosen and len(found.tried_encodings) > 1:
+            raise InputError(f"The file is not {self._chosen} text; set its encoding (--encoding).")
+        self.encoding = found.original_encoding
+        return found.unicode_markup or ""
+
+
+def _whole_characters(stream: BinaryIO, length: int) -> bytes:
+    """Read on to a cut that is safe in any encoding: after ASCII, at a multiple of four bytes."""
+    pieces = [stream.read(length)]
+    while not pieces[-1][-2:].isascii() and len(pieces) < _HEAD_LENGTH:
+        pieces.append(stream.read(4))
+    return b"".join(pieces)
 
 
 def _end_of_rows(text: bytes) -> int:

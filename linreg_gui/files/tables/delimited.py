@@ -6,13 +6,14 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from typing import BinaryIO
 
 import numpy as np
 
 from linreg_gui.core.errors import InputError, Progress
 from linreg_gui.files.tables import limits, numerals
 from linreg_gui.files.tables.cells import Cells
-from linreg_gui.files.tables.decoding import blocks_of
+from linreg_gui.files.tables.decoding import Text
 from linreg_gui.files.tables.grid import Block, Grid, block_of_rows
 from linreg_gui.files.tables.kinds import kind_of_column
 from linreg_gui.files.tables.layout import Layout, find_layout
@@ -31,14 +32,14 @@ _MARKUP = re.compile(
 class TextFile:
     """A text file's layout, found from its head, and the means to gather the rest."""
 
-    def __init__(self, text: str, encoding: str | None, options: ReadOptions) -> None:
-        self._text, self._encoding, self._options = text, encoding, options
+    def __init__(self, source: BinaryIO | str, options: ReadOptions) -> None:
+        self._text, self._options = Text(source, options.encoding), options
         self.decimal: str | None = None
         """The decimal mark with which numbers were parsed in bulk."""
 
     def grid(self, progress: Progress, *, preview: bool, as_text: Collection[int] = ()) -> Grid:
         """Gather the table. The columns in `as_text` are never parsed in bulk."""
-        texts = blocks_of(self._text)
+        texts = self._text.blocks()
         lines = self._head(texts)
         splitter = self._splitter(lines)
         rows = upright(list(splitter.rows(lines, 1)), self._options.header_row)
@@ -48,14 +49,14 @@ class TextFile:
         blocks = [block_of_rows(rows, layout, spaced=splitter.spaced)]
         if not preview:
             count = len(blocks[0].lines)
-            expected = len(self._text) * len(lines) / (sum(map(len, lines)) + len(lines))
+            expected = self._text.size * len(lines) / (sum(map(len, lines)) + len(lines))
             for block in self._rest(texts, len(lines) + 1, splitter, layout, blocks[0], as_text):
                 blocks.append(block)
                 count += len(block.lines)
                 limits.check_table(count, len(layout.names))
                 progress(min(count / expected, 1.0))
         understood = replace(
-            self._options, separator=splitter.separator, encoding=self._encoding, sheet=None
+            self._options, separator=splitter.separator, encoding=self._text.encoding, sheet=None
         )
         return Grid(layout, blocks, understood)
 

@@ -2,6 +2,7 @@
 
 import io
 from collections import Counter
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
@@ -12,7 +13,6 @@ from linreg_gui.core.errors import InputError, Progress, unwatched
 from linreg_gui.core.table import Table
 from linreg_gui.files.tables import limits
 from linreg_gui.files.tables.columns import Typist, distinct_names
-from linreg_gui.files.tables.decoding import decode
 from linreg_gui.files.tables.delimited import TextFile
 from linreg_gui.files.tables.footers import without_footers
 from linreg_gui.files.tables.grid import Grid
@@ -53,7 +53,8 @@ def read_table(
     name = name or (source.name if isinstance(source, Path) else "data")
     progress(0.0)
     try:
-        reading = _read(source, options, name, progress, preview)
+        with _opened(source) as opened:
+            reading = _read(opened, options, name, progress, preview)
     except FileNotFoundError:
         raise InputError(f"There is no file “{source!s}”; check its name and folder.") from None
     except OSError as error:
@@ -66,22 +67,22 @@ def read_table(
     return reading
 
 
-def _opened(source: Path | bytes) -> BinaryIO:
+def _opened(source: Path | bytes | str) -> AbstractContextManager[BinaryIO | str]:
     if isinstance(source, Path):
         if source.is_dir() or "\0" in str(source):
             raise InputError(f"“{source}” is not a file; choose a file, not a folder.")
         if source.is_file():
             limits.check_file(source.stat().st_size)
-            return source.open("rb", buffering=0)
+            return source.open("rb")
         # A pipe cannot be read twice.
         with source.open("rb") as pipe:
             source = pipe.read(limits.FILE_BYTES + 1)
     limits.check_file(len(source))
-    return io.BytesIO(source)
+    return nullcontext(source if isinstance(source, str) else io.BytesIO(source))
 
 
 def _read(
-    source: Path | bytes | str, options: ReadOptions, name: str, progress: Progress, preview: bool
+    source: BinaryIO | str, options: ReadOptions, name: str, progress: Progress, preview: bool
 ) -> Reading:
     reached = 0.0
 
@@ -96,18 +97,13 @@ def _read(
     def typing(fraction: float) -> None:
         advance(_GATHERING + fraction * (1 - _GATHERING))
 
-    if isinstance(source, str):
-        limits.check_file(len(source))
-        file = TextFile(source, None, options)
-    else:
-        with _opened(source) as stream:
-            if stream.read(4) in _WORKBOOK_SIGNATURES:
-                from linreg_gui.files.tables.workbook import read_sheet
+    if not isinstance(source, str) and source.read(4) in _WORKBOOK_SIGNATURES:
+        from linreg_gui.files.tables.workbook import read_sheet
 
-                grid = read_sheet(stream, options, gathering, preview=preview)
-                return _finished(name, grid, *_typed(grid, typing))
-            stream.seek(0)
-            file = TextFile(*decode(stream.read(), options.encoding), options)
+        grid = read_sheet(source, options, gathering, preview=preview)
+        return _finished(name, grid, *_typed(grid, typing))
+
+    file = TextFile(source, options)
     grid = file.grid(gathering, preview=preview)
     in_bulk = {i for b in grid.blocks for i, c in enumerate(b.columns) if c.numbers is not None}
     table, typist = _typed(grid, typing)

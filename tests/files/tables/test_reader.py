@@ -225,3 +225,13 @@ def test_any_input_gives_a_table_or_a_refusal():
         assert {len(column.values) for column in table.columns} == {len(table.lines)}
         assert len(set(table.names)) == len(table.columns)
     assert tables > 1000
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("plain_rows", [0, 9000, 130_000])
+def test_accents_are_read_wherever_they_first_appear(encoding, plain_rows):
+    towns = ["Köln", "Évry€", "éééééé", *(["東京😀"] if encoding != "cp1252" else [])]
+    rows = ["Bonn,1,2\n"] * plain_rows + [f"{town},3,4\n" for town in towns] * 9000
+    table = read_table(("town,x,y\n" + "".join(rows)).encode(encoding)).table
+    assert table.rows == len(rows)
+    assert set(table.column("town").levels) - {"Bonn"} == set(towns)
