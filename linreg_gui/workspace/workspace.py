@@ -20,6 +20,8 @@ from linreg_gui.workspace.worker import Reply, Worker
 _FIRST_FRAME_SECONDS = 0.02
 # Beside a busy worker, painting waits for the GIL at every call. So the worker rests.
 _PAINT_FIRST_MS = 3
+# In a drag, the far ends of long runs are worth computing only once the hand has stopped.
+_HAND_RESTS_MS = 60
 
 
 class Workspace(QObject):
@@ -201,7 +203,8 @@ class Workspace(QObject):
             while self._waiting and self.current:
                 self._waiting.pop(0)(outcome)
         if not self._closed:
-            self._ask_timer.start(0 if self._outdated else _PAINT_FIRST_MS)
+            rest = _HAND_RESTS_MS if self._dragging else _PAINT_FIRST_MS
+            self._ask_timer.start(0 if self._outdated else rest)
 
     def _refuse(self, error: Exception) -> None:
         # Asking again for a version that has already been drawn would only fail again.

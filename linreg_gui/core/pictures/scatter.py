@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
 
 import numpy as np
 
@@ -89,9 +91,11 @@ def _across(dataset: Dataset, feature: int, rows: Rows, chosen: Indices | slice)
     return values + 0.5 * (rows.indices[chosen] * _GOLDEN % 1 - 0.5)
 
 
+@lru_cache(maxsize=8)
 def sample(count: int, most: int) -> Indices:
     """Up to `most` rows in a fixed shuffled order, so that any first few are a sample too."""
-    return np.random.default_rng(0).choice(count, min(count, most), replace=False)
+    # NumPy's own generator would add its import to every launch.
+    return frozen(np.array(Random(0).sample(range(count), min(count, most)), dtype=np.intp))
 
 
 @dataclass(frozen=True, eq=False)

@@ -92,7 +92,7 @@ class ContourPane(SlicePane):
         around = np.array([(x, y) for x in (-45, -20, 0, 20, 45) for y in (-14, 0, 14)])
         marks = (marks[:, None] + around * self.theme.zoom).reshape(-1, 2)
         every = np.concatenate([marks, self.paths.covered()])
-        cells = np.unique((every[window.holds(every)] // 6) @ (1, 1j))
+        cells = np.array([*{*((every[window.holds(every)] // 6) @ (1, 1j)).tolist()}], complex)
         return np.column_stack([6 * cells.real + 3, 6 * cells.imag + 3])
 
     def _minima(self) -> Floats:
@@ -115,7 +115,7 @@ class ContourPane(SlicePane):
         if self.cut is None:
             return
         theme, minima = self.theme, window.pixels(self._minima())
-        starts = np.unique(window.pixels(self._starts), axis=0)
+        starts = np.reshape(sorted({*map(tuple, window.pixels(self._starts).tolist())}), (-1, 2))
         starts = starts[window.holds(starts)]
         for pixel in starts:
             draw_start(painter, theme, pixel)
