@@ -6,9 +6,10 @@ from functools import partial
 
 import numpy as np
 
+from linreg_gui.files.tables import read_table
 from linreg_gui.library import fit
 from tests.benchmarks.bench import COMMAND, MILLION, call, column_names, need, program, sample
-from tests.benchmarks.report import Line, cost
+from tests.benchmarks.report import Line, cost, within
 
 _MOST_GROWTH = 12
 """For ten times the job: in proportion, with room for the caches."""
@@ -42,6 +43,25 @@ def command_options(bench):
             (timed,) = bench.best(partial(_fit_command, bench.csv(rows, 4), *options))
             shown = " ".join(["fit", *options]).replace(f"{bench.folder}/", "")
             yield Line(f"`{shown}`, {rows:,} × 4, whole process", cost(timed))
+
+
+def reading(bench):
+    import pyarrow.csv
+
+    clean, commas = bench.csv(MILLION, 10), bench.folder / "commas.csv"
+    commas.write_bytes(clean.read_bytes().translate(bytes.maketrans(b",.", b";,")))
+    bare, plain, continental = bench.best(
+        partial(call, pyarrow.csv.read_csv, clean),
+        partial(call, read_table, clean),
+        partial(call, read_table, commas),
+    )
+    last = [timed.answer.table.columns[-1].values for timed in (plain, continental)]
+    assert np.array_equal(*last) and np.array_equal(last[0], bare.answer.columns[-1])
+    yield Line("Reading a 1M × 10 CSV", cost(plain), also=f"pyarrow alone {cost(bare)}")
+    yield within("The same with decimal commas", continental.seconds, 3 * plain.seconds)
+    (tall,) = bench.best(partial(_fit_command, bench.csv(10 * MILLION, 1)))
+    assert tall.answer["data"]["rows_used"] == 10 * MILLION
+    yield Line("`fit` on a CSV of 10M rows and 2 columns, whole process", cost(tall))
 
 
 def workbook(bench):
@@ -110,6 +130,7 @@ ROWS = {
     "degree": partial(_library, "degree 15", ((250, 1), (300_000, 1)), {"degree": 15}),
     "features": partial(_library, "many features", ((1000, 200), (100_000, 200)), {}),
     "options": command_options,
+    "reading": reading,
     "workbook": workbook,
     "growth": growth,
 }

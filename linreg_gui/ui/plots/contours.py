@@ -167,7 +167,7 @@ class ContourPane(SlicePane):
             shaft = tail + np.linspace(-1, 2, 16)[:, None] * factor * stride
             letterer = Letterer(painter, theme, window, shaft)
             letterer.backing, letterer.taken = faded(shade(theme, 0.7), 0.85), list(self._taken)
-            letterer.beside(f"step ×{_roughly(factor)}", shaft[8], 9 * theme.zoom, theme.muted)
+            letterer.beside(f"next step ×{_roughly(factor)}", shaft[8], 9 * theme.zoom, theme.muted)
 
 
 def _roughly(factor: float) -> str:
