@@ -58,7 +58,7 @@ class TextFile:
         understood = replace(
             self._options, separator=splitter.separator, encoding=self._text.encoding, sheet=None
         )
-        return Grid(layout, blocks, understood)
+        return Grid(layout, blocks, understood, notices=splitter.notices)
 
     def _head(self, texts: Iterator[bytes]) -> list[str]:
         """Take enough lines to find the layout from."""

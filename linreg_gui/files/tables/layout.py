@@ -82,6 +82,11 @@ def find_layout(rows: Sequence[Row], header_row: int | None, separator: str | No
         notices.append(
             f"Line {top} was taken as the header; if it is data, set the header row to 0."
         )
+    if not header and header_row is None and body.may_start_with_labels():
+        notices.append(
+            f"Line {top} was taken as data; if it only numbers the columns, "
+            f"set the header row to {top}."
+        )
     return Layout(
         names=_padded(names, width),
         units=_padded([_NO_UNIT.sub(r"\1", unit.strip()) for unit in units], width),
@@ -150,6 +155,12 @@ class _Body:
         values, words = self._tally(cells)
         fits = _reach(cells) <= self.width <= len(cells)
         return fits and not words and 2 * values >= max(len(self.values), 1)
+
+    def may_start_with_labels(self) -> bool:
+        """Whether the first row counts 0, 1, … as a data frame's labels do, unlike any other."""
+        first, *rest = ([cell.strip() for cell in row] for row in self._data)
+        whole = any(all(cell.lstrip("-").isdecimal() for cell in row) for row in rest)
+        return first == [str(n) for n in range(len(first))] and not whole
 
     def first_line(self) -> int:
         """Where a table without a header begins."""

@@ -19,6 +19,10 @@ _RULE = re.compile(rf"(?=.*(?:[{_DRAWN}]{{3}}|-:|\|-))[{_DRAWN} |+:]*|\\hline")
 _RUN_TOGETHER = re.compile(r"\d[;\t|]|[;\t|] *-?\d|^[-+\d.eE]+([ ,]+[-+\d.eE]+)+$")
 _CUT_APART = re.compile(r"\d[,;|]|[,;|]-?\d|^[-+\d.eE]+( [-+\d.eE]+)+$")
 _TWO_COMMAS = re.compile(r"(?=.*\d,\d)(?=.*, )[-$\d, ]+")
+_TABS_NOTICE = (
+    "Runs of tabs were taken to line the columns up; "
+    "if they stand for blank cells, set the separator to tab."
+)
 _WRAPPERS = (
     re.compile(r'"((?:[^"]|"")*)"'),  # A CSV file that a spreadsheet took for one column.
     re.compile(r"[\s(\[{]*[(\[{]([^()\[\]{}]*)[)\]}]+[,;]?\s*"),  # Points, or a list of lists.
@@ -33,6 +37,7 @@ class Splitter:
     spacing: Spacing = field(default_factory=Spacing)
     wrapper: re.Pattern[str] | None = None
     """What surrounds each whole row."""
+    notices: tuple[str, ...] = ()
 
     @property
     def spaced(self) -> bool:
@@ -113,7 +118,7 @@ def _candidates(lines: Sequence[str], separator: str | None) -> list[Splitter]:
     ]
     names = [separator] if separator else present or ["comma"]
     if not separator and _padded_with_tabs(lines):
-        return [Splitter("space", Spacing(phrases=True))]
+        return [Splitter("space", Spacing(phrases=True), notices=(_TABS_NOTICE,))]
     phrased = [Splitter("space", Spacing(phrases=True))] if "space" in names else []
     return [*map(Splitter, names), *phrased]
 
@@ -123,7 +128,8 @@ def _padded_with_tabs(lines: Sequence[str]) -> bool:
     rows = [line.split("\t") for line in lines]
     filled = {sum(1 for cell in row if cell.strip()) for row in rows}
     runs = any("\t\t" in line.strip() for line in lines)
-    return runs and len(filled) == 1 and len(set(map(len, rows))) > 1
+    flush = len({line.startswith("\t") for line in lines}) == 1
+    return runs and flush and len(filled) == 1 and len(set(map(len, rows))) > 1
 
 
 def _score(splitter: Splitter, lines: Sequence[str]) -> float:

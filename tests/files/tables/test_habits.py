@@ -167,3 +167,21 @@ def test_a_given_encoding_is_used_or_refused():
     assert read_table(data, ReadOptions(encoding="shift_jis")).table.names == ("広さ", "価格")
     with pytest.raises(InputError, match="not utf-8"):
         read_table(data, ReadOptions(encoding="utf-8"))
+
+
+def test_a_leading_tab_is_a_blank_cell_and_no_padding():
+    columns = read_table("1\t\t3\n\t2\t4\t\n5\t6\n7\t\t8\n").table.columns
+    np.testing.assert_array_equal(columns[0].values[:2], [1, np.nan])
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("0,1\n0.5,2.1\n1.5,3.9\n", "header row to 1"),
+        ("1\t\t3\n5\t6\n7\t\t8\n", "separator to tab"),
+        ("0,1\n1,3\n2,5\n", ""),
+    ],
+)
+def test_a_layout_that_could_mean_something_else_is_pointed_out(text, says):
+    notices = " ".join(read_table(text).table.notices)
+    assert says in notices and bool(notices) == bool(says)
