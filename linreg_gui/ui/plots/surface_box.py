@@ -54,7 +54,7 @@ class SurfaceBox:
         draw_apart(painter, ends[None])
         marks, depth = self._ticks(span, length, np.abs(stride) / length), 0.0
         for position, label in zip(marks.positions, marks.labels, strict=True):
-            at = ends[0] + stride * (position - span[0]) / (span[1] - span[0])
+            at = ends[0] + stride * ((position - span[0]) / (span[1] - span[0]))
             painter.setPen(pen)
             draw_apart(painter, np.array([[at, at + 3 * theme.zoom * outward]]))
             box = letterer.box(label, *at.tolist())

@@ -171,6 +171,7 @@ AWKWARD = {
     "huge": scene(table(x=1e-150 * X, y=1e150 * Y), _BRIEF),
     "tiny": scene(table(x=1e150 * X, y=1e-150 * Y), _BRIEF),
     "wild rates": scene(runs=[{"alpha": 1e300}, {"alpha": 1e150, "method": "adam", "steps": 9}]),
+    "a cost near overflow": scene(runs=[{"start": (3e153, 0), "steps": 30}]),
     "no steps": scene(runs=[{"steps": 0}]),
 }
 
