@@ -36,6 +36,10 @@ class Setting:
     applies: Callable[[Any], bool] = _always
     """Whether the setting has any effect, given the settings that hold it."""
 
+    @property
+    def tooltip(self) -> str:
+        return self.help[0].upper() + self.help[1:]
+
     def accept(self, name: str, value: Any) -> Any:
         """Return the value as a plain Python one, or refuse it."""
         if value is None and self.default is None:

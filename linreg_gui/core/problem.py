@@ -10,7 +10,7 @@ from linreg_gui.core.convergence import Yardstick
 from linreg_gui.core.dataset import Dataset, prepare
 from linreg_gui.core.errors import InputError, Progress, unwatched
 from linreg_gui.core.exact import solve
-from linreg_gui.core.notation import listed
+from linreg_gui.core.notation import listed, symbols
 from linreg_gui.core.objective import Metrics, Misfit, Objective, squared_length
 from linreg_gui.core.reduction import Reduction, reduce_rows
 from linreg_gui.core.scaling import fit_scaling
@@ -114,6 +114,10 @@ class Problem:
             matrix = Objective(Misfit(training, scaling), model, scaling.weights).matrix
             values = np.linalg.svd(matrix, compute_uv=False)
             return float((values[0] / values[len(self.curvatures) - 1]) ** 2)
+
+    def symbols(self, notation: str) -> tuple[str, ...]:
+        """Name each element of θ."""
+        return symbols(notation, len(self.dataset.terms), self.model.intercept)
 
     def varied(self, **changes: str | float) -> "Problem":
         """The same rows under another scale, cost, l1 or l2."""

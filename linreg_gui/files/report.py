@@ -10,7 +10,7 @@ from typing import Any
 from linreg_gui.core.descent import Descent
 from linreg_gui.core.errors import InputError, Progress, unwatched
 from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.notation import number, symbols
+from linreg_gui.core.notation import number
 from linreg_gui.core.plan import Plan
 from linreg_gui.core.problem import Fit, Problem, pose
 from linreg_gui.core.settings import Model
@@ -104,7 +104,7 @@ def build_report(
         },
         "settings": model.in_effect() | columns,
         "convention": convention(model),
-        "symbols": symbols(notation, len(dataset.terms), model.intercept),
+        "symbols": problem.symbols(notation),
         "stability_limit": problem.stability_limit,
         "condition_number": problem.condition_number,
         "notices": problem.notices,

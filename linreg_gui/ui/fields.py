@@ -120,7 +120,7 @@ class Form(QWidget):
             self.editors[name] = editor = self._editor(setting)
             editor.setObjectName(name)
             editor.setAccessibleName(setting.label)
-            editor.setToolTip(setting.help[0].upper() + setting.help[1:])
+            editor.setToolTip(setting.tooltip)
             label = plain_label(setting.label)
             label.setMinimumWidth(label_width)
             self.rows.addRow(label, editor)

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
 from linreg_gui.core.errors import InputError
-from linreg_gui.core.notation import equation, number, symbols
+from linreg_gui.core.notation import equation, number
 from linreg_gui.core.problem import Fit, Problem
 from linreg_gui.core.typed import split_typed
 from linreg_gui.files.predictions import predict_row
@@ -57,9 +57,7 @@ class ParametersPanel(Panel):
         title = "Exact" if problem.model.l1 else "Normal equation"
         headings = ["In the data's units", f"Step {now.step:,}" if now else "Descent", title]
         if now and problem.model.scale != "none":
-            named = symbols(
-                frame.experiment.notation, len(problem.dataset.terms), problem.model.intercept
-            )
+            named = problem.symbols(frame.experiment.notation)
             scaled = [
                 f"{s} = {number(value, 5)}" for s, value in zip(named, now.theta, strict=True)
             ]

@@ -5,7 +5,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QScrollArea
 
 from linreg_gui.core.explanation import rule_in_numbers, rule_in_symbols
-from linreg_gui.core.notation import counted, number, symbols
+from linreg_gui.core.notation import counted, number
 from linreg_gui.core.settings import COSTS
 from linreg_gui.core.snapshot import Update
 from linreg_gui.core.trace import Trace
@@ -22,8 +22,7 @@ _MAX_ELEMENTS = 12
 
 
 def _symbols(frame: Frame) -> tuple[str, ...]:
-    problem = frame.problem
-    return symbols(frame.experiment.notation, len(problem.dataset.terms), problem.model.intercept)
+    return frame.problem.symbols(frame.experiment.notation)
 
 
 class ThisStep(Panel):

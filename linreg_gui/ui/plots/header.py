@@ -7,7 +7,6 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
-from linreg_gui.core.notation import symbols
 from linreg_gui.core.pictures.scatter import is_numeric, plotted_feature
 from linreg_gui.core.pictures.territory import bowl_axis, chosen_axes
 from linreg_gui.core.problem import Problem
@@ -120,11 +119,10 @@ class Header(QWidget):
 
     def _control(self, name: str) -> _Choice | QToolButton:
         declared = View.declared()[name]
-        help = declared.help[0].upper() + declared.help[1:]
         if declared.kind is not bool:
-            _describe(choice := _Choice(self._workspace), name, declared.label, help)
+            _describe(choice := _Choice(self._workspace), name, declared.label, declared.tooltip)
             return choice
-        button = flat_button(name, declared.label, help)
+        button = flat_button(name, declared.label, declared.tooltip)
         button.setCheckable(True)
         button.clicked.connect(self._toggle)
         return button
@@ -171,7 +169,7 @@ def _offer(name: str, key: str, frame: Frame) -> Choices | None:
         if problem.size <= (1 if key in ("bowl", "parameters") else 2):
             return None
         intercept = problem.model.intercept
-        letters = symbols(frame.experiment.notation, len(dataset.terms), intercept)
+        letters = problem.symbols(frame.experiment.notation)
         terms = ("intercept",) * intercept + dataset.term_names
         named = {j: f"{a} {b}" for j, (a, b) in enumerate(zip(letters, terms, strict=True))}
         return {None: "All", **named} if name == "parameter" else named

@@ -5,7 +5,6 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from linreg_gui.core.arrays import Floats
-from linreg_gui.core.notation import symbols
 from linreg_gui.core.pictures.polyline import Window
 from linreg_gui.ui.theme import Theme, faded
 from linreg_gui.workspace.frame import Frame
@@ -62,9 +61,7 @@ class Letterer:
 
 
 def symbol_of(frame: Frame, index: int) -> str:
-    problem = frame.problem
-    terms, intercept = len(problem.dataset.terms), problem.model.intercept
-    return symbols(frame.experiment.notation, terms, intercept)[index]
+    return frame.problem.symbols(frame.experiment.notation)[index]
 
 
 def parameter_name(frame: Frame, index: int) -> str:

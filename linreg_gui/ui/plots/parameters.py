@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter
 
 from linreg_gui.core.arrays import Floats
-from linreg_gui.core.notation import number, symbols
+from linreg_gui.core.notation import number
 from linreg_gui.core.pictures.polyline import Span, Window
 from linreg_gui.core.pictures.scatter import padded
 from linreg_gui.core.trace import Trace
@@ -96,7 +96,7 @@ def _element(index: int, trace: Trace) -> Floats:
 
 def _names(frame: Frame) -> tuple[str, ...]:
     problem = frame.problem
-    return symbols(frame.experiment.notation, len(problem.dataset.terms), problem.model.intercept)
+    return problem.symbols(frame.experiment.notation)
 
 
 def _chosen(frame: Frame) -> tuple[int, ...]:

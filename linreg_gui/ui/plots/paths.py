@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPen
 
 from linreg_gui.core.arrays import Floats
-from linreg_gui.core.notation import number, symbols
+from linreg_gui.core.notation import number
 from linreg_gui.core.pictures.polyline import Window, spaced_along, until_gone
 from linreg_gui.core.snapshot import Snapshot
 from linreg_gui.core.trace import Trace
@@ -136,7 +136,7 @@ class Paths(Layer):
         if route.detail:
             return f"{heading}\n{route.detail(trace, sample)}"
         problem = run.plan.problem
-        names = symbols(self._notation, len(problem.dataset.terms), problem.model.intercept)
+        names = problem.symbols(self._notation)
         values = [("J", trace.costs[sample]), *zip(names, trace.thetas[sample], strict=True)]
         lines = [f"{name} = {number(float(value), 6)}" for name, value in values]
         return "\n".join([heading, *(lines if problem.size <= _MOST_LISTED else lines[:1])])
