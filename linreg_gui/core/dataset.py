@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linreg_gui.core.arrays import Floats, Indices, Mask, frozen
+from linreg_gui.core.arrays import Floats, Indices, frozen
 from linreg_gui.core.columns import choose_columns
+from linreg_gui.core.data_notices import data_notices, why_skipped
 from linreg_gui.core.errors import InputError
 from linreg_gui.core.features import Term, expand
-from linreg_gui.core.notation import counted, listed
+from linreg_gui.core.holdout import split
+from linreg_gui.core.notation import listed
 from linreg_gui.core.settings import Model
 from linreg_gui.core.table import Column, Table
-
-_USUAL_CODES = (-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ class Dataset:
         return tuple(term.name for term in self.terms)
 
     def why_skipped(self, row: int) -> str:
-        return _why_skipped((*self.features, self.target), row)
+        return why_skipped((*self.features, self.target), row)
 
     def predict(self, intercept: float, coefficients: Floats, features: Sequence[Floats]) -> Floats:
         """Evaluate a fit on values of the chosen columns, coded as this table codes them."""
@@ -79,7 +79,7 @@ def prepare(table: Table, model: Model) -> Dataset:
             f"No row has a value in every chosen column; leave out “{emptiest.name}” or fill it."
         )
     skipped = np.flatnonzero(missing)
-    used, held = _split(missing, model)
+    used, held = split(table, ~missing, model)
 
     def pick(column: Column, rows: Indices) -> Floats:
         return column.values if len(rows) == table.rows else frozen(column.values[rows])
@@ -99,9 +99,9 @@ def prepare(table: Table, model: Model) -> Dataset:
         held_raw = tuple(pick(column, held) for column in features)
         held_x = tuple(frozen(terms[j].values(held_raw)) for j in kept)
         holdout = Rows(held, held_raw, held_x, pick(target, held))
-    notices = [*table.notices, *_skipping_notice(table, chosen, skipped)]
-    linear = ((features[t.source], low[j]) for j, t in enumerate(terms) if t.power == 1)
-    notices += _code_notices([*linear, (target, np.nanmin(target.values))])
+    notices = data_notices(table, model, target, features, skipped)
+    if model.holdout and not holdout:
+        notices.append("Every held-out row is skipped or deleted; raise the hold-out.")
     if idle.any():
         names = listed([f"“{terms[j].name}”" for j in np.flatnonzero(idle)])
         notices.append(f"Left out because constant: {names}.")
@@ -118,51 +118,3 @@ def prepare(table: Table, model: Model) -> Dataset:
         high[kept],
         tuple(notices),
     )
-
-
-def _split(missing: Mask, model: Model) -> tuple[Indices, Indices]:
-    """Return the training rows and the held-out rows, each in the table's order."""
-    usable = np.flatnonzero(~missing) if missing.any() else np.arange(len(missing))
-    if not model.holdout:
-        return frozen(usable), usable[:0]
-    count = max(1, round(model.holdout * len(usable)))
-    if count >= len(usable):
-        raise InputError(
-            f"A holdout of {model.holdout:g} leaves none of {counted(len(usable), 'row')} "
-            "to train on; lower it."
-        )
-    held = np.random.default_rng(model.holdout_seed).permutation(len(usable)) < count
-    return frozen(usable[~held]), frozen(usable[held])
-
-
-def _why_skipped(chosen: Sequence[Column], row: int) -> str:
-    for column in chosen:
-        if row in column.strays:
-            return f"“{column.strays[row]}” in {column.name}"
-    return "no " + listed([column.name for column in chosen if np.isnan(column.values[row])], 2)
-
-
-def _code_notices(least_values: Sequence[tuple[Column, float]]) -> list[str]:
-    """Point out a -999 far below the rest of its column; only its owner knows what it means."""
-    notices = []
-    for column, least in least_values:
-        if (
-            least in _USUAL_CODES
-            and not ((column.values > least) & (column.values < least / 2)).any()
-        ):
-            notices.append(
-                f"{least:g} in “{column.name}” was fitted as a number; "
-                "if it stands for a missing value, replace it with NA."
-            )
-    return notices
-
-
-def _skipping_notice(table: Table, chosen: Sequence[Column], skipped: Indices) -> list[str]:
-    if not len(skipped):
-        return []
-    # A stray word is likelier to be a slip than a blank is, so those rows are named first.
-    strays = sorted({row for column in chosen for row in column.strays})
-    shown = sorted(list(dict.fromkeys([*strays[:5], *skipped[:5].tolist()]))[:5])
-    places = [f"{table.place(row)} ({_why_skipped(chosen, row)})" for row in shown]
-    rest = [f"{len(skipped) - len(shown):,} more"] if len(skipped) > len(shown) else []
-    return [f"Skipped {counted(len(skipped), 'row')}: {listed([*places, *rest], 6)}."]

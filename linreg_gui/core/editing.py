@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_gui.core.errors import InputError
-from linreg_gui.core.table import Table
+from linreg_gui.core.table import ADDED, Positions, Table
 
 
 def with_cells(table: Table, row: int, cells: Mapping[str, float]) -> Table:
@@ -34,7 +34,9 @@ def with_row(table: Table, cells: Mapping[str, float]) -> Table:
         replace(column, values=np.append(column.values, cells.get(column.name, np.nan)))
         for column in table.columns
     )
-    return replace(table, columns=columns, lines=None)
+    before, total = table.as_read
+    positions = Positions(np.append(before, ADDED), total)
+    return replace(table, columns=columns, lines=None, positions=positions)
 
 
 def without_rows(table: Table, rows: list[int]) -> Table:
@@ -50,4 +52,5 @@ def without_rows(table: Table, rows: list[int]) -> Table:
         for column in table.columns
     )
     lines = None if table.lines is None else np.asarray(table.lines)[kept]
-    return replace(table, columns=columns, lines=lines)
+    before, total = table.as_read
+    return replace(table, columns=columns, lines=lines, positions=Positions(before[kept], total))

@@ -13,7 +13,7 @@ from linreg_gui.core.table import Table
 MAX_RUNS = 12
 
 # A start belongs to one meaning of θ.
-_CHANGES_THETA = ("target", "features", "scale", "degree", "intercept")
+_CHANGES_THETA = ("target", "features", "scale", "degree", "powers", "intercept")
 
 
 @dataclass(frozen=True)

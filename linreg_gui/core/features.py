@@ -24,11 +24,15 @@ class Term:
     power: int = 1
     level: int | None = None
     """For an indicator, the category that it marks."""
+    origin: float = 0.0
+    """The term is a power of (feature − origin)."""
 
     def values(self, features: Sequence[Floats]) -> Floats:
         raw = features[self.source]
         if self.level is not None:
             return np.where(np.isnan(raw), np.nan, raw == self.level)
+        if self.origin:
+            raw = raw - self.origin
         if self.power == 1:
             return raw
         # Repeated squaring, along the power's binary digits, is several times faster than pow().

@@ -20,6 +20,7 @@ SCALES = {
     "minmax": "Min–max",
     "none": "None (raw)",
 }
+POWERS = {"auto": "Centred if far out", "plain": "Plain", "orthogonal": "Orthogonal"}
 COSTS = {"half-mse": "Half MSE", "mse": "MSE", "rss": "RSS"}
 DECAYS = {"none": "None", "inverse": "1/t", "exponential": "Exponential"}
 STOPS = {
@@ -45,6 +46,14 @@ class Model(Settings):
     )
     degree: int = setting(
         int, "Degree", "the highest power of each numeric feature", default=1, low=1, high=15
+    )
+    powers: str = setting(
+        str,
+        "Powers",
+        "the form in which descent sees a feature's powers",
+        default="auto",
+        choices=POWERS,
+        applies=lambda model: model.degree > 1,
     )
     l2: float = setting(float, "Ridge (L2)", "the penalty on ½‖w‖²", default=0.0, low=0)
     l1: float = setting(float, "Lasso (L1)", "the penalty on ‖w‖₁", default=0.0, low=0)

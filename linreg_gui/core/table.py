@@ -2,12 +2,24 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
+
+import numpy as np
 
 from linreg_gui.core.arrays import Floats, Indices, frozen
 from linreg_gui.core.errors import InputError
 
 Kind = Literal["number", "boolean", "date", "text"]
+
+ADDED = -1
+"""The position of a row that was not in the table as it was read."""
+
+
+class Positions(NamedTuple):
+    """Where each row of an edited table stood when it was read, and among how many."""
+
+    rows: Indices
+    total: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +57,12 @@ class Table:
     notices: tuple[str, ...] = ()
     """What reading left out or assumed, a sentence each."""
     credit: str = ""
+    positions: Positions | None = None
+    """None until a row is added or deleted."""
+
+    @property
+    def as_read(self) -> Positions:
+        return self.positions or Positions(np.arange(self.rows), self.rows)
 
     @property
     def rows(self) -> int:

@@ -14,6 +14,7 @@ from linreg_gui.core.problem import Problem
 from linreg_gui.core.view import Scene
 from linreg_gui.files import stored_table
 from linreg_gui.files.atomic import write_atomically
+from linreg_gui.files.migrations import from_version_1
 from linreg_gui.files.scene_settings import (
     automatic_choices,
     scene_from_settings,
@@ -26,7 +27,7 @@ from linreg_gui.files.tables import limits
 __all__ = ["SUFFIX", "is_experiment", "load_scene", "save_scene", "scene_from_settings"]
 
 SUFFIX = ".linreg"
-VERSION = 1
+VERSION = 2
 MANIFEST_BYTES = 200_000_000
 
 _FORMAT = "linreg-gui experiment"
@@ -94,6 +95,8 @@ def load_scene(path: Path, progress: Progress = unwatched) -> Scene:
             with archive.open(_NUMBERS) as member:
                 table = stored_table.restore(manifest["table"], member, lambda f: progress(f / 2))
         scene = scene_from_settings(table, manifest)
+        if manifest["version"] == 1:
+            scene = from_version_1(scene, manifest["automatic"])
         if not (saved := manifest["automatic"]):
             return scene
         experiment = with_choices(scene.experiment, saved, lambda done: progress(0.5 + done / 2))

@@ -7,7 +7,7 @@ import numpy as np
 
 from linreg_gui.core.arrays import frozen
 from linreg_gui.core.errors import Progress
-from linreg_gui.core.table import Column, Kind, Table
+from linreg_gui.core.table import ADDED, Column, Kind, Positions, Table
 from linreg_gui.files.tables import limits
 
 _Value = TypeVar("_Value")
@@ -23,6 +23,7 @@ def describe(table: Table) -> dict[str, Any]:
         "lines": None if lines is None else int(lines[0]) if counting and lines else "stored",
         "notices": table.notices,
         "credit": table.credit,
+        "rows_as_read": table.positions.total if table.positions else None,
         "columns": [
             {
                 "name": column.name,
@@ -39,11 +40,13 @@ def describe(table: Table) -> dict[str, Any]:
 
 
 def numbers(table: Table, description: Mapping[str, Any]) -> Iterator[memoryview]:
-    """Each column in turn, then the line numbers unless they simply count up."""
+    """Each column in turn, then the line numbers unless they simply count up, then the positions."""
     for column in table.columns:
         yield np.ascontiguousarray(column.values, _CELL).data
     if description["lines"] == "stored":
         yield np.ascontiguousarray(table.lines, _CELL).data
+    if table.positions:
+        yield np.ascontiguousarray(table.positions.rows, _CELL).data
 
 
 def restore(description: Mapping[str, Any], stream: IO[bytes], progress: Progress) -> Table:
@@ -67,11 +70,17 @@ def restore(description: Mapping[str, Any], stream: IO[bytes], progress: Progres
     elif lines is not None:
         require(0 <= typed(lines, int) < 2**53)
         lines = range(lines, lines + rows)
+    positions = None
+    if (total := description.get("rows_as_read")) is not None:
+        limits.check_table(typed(total, int), 1)
+        stood = read()
+        require(total > 0 and ((stood >= ADDED) & (stood < total)).all())
+        positions = Positions(frozen(stood.astype(np.intp)), total)
     # Reading to the end is also what verifies the checksum.
     require(not stream.read(1))
     require(len({column.name for column in columns}) == len(columns))
     name, credit = typed(description["name"], str), typed(description["credit"], str)
-    return Table(name, tuple(columns), lines, _texts(description["notices"]), credit)
+    return Table(name, tuple(columns), lines, _texts(description["notices"]), credit, positions)
 
 
 def _column(entry: Mapping[str, Any], values: Any) -> Column:

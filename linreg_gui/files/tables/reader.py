@@ -1,21 +1,15 @@
 """Read a file, standard input or pasted cells into a table."""
 
 import io
-from collections import Counter
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
-
-import numpy as np
 
 from linreg_gui.core.errors import InputError, Progress, unwatched
 from linreg_gui.core.table import Table
 from linreg_gui.files.tables import limits
-from linreg_gui.files.tables.columns import Typist, distinct_names
+from linreg_gui.files.tables.assembly import finished, typed
 from linreg_gui.files.tables.delimited import TextFile
-from linreg_gui.files.tables.footers import without_footers
-from linreg_gui.files.tables.grid import Grid
 from linreg_gui.files.tables.options import AUTOMATIC, Reading, ReadOptions
 
 SUFFIXES = (
@@ -45,16 +39,18 @@ def read_table(
     name: str = "",
     progress: Progress = unwatched,
     preview: bool = False,
+    like: Table | None = None,
 ) -> Reading:
     """Read a file (`Path`), a file's contents (`bytes`) or pasted cells (`str`), on any thread.
 
-    With `preview`, only the first rows are read.
+    With `preview`, only the first rows are read. With `like`, the table is one to predict for:
+    it is read by the conventions of that fitted table, and keeps every row.
     """
     name = name or (source.name if isinstance(source, Path) else "data")
     progress(0.0)
     try:
         with _opened(source) as opened:
-            reading = _read(opened, options, name, progress, preview)
+            reading = _read(opened, options, name, progress, preview, like)
     except FileNotFoundError:
         raise InputError(f"There is no file “{source!s}”; check its name and folder.") from None
     except OSError as error:
@@ -82,7 +78,12 @@ def _opened(source: Path | bytes | str) -> AbstractContextManager[BinaryIO | str
 
 
 def _read(
-    source: BinaryIO | str, options: ReadOptions, name: str, progress: Progress, preview: bool
+    source: BinaryIO | str,
+    options: ReadOptions,
+    name: str,
+    progress: Progress,
+    preview: bool,
+    like: Table | None,
 ) -> Reading:
     reached = 0.0
 
@@ -101,12 +102,12 @@ def _read(
         from linreg_gui.files.tables.workbook import read_sheet
 
         grid = read_sheet(source, options, gathering, preview=preview)
-        return _finished(name, grid, *_typed(grid, typing))
+        return finished(name, grid, *typed(grid, typing, like), like)
 
     file = TextFile(source, options)
     grid = file.grid(gathering, preview=preview)
     in_bulk = {i for b in grid.blocks for i, c in enumerate(b.columns) if c.numbers is not None}
-    table, typist = _typed(grid, typing)
+    table, typist = typed(grid, typing, like)
     # The head can mislead: a column parsed in bulk may prove to be text, or to use the other mark.
     if misread := [
         index
@@ -118,49 +119,5 @@ def _read(
         )
     ]:
         grid = file.grid(gathering, preview=preview, as_text=misread)
-        table, typist = _typed(grid, typing)
-    return _finished(name, grid, table, typist)
-
-
-def _typed(grid: Grid, progress: Progress) -> tuple[Table, Typist]:
-    """Type the grid's cells, which are taken out of it."""
-    names, lines = distinct_names(grid.layout.names), grid.lines()
-    sources = [
-        [block.columns[i] for block in grid.blocks if len(block.lines)] for i in range(len(names))
-    ]
-    for block in grid.blocks:
-        block.columns.clear()
-    typist = Typist(grid.understood, lines, progress, grid.layout.missing)
-    return Table("", tuple(typist.columns(names, sources)), lines), typist
-
-
-def _finished(name: str, grid: Grid, table: Table, typist: Typist) -> Reading:
-    layout = grid.layout
-    if not table.rows:
-        raise InputError("The table is empty below its header; add rows of data.")
-    columns = [
-        replace(column, named=bool(given), unit=unit or column.unit)
-        for column, given, unit in zip(table.columns, layout.names, layout.units, strict=True)
-    ]
-    # Margins and trailing separators make columns with neither a name nor a value.
-    for edge in (-1, 0):
-        while len(columns) > 1 and not columns[edge].named and np.isnan(columns[edge].values).all():
-            columns.pop(edge)
-    names = distinct_names([column.name if column.named else "" for column in columns])
-    notices = [*grid.notices, *layout.notices, *typist.notices]
-    if misfits := [line for block in grid.blocks for line in block.misfits]:
-        more = f" and {len(misfits) - 1:,} more" if len(misfits) > 1 else ""
-        notices.append(
-            f"The cells of line {misfits[0]}{more} do not match the table's "
-            f"{len(columns)} columns, and count as missing."
-        )
-    renamed = tuple(replace(c, name=n) for c, n in zip(columns, names, strict=True))
-    marks = Counter(typist.decimals.values()).most_common(1)
-    understood = replace(
-        grid.understood,
-        header_row=min(layout.header_row, 10_000),
-        decimal=marks[0][0] if marks else None,
-        date_order=typist.date_order,
-    )
-    table = without_footers(Table(name, renamed, table.lines, tuple(notices)))
-    return Reading(table, understood, grid.sheets)
+        table, typist = typed(grid, typing, like)
+    return finished(name, grid, table, typist, like)

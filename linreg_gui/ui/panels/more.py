@@ -48,7 +48,7 @@ class More(SettingsPanel):
                 self._share,
                 compare,
                 plain_label("Overfitting", "muted"),
-                self.model_form("degree", "l2", "l1", "holdout", "holdout_seed"),
+                self.model_form("degree", "powers", "l2", "l1", "holdout", "holdout_seed"),
                 plain_label("Match my course", "muted"),
                 self.model_form("cost", "intercept"),
                 self._notation,

@@ -1,0 +1,53 @@
+"""Sentences on the rows and columns that a fit leaves out, or may have mistaken."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from linreg_gui.core.arrays import Indices
+from linreg_gui.core.notation import counted, listed
+from linreg_gui.core.settings import Model
+from linreg_gui.core.table import Column, Table
+
+_USUAL_CODES = (-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999)
+
+
+def data_notices(
+    table: Table, model: Model, target: Column, features: Sequence[Column], skipped: Indices
+) -> list[str]:
+    chosen = (*features, target)
+    least = [(column, float(np.nanmin(column.values))) for column in chosen]
+    return [*table.notices, *skipping_notice(table, chosen, skipped), *code_notices(least)]
+
+
+def why_skipped(chosen: Sequence[Column], row: int) -> str:
+    for column in chosen:
+        if row in column.strays:
+            return f"“{column.strays[row]}” in {column.name}"
+    return "no " + listed([column.name for column in chosen if np.isnan(column.values[row])], 2)
+
+
+def code_notices(least_values: Sequence[tuple[Column, float]]) -> list[str]:
+    """Point out a -999 far below the rest of its column; only its owner knows what it means."""
+    notices = []
+    for column, least in least_values:
+        if (
+            least in _USUAL_CODES
+            and not ((column.values > least) & (column.values < least / 2)).any()
+        ):
+            notices.append(
+                f"{least:g} in “{column.name}” was fitted as a number; "
+                "if it stands for a missing value, replace it with NA."
+            )
+    return notices
+
+
+def skipping_notice(table: Table, chosen: Sequence[Column], skipped: Indices) -> list[str]:
+    if not len(skipped):
+        return []
+    # A stray word is likelier to be a slip than a blank is, so those rows are named first.
+    strays = sorted({row for column in chosen for row in column.strays})
+    shown = sorted(list(dict.fromkeys([*strays[:5], *skipped[:5].tolist()]))[:5])
+    places = [f"{table.place(row)} ({why_skipped(chosen, row)})" for row in shown]
+    rest = [f"{len(skipped) - len(shown):,} more"] if len(skipped) > len(shown) else []
+    return [f"Skipped {counted(len(skipped), 'row')}: {listed([*places, *rest], 6)}."]

@@ -1,0 +1,57 @@
+"""From a file's gathered cells to the table, with its names, units and notices."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui.core.errors import InputError, Progress
+from linreg_gui.core.table import Table
+from linreg_gui.files.tables.columns import Typist, distinct_names
+from linreg_gui.files.tables.footers import without_footers
+from linreg_gui.files.tables.grid import Grid
+from linreg_gui.files.tables.options import Reading
+
+
+def typed(grid: Grid, progress: Progress, like: Table | None) -> tuple[Table, Typist]:
+    """Type the grid's cells, which are taken out of it."""
+    names, lines = distinct_names(grid.layout.names), grid.lines()
+    sources = [
+        [block.columns[i] for block in grid.blocks if len(block.lines)] for i in range(len(names))
+    ]
+    for block in grid.blocks:
+        block.columns.clear()
+    typist = Typist(grid.understood, lines, progress, grid.layout.missing)
+    return Table("", tuple(typist.columns(names, sources)), lines), typist
+
+
+def finished(name: str, grid: Grid, table: Table, typist: Typist, like: Table | None) -> Reading:
+    layout = grid.layout
+    if not table.rows:
+        raise InputError("The table is empty below its header; add rows of data.")
+    columns = [
+        replace(column, named=bool(given), unit=unit or column.unit)
+        for column, given, unit in zip(table.columns, layout.names, layout.units, strict=True)
+    ]
+    # Margins and trailing separators make columns with neither a name nor a value.
+    for edge in (-1, 0):
+        while len(columns) > 1 and not columns[edge].named and np.isnan(columns[edge].values).all():
+            columns.pop(edge)
+    names = distinct_names([column.name if column.named else "" for column in columns])
+    notices = [*grid.notices, *layout.notices, *typist.notices]
+    if misfits := [line for block in grid.blocks for line in block.misfits]:
+        more = f" and {len(misfits) - 1:,} more" if len(misfits) > 1 else ""
+        notices.append(
+            f"The cells of line {misfits[0]}{more} do not match the table's "
+            f"{len(columns)} columns, and count as missing."
+        )
+    renamed = tuple(replace(c, name=n) for c, n in zip(columns, names, strict=True))
+    marks = Counter(typist.decimals.values()).most_common(1)
+    understood = replace(
+        grid.understood,
+        header_row=min(layout.header_row, 10_000),
+        decimal=marks[0][0] if marks else None,
+        date_order=typist.date_order,
+    )
+    table = without_footers(Table(name, renamed, table.lines, tuple(notices)))
+    return Reading(table, understood, grid.sheets)
