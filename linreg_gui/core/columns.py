@@ -1,19 +1,11 @@
 """Which columns to fit: the user's choice, or the one that they would expect."""
 
-import re
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Sequence
 
-import numpy as np
-
+from linreg_gui.core.column_facts import facts, is_category, is_identifier, is_numeric
 from linreg_gui.core.errors import AmbiguousInputError, InputError
 from linreg_gui.core.settings import Model
 from linreg_gui.core.table import Column, Table
-
-_INDEX_NAMES = {"", "id", "index", "no", "no.", "#", "obs"}
-_LABEL_NAME = re.compile(r"unnamed: 0(\.\d+)?|rownames")
-
-Filled = Callable[[Column], int]
 
 
 def choose_columns(table: Table, model: Model) -> tuple[Column, tuple[Column, ...]]:
@@ -26,13 +18,12 @@ def choose_columns(table: Table, model: Model) -> tuple[Column, tuple[Column, ..
     if not table.rows:
         raise InputError("The table is empty below its header; add rows of numbers.")
     chosen = None if model.features is None else tuple(map(table.column, model.features))
-    filled = cache(_filled)
     if model.target is None:
-        target = _default_target(table, chosen, filled)
+        target = default_target(table, chosen or ())
     else:
         target = table.column(model.target)
     if chosen is None:
-        chosen = _default_features(table, target, filled)
+        chosen = default_features(table, target)
     features = tuple(dict.fromkeys(chosen))
     for column in (target, *features):
         if column.doubt:
@@ -45,53 +36,53 @@ def choose_columns(table: Table, model: Model) -> tuple[Column, tuple[Column, ..
     if target in features:
         raise InputError(f"“{target.name}” is both the target and a feature; choose it once.")
     if not features:
-        raise InputError(f"No column is left to predict “{target.name}” from; choose a feature.")
+        example = next((f", such as “{c.name}”" for c in table.columns if is_category(c)), "")
+        raise InputError(
+            f"No column is left to predict “{target.name}” from; choose a feature{example}."
+        )
     return target, features
 
 
-def _default_target(table: Table, features: tuple[Column, ...] | None, filled: Filled) -> Column:
-    free = [c for c in table.columns if c not in (features or ())]
-    candidates = [c for c in free if c.kind in ("number", "boolean") and filled(c)]
-    if not candidates:
+def default_target(table: Table, features: Sequence[Column] = ()) -> Column:
+    if not (targets := likely_targets(table, features)):
         raise InputError(
             "No column of numbers is left to be the target; "
             "check the chosen columns, the separator and the decimal mark."
         )
-    return max(
-        reversed(candidates),
-        key=lambda c: (
-            not _is_row_index(table, c),
-            2 * filled(c) >= table.rows,
-            c.kind == "number",
-        ),
-    )
+    return targets[0]
 
 
-def _default_features(table: Table, target: Column, filled: Filled) -> tuple[Column, ...]:
-    others = [c for c in table.columns if c is not target and filled(c)]
-    numeric = [c for c in others if c.kind in ("number", "boolean")]
-    measured = [c for c in numeric if not _is_row_index(table, c)]
-    # A feature is not mostly empty just because the target stops early too.
-    full = [c for c in measured if 2 * filled(c) >= filled(target)]
+def likely_targets(table: Table, features: Sequence[Column] = ()) -> list[Column]:
+    """The columns that could be the target, likeliest first. Among equals the last one leads."""
+    taken = set(features)
+    free = [c for c in reversed(table.columns) if c not in taken]
+    candidates = [c for c in free if is_numeric(c) and facts(c).filled]
+    # The only column that varies is needed as the feature, so it is no better a target.
+    spare = sum(c.kind != "text" and facts(c).varies for c in table.columns) > 1
+
+    def drawbacks(column: Column) -> tuple[bool, ...]:
+        return (
+            is_identifier(table, column),
+            spare and not facts(column).varies,
+            2 * facts(column).filled < table.rows,
+            column.kind != "number",
+        )
+
+    return sorted(candidates, key=drawbacks)
+
+
+def default_features(table: Table, target: Column) -> tuple[Column, ...]:
+    others = [c for c in table.columns if c is not target and facts(c).filled]
+    numeric = [c for c in others if is_numeric(c)]
+    measured = [c for c in numeric if not is_identifier(table, c)]
+    full = [c for c in measured if not is_mostly_empty(c, target)]
     dates = [c for c in others if c.kind == "date"]
-    # A column that would be the only feature is one, however like a row index it looks.
-    return tuple(full or dates[:1] or measured or numeric)
+    # A column that would be the only feature is one, however like an identifier it looks.
+    choices = (full, dates[:1], measured, numeric)
+    varying = (columns for columns in choices if any(facts(c).varies for c in columns))
+    return tuple(next(varying, full or dates[:1] or numeric))
 
 
-def _filled(column: Column) -> int:
-    return len(column.values) - int(np.count_nonzero(np.isnan(column.values)))
-
-
-def _is_row_index(table: Table, column: Column) -> bool:
-    name = column.name.strip().casefold()
-    # An empty cell in a header line, as opposed to a table that has no header.
-    blank = not column.named and any(c.named for c in table.columns[:-1])
-    labels = (blank and column is table.columns[0]) or _LABEL_NAME.fullmatch(name)
-    if not (labels or blank or name in _INDEX_NAMES):
-        return False
-    values = column.values[~np.isnan(column.values)]
-    if (values % 1).any():
-        return False
-    # R and pandas keep their row labels when rows are dropped or shuffled.
-    scattered = labels and values.min() >= 0 and np.diff(np.sort(values)).all()
-    return bool(scattered or (np.diff(values) == 1).all())
+def is_mostly_empty(feature: Column, target: Column) -> bool:
+    # A feature is not mostly empty just because the target stops early too.
+    return 2 * facts(feature).filled < facts(target).filled

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from linreg_gui.core.arrays import Indices
+from linreg_gui.core.choices import costly_features, left_out, target_guess, with_reasons
+from linreg_gui.core.column_facts import facts
 from linreg_gui.core.notation import counted, listed
 from linreg_gui.core.settings import Model
 from linreg_gui.core.table import Column, Table
@@ -16,8 +18,23 @@ def data_notices(
     table: Table, model: Model, target: Column, features: Sequence[Column], skipped: Indices
 ) -> list[str]:
     chosen = (*features, target)
-    least = [(column, float(np.nanmin(column.values))) for column in chosen]
-    return [*table.notices, *skipping_notice(table, chosen, skipped), *code_notices(least)]
+    notices = [*table.notices, *skipping_notice(table, chosen, skipped), *code_notices(chosen)]
+    return notices + choice_notices(table, model, target, features, skipped)
+
+
+def choice_notices(
+    table: Table, model: Model, target: Column, features: Sequence[Column], skipped: Indices
+) -> list[str]:
+    """Each names the option that changes the choice. The window has buttons in their place."""
+    notices = []
+    given = () if model.features is None else features
+    if model.target is None and (guess := target_guess(table, target, given)):
+        notices.append(f"{guess}; name the column to predict with --target.")
+    if model.features is None and (unused := left_out(table, target, features)):
+        notices.append(f"Left out: {with_reasons(unused)}; choose columns with --features.")
+    if costly := costly_features(target, features, skipped):
+        notices.append(f"{costly.sentence}; choose columns with --features.")
+    return notices
 
 
 def why_skipped(chosen: Sequence[Column], row: int) -> str:
@@ -27,10 +44,11 @@ def why_skipped(chosen: Sequence[Column], row: int) -> str:
     return "no " + listed([column.name for column in chosen if np.isnan(column.values[row])], 2)
 
 
-def code_notices(least_values: Sequence[tuple[Column, float]]) -> list[str]:
+def code_notices(chosen: Sequence[Column]) -> list[str]:
     """Point out a -999 far below the rest of its column; only its owner knows what it means."""
     notices = []
-    for column, least in least_values:
+    for column in chosen:
+        least = facts(column).least
         if (
             least in _USUAL_CODES
             and not ((column.values > least) & (column.values < least / 2)).any()
