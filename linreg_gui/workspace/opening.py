@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from linreg_gui.core.errors import Progress, unwatched
+from linreg_gui.core.errors import AmbiguousInputError, InputError, Progress, unwatched
 from linreg_gui.core.experiment import Experiment
+from linreg_gui.core.fallback import fallback_problem
 from linreg_gui.core.plan import Plan
 from linreg_gui.core.problem import Problem, pose
 from linreg_gui.core.settings import Model
@@ -16,6 +17,16 @@ from linreg_gui.files.tables import ReadOptions, read_table
 from linreg_gui.workspace.document import Origin
 
 _READING_SHARE = 0.85
+
+
+@dataclass(eq=False)
+class TableOrigin(Origin):
+    """A table that the user opened, with no saved choice of columns."""
+
+    fault: str = ""
+    """Why its default columns could not be fitted, if they could not."""
+    fallback: tuple[str, ...] | None = None
+    """The features chosen in their place."""
 
 
 @dataclass(frozen=True)
@@ -50,18 +61,37 @@ class Opening:
         if isinstance(source, Path) and is_experiment(source):
             scene = load_scene(source, reading_progress)
             origin = Origin(scene.experiment, file=source)
+            scene = self.adjust(scene)
+            problem = pose(scene.experiment.table, scene.experiment.model, progress=posing_progress)
         else:
             name = "Pasted data" if isinstance(source, str) else ""
             reading = read_table(source, self.options, name=name, progress=reading_progress)
-            scene = Scene(Experiment(reading.table))
-            kept = scene.experiment if isinstance(source, Path) else None
-            origin = Origin(kept, source=source, options=self.options, reading=reading)
-        scene = self.adjust(scene)
-        experiment = scene.experiment
-        problem = pose(experiment.table, experiment.model, progress=posing_progress)
-        for run in experiment.runs:
+            scene = self.adjust(Scene(Experiment(reading.table)))
+            scene, problem, fault = made_to_work(scene, posing_progress)
+            kept = Experiment(scene.experiment.table) if isinstance(source, Path) else None
+            origin = TableOrigin(kept, source=source, options=self.options, reading=reading)
+            if fault:
+                origin.fault, origin.fallback = fault, problem.model.features
+        for run in scene.experiment.runs:
             Plan(problem, run)
         return Opened(scene, origin, problem)
+
+
+def made_to_work(scene: Scene, progress: Progress = unwatched) -> tuple[Scene, Problem, str]:
+    """Pose a scene. If its default columns cannot be fitted, choose others and give the cause."""
+    table, model = scene.experiment.table, scene.experiment.model
+    try:
+        return scene, pose(table, model, progress=progress), ""
+    except InputError as error:
+        # A lone column is likelier to be a misread file, and a doubt has a question of its own.
+        misread = len(table.columns) < 2 or isinstance(error, AmbiguousInputError)
+        if misread or model.features is not None:
+            raise
+        if (problem := fallback_problem(table, model, progress)) is None:
+            raise
+        experiment = replace(scene.experiment, table=problem.dataset.table, model=problem.model)
+        cause, _, _remedy = str(error).rpartition("; ")
+        return replace(scene, experiment=experiment), problem, cause or str(error).rstrip(".")
 
 
 def open_example(example: Example) -> Opened:

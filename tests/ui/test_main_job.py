@@ -251,12 +251,14 @@ def test_a_bad_file_is_explained_and_changes_nothing(opened, choose_file, tmp_pa
 
 def test_target_and_features_are_chosen_in_the_data_panel(opened):
     opened.choose("target", "sun")
+    assert opened.report()["data"]["features"] == ["water", "height"]
     features = opened.find("features")
     box = features.visualItemRect(features.topLevelItem(1))
     QTest.mouseClick(features.viewport(), LEFT, pos=QPoint(box.left() + 9, box.center().y()))
+    opened.settle()
     report = opened.report()
-    assert report["data"]["features"] == ["water", "height"]
-    best = np.linalg.lstsq(np.column_stack([np.ones(30), X[:, 1], Y]), X[:, 0])[0]
+    assert report["data"]["features"] == ["water"]
+    best = np.linalg.lstsq(np.column_stack([np.ones(30), X[:, 1]]), X[:, 0])[0]
     assert report["exact"]["intercept"] == pytest.approx(best[0])
 
 

@@ -11,11 +11,13 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
+from linreg_gui.core.column_facts import is_numeric
 from linreg_gui.core.dataset import Dataset
 from linreg_gui.core.notation import counted
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.fields import Chooser
 from linreg_gui.ui.layouts import button, column, row
+from linreg_gui.ui.panels.offers import Offers, choose_features, plain_notices
 from linreg_gui.ui.panels.panel import Panel
 from linreg_gui.ui.text import as_caption, as_markup, plain_label
 from linreg_gui.ui.theme import Theme
@@ -70,7 +72,10 @@ class DataPanel(Panel):
         source.setStretch(0, 1)
         target.setStretch(1, 1)
         links = row(button("Table…", actions["table"], flat=True), self._reading, None)
-        self.setLayout(column(source, target, self._features, counts, self._notices, links))
+        self._offers = offers = Offers(workspace)
+        chosen = target, offers.guess, self._features, offers.fallback
+        left_out = offers.left_out, offers.unsuitable, counts, offers.costly
+        self.setLayout(column(source, *chosen, *left_out, self._notices, links))
         workspace.refused.connect(self._restore)
 
     def draw(self, frame: Frame) -> None:
@@ -80,7 +85,7 @@ class DataPanel(Panel):
         dataset, table = frame.problem.dataset, frame.experiment.table
         self._name_source()
         self._source.setToolTip(as_markup(table.credit or table.name))
-        numeric = [c.name for c in table.columns if c.kind in ("number", "boolean")]
+        numeric = [c.name for c in table.columns if is_numeric(c)]
         self._target.offer({name: name for name in numeric}, dataset.target.name)
         self._list_features(dataset)
         self._clear.setVisible(len(dataset.features) > _EASILY_UNTICKED)
@@ -91,7 +96,8 @@ class DataPanel(Panel):
         if reading and len(reading.sheets) > 1:
             parts.insert(0, f"Sheet “{reading.understood.sheet}”")
         self._rows.setText(", ".join(parts))
-        notices = " ".join(frame.problem.notices)
+        self._offers.draw(frame.problem)
+        notices = " ".join(plain_notices(frame.problem))
         cut = "…" if len(notices) > _NOTICE_LENGTH else ""
         self._notices.setText(notices[:_NOTICE_LENGTH] + cut)
         self._notices.setToolTip(as_markup(notices) if cut else "")
@@ -139,7 +145,10 @@ class DataPanel(Panel):
         dataset, target = self.workspace.frame.problem.dataset, self._target.chosen
         # If the new target was the only feature, the two change places.
         features = [c.name for c in dataset.features if c.name != target] or [dataset.target.name]
-        self.workspace.edit(lambda e: e.with_model(target=target, features=features))
+        # Default features follow the target, as they do in the command.
+        self.workspace.edit(
+            lambda e: e.with_model(target=target, features=e.model.features and features)
+        )
 
     def _untick_all(self) -> None:
         with QSignalBlocker(self._features):
@@ -148,11 +157,10 @@ class DataPanel(Panel):
         self._choose_features()
 
     def _choose_features(self) -> None:
-        target = self._target.chosen
         features = [item.text(0) for item in self._items() if item.checkState(0) == _CHECKED]
         # Unticking the last feature is a step towards ticking another, so it waits for that.
         if features:
-            self.workspace.edit(lambda e: e.with_model(target=target, features=features))
+            choose_features(self.workspace, features, self._target.chosen)
         else:
             self._drawn = None
             self.workspace.announced.emit("Tick at least one column to predict from.")

@@ -1,0 +1,134 @@
+"""Lines that say what was chosen for the user, each with a button that changes it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from linreg_gui.core.choices import (
+    costly_features,
+    left_out,
+    target_guess,
+    with_reasons,
+    worth_adding,
+)
+from linreg_gui.core.columns import likely_targets
+from linreg_gui.core.data_notices import choice_notices
+from linreg_gui.core.dataset import Dataset
+from linreg_gui.core.experiment import Experiment
+from linreg_gui.core.notation import listed
+from linreg_gui.core.problem import Problem
+from linreg_gui.core.table import Column
+from linreg_gui.ui.layouts import button, row
+from linreg_gui.ui.text import as_markup, plain_label
+from linreg_gui.workspace.opening import TableOrigin
+from linreg_gui.workspace.workspace import Workspace
+
+_NAMES_SHOWN = 4
+_LENGTH = 180
+
+
+class Offer(QWidget):
+    """A sentence and its button; hidden while there is nothing to say."""
+
+    def __init__(self, name: str, caption: str = "", role: str = "muted") -> None:
+        super().__init__()
+        self._accept: Callable[[], object] | None = None
+        self._label = plain_label(role=role, wrap=True)
+        self._label.setObjectName(name)
+        self._label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._button = button(caption, lambda: self._accept and self._accept(), flat=True)
+        layout = row(self._label, self._button)
+        layout.setStretch(0, 1)
+        layout.setAlignment(self._button, Qt.AlignmentFlag.AlignTop)
+        self.setLayout(layout)
+        self.hide()
+
+    def say(self, text: str, accept: Callable[[], object] | None = None, whole: str = "") -> None:
+        """`whole` is the tooltip, where the text is a summary."""
+        self._accept = accept
+        self._label.setText(text if len(text) <= _LENGTH else text[:_LENGTH] + "…")
+        self._button.setAccessibleDescription(text)
+        self._button.setVisible(accept is not None)
+        self.setToolTip(as_markup(whole or text))
+        self.setVisible(bool(text))
+
+
+class Offers:
+    """The data panel places each of these beside the control that it concerns."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.guess = Offer("guess", "Keep", role="guess")
+        self.fallback = Offer("fallback")
+        self.left_out = Offer("left_out", "Add")
+        self.unsuitable = Offer("unsuitable")
+        self.costly = Offer("costly", "Drop")
+
+    def draw(self, problem: Problem) -> None:
+        dataset, model, origin = problem.dataset, problem.model, self._workspace.document.origin
+        table, target, features = dataset.table, dataset.target, dataset.features
+
+        guess = target_guess(table, target) if model.target is None else ""
+        keep = partial(self._workspace.edit, lambda e: _naming_target(e, target.name))
+        self.guess.say(guess and f"{guess}.", keep)
+
+        if isinstance(origin, TableOrigin) and origin.fault and origin.fallback == model.features:
+            cause = origin.fault[0].lower() + origin.fault[1:]
+            self.fallback.say(f"Chose {_named(features)}, since by default {cause}.")
+        else:
+            self.fallback.say("")
+
+        # An example or a saved experiment has chosen its columns on purpose.
+        unchosen = model.features is None or isinstance(origin, TableOrigin)
+        self._offer_to_add(dataset, left_out(table, target, features) if unchosen else {})
+
+        if costly := costly_features(target, features, dataset.skipped):
+            rest = [c for c in features if c not in costly.features]
+            self.costly.say(f"{costly.sentence}.", self._choosing(dataset, rest))
+        else:
+            self.costly.say("")
+
+    def _offer_to_add(self, dataset: Dataset, unused: dict[Column, str]) -> None:
+        added = worth_adding(dataset.table, dataset.target, dataset.features, unused)
+        rest = {c: reason for c, reason in unused.items() if c not in added}
+        whole = f"Left out: {with_reasons(unused, 50)}."
+        add = self._choosing(dataset, [*dataset.features, *added])
+        self.left_out.say(f"Left out: {_named(added)}." if added else "", add, whole)
+        lead = "Also left out" if added else "Left out"
+        self.unsuitable.say(f"{lead}: {with_reasons(rest, 2)}." if rest else "", whole=whole)
+
+    def _choosing(self, dataset: Dataset, features: Sequence[Column]) -> Callable[[], None]:
+        chosen = set(features)
+        names = [c.name for c in dataset.table.columns if c in chosen]
+        return partial(choose_features, self._workspace, names, dataset.target.name)
+
+
+def choose_features(workspace: Workspace, features: Sequence[str], target: str) -> None:
+    """The target stays as it is shown, and a guessed one stays a guess."""
+
+    def choose(experiment: Experiment) -> Experiment:
+        table = experiment.table
+        likeliest = likely_targets(table, [table.column(name) for name in features])[:1]
+        guessed = experiment.model.target is None and [c.name for c in likeliest] == [target]
+        return experiment.with_model(target=None if guessed else target, features=features)
+
+    workspace.edit(choose)
+
+
+def plain_notices(problem: Problem) -> list[str]:
+    """The notices that no offer stands for."""
+    data = problem.dataset
+    offered = choice_notices(data.table, problem.model, data.target, data.features, data.skipped)
+    return [notice for notice in problem.notices if notice not in offered]
+
+
+def _naming_target(experiment: Experiment, target: str) -> Experiment:
+    """θ keeps its meaning, so the runs keep their starts."""
+    return replace(experiment, model=replace(experiment.model, target=target))
+
+
+def _named(columns: Sequence[Column]) -> str:
+    return listed([f"“{column.name}”" for column in columns], _NAMES_SHOWN)
