@@ -1,23 +1,30 @@
 """The table as it was understood, open to editing."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
+from linreg_gui.core.arrays import Indices
 from linreg_gui.core.editing import with_cells, with_name, with_row, without_rows
-from linreg_gui.core.errors import InputError
+from linreg_gui.core.errors import InputError, Progress
 from linreg_gui.core.experiment import Experiment
 from linreg_gui.core.table import Column, Table
+from linreg_gui.files.clipboard import as_tab_separated
 from linreg_gui.files.tables import parse_cell
 from linreg_gui.ui.dialogs.asking import ask_for_text
-from linreg_gui.ui.dialogs.table_model import TableModel, table_view
+from linreg_gui.ui.dialogs.table_model import TableModel, cell_text, table_view
 from linreg_gui.ui.layouts import button, column, row
+from linreg_gui.ui.panels.offers import plain_notices
 from linreg_gui.ui.text import plain_label
 from linreg_gui.workspace.workspace import Workspace
+
+MAX_COPIED_CELLS = 2_000_000
 
 
 class TableDialog(QDialog):
@@ -32,6 +39,7 @@ class TableDialog(QDialog):
         self._model.typed.connect(self._set_cell)
         self._view = table_view(self._model, "Table")
         self._view.horizontalHeader().sectionDoubleClicked.connect(self._ask_for_name)
+        QShortcut(QKeySequence.StandardKey.Copy, self._view).activated.connect(self._copy)
         self._only_skipped = QCheckBox("Only skipped rows")
         self._only_skipped.toggled.connect(self._draw)
         self._about = plain_label(role="muted", wrap=True)
@@ -66,7 +74,7 @@ class TableDialog(QDialog):
         self._view.setColumnWidth(0, 230 if len(dataset.skipped) else 70)
         about = [
             "Double-click a cell or a name to edit it.",
-            *problem.notices,
+            *plain_notices(problem),
             dataset.table.credit,
         ]
         self._about.setText(" ".join(about))
@@ -109,8 +117,37 @@ class TableDialog(QDialog):
         self._view.setFocus()
 
     def _delete_rows(self) -> None:
-        spans = list(self._view.selectionModel().selection().toList())
-        rows = [self._model.table_row(at) for s in spans for at in range(s.top(), s.bottom() + 1)]
+        rows = self._model.selected_rows(self._view.selectionModel().selection())
         # The rows' numbers are those of the table on show.
-        if rows and self._workspace.frame_is_fresh:
-            self._edit(lambda table: without_rows(table, rows))
+        if len(rows) and self._workspace.frame_is_fresh:
+            self._edit(lambda table: without_rows(table, rows.tolist()))
+
+    def _copy(self) -> None:
+        """Copy the selection's rows and columns, in the background."""
+        selection = self._view.selectionModel().selection()
+        rows = self._model.selected_rows(selection)
+        columns = self._model.selected_columns(selection)
+        self._refusal.hide()
+        if (cells := len(rows) * len(columns)) > MAX_COPIED_CELLS:
+            limit = f"At most {MAX_COPIED_CELLS:,} cells can be copied, and {cells:,} are selected"
+            self._refuse(InputError(f"{limit}; select fewer."))
+        elif cells:
+            self._workspace.jobs.start("Copying", partial(_as_text, columns, rows), self._copied)
+
+    def _copied(self, text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        self._workspace.announced.emit("Copied the selected cells.")
+
+
+def _as_text(columns: Sequence[Column], rows: Indices, progress: Progress) -> str:
+    def cell(source: Column, at: int) -> str | Decimal:
+        # As text, a negative number would be guarded like a formula.
+        is_number = source.kind == "number" and not math.isnan(source.values[at])
+        return Decimal(cell_text(source, at)) if is_number else cell_text(source, at)
+
+    def lines() -> Iterator[list[str | Decimal]]:
+        for done, at in enumerate(rows.tolist()):
+            progress(done / len(rows))
+            yield [cell(source, at) for source in columns]
+
+    return as_tab_separated(lines())

@@ -1,11 +1,15 @@
 """A table of any size, for Qt's views."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
     QModelIndex,
     QObject,
     QPersistentModelIndex,
@@ -14,15 +18,18 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QTableView
 
+from linreg_gui.core.arrays import Indices
 from linreg_gui.core.dataset import Dataset
 from linreg_gui.core.table import Column, Table
 from linreg_gui.ui.theme import Theme
 
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
+_Select = QItemSelectionModel.SelectionFlag
 _ROOT = QModelIndex()
 _SECONDS_A_DAY = 86_400
 _ROWS_MEASURED = 10
+_CELLS_LISTED = 1000
 
 
 def cell_text(column: Column, row: int) -> str:
@@ -69,6 +76,15 @@ class TableModel(QAbstractTableModel):
 
     def table_row(self, shown: int) -> int:
         return int(self._rows[shown])
+
+    def selected_rows(self, selection: QItemSelection) -> Indices:
+        """The table's rows that a selection touches."""
+        shown = _covered(len(self._rows), ((s.top(), s.bottom()) for s in selection.toList()))
+        return shown if isinstance(self._rows, range) else self._rows[shown]
+
+    def selected_columns(self, selection: QItemSelection) -> list[Column]:
+        shown = _covered(self.columnCount(), ((s.left(), s.right()) for s in selection.toList()))
+        return [column for section in shown.tolist() if (column := self._column(section))]
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self._rows)
@@ -126,10 +142,35 @@ class TableModel(QAbstractTableModel):
         return "held out" if held else "used"
 
 
+class _TableView(QTableView):
+    """Qt answers several questions about a selection by asking the model about each cell in it."""
+
+    def __init__(self, model: TableModel) -> None:
+        super().__init__(wordWrap=False)
+        self.setModel(model)
+        # A header asks whether each of its sections is wholly selected whenever it is painted.
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setSelectionModel(QItemSelectionModel(model, header))
+
+    def selectionCommand(self, index: Index, event: QEvent | None = None) -> _Select:
+        command = super().selectionCommand(index, event)
+        # So a header cannot tell what a Ctrl+click on it should do. Headers pass no event.
+        if event is None and command & _Select.Toggle and self.selectionModel().isSelected(index):
+            return command & ~_Select.Toggle | _Select.Deselect
+        return command
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        # For a screen reader, Qt lists every cell that has changed.
+        spans = (*selected.toList(), *deselected.toList())
+        if sum(span.width() * span.height() for span in spans) > _CELLS_LISTED:
+            self.viewport().update()
+        else:
+            super().selectionChanged(selected, deselected)
+
+
 def table_view(model: TableModel, name: str) -> QTableView:
-    view = QTableView(wordWrap=False)
+    view = _TableView(model)
     view.setTabKeyNavigation(False)
-    view.setModel(model)
     view.setAccessibleName(name)
     view.setCornerButtonEnabled(False)
     view.verticalHeader().setDefaultSectionSize(22)
@@ -137,10 +178,14 @@ def table_view(model: TableModel, name: str) -> QTableView:
     view.horizontalHeader().setMaximumSectionSize(280)
     view.horizontalHeader().setResizeContentsPrecision(_ROWS_MEASURED)
     model.modelReset.connect(view.resizeColumnsToContents)
-    # Qt would otherwise ask about every row to learn whether a whole column is selected.
-    view.horizontalHeader().setSectionsClickable(False)
-    view.horizontalHeader().setHighlightSections(False)
     return view
+
+
+def _covered(count: int, spans: Iterable[tuple[int, int]]) -> Indices:
+    covered = np.zeros(count, dtype=bool)
+    for first, last in spans:
+        covered[first : last + 1] = True
+    return np.flatnonzero(covered)
 
 
 def _among(row: int, ordered: Any) -> bool:
