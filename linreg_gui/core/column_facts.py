@@ -26,6 +26,7 @@ class Facts(NamedTuple):
 
 
 _known: WeakKeyDictionary[Column, Facts] = WeakKeyDictionary()
+_identifiers: WeakKeyDictionary[Table, set[Column]] = WeakKeyDictionary()
 
 
 def facts(column: Column) -> Facts:
@@ -52,12 +53,20 @@ def is_category(column: Column) -> bool:
 
 def is_identifier(table: Table, column: Column) -> bool:
     """Whether these are whole numbers that name or count the rows, and measure nothing."""
+    if (found := _identifiers.get(table)) is None:
+        has_header = any(c.named for c in table.columns[:-1])
+        found = _identifiers[table] = {
+            c for c in table.columns if _identifies(table, c, blank=has_header and not c.named)
+        }
+    return column in found
+
+
+def _identifies(table: Table, column: Column, blank: bool) -> bool:
+    """`blank` is an empty cell in a header line, as opposed to a table that has no header."""
     if column.kind != "number" or column.unit or not facts(column).filled:
         return False
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", column.name)
     name = " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
-    # An empty cell in a header line, as opposed to a table that has no header.
-    blank = not column.named and any(c.named for c in table.columns[:-1])
     labels = (blank and column is table.columns[0]) or _ROW_LABELS.fullmatch(name)
     # “userid” and “acid” end alike, but an amount does not count up by one for long.
     counter = _ROW_COUNTER.fullmatch(name) or (name.endswith("id") and table.rows >= _LONG_COUNT)
