@@ -12,11 +12,12 @@ from linreg_gui.core.table import Column
 MAX_TERMS = 500
 MAX_LEVELS = 100
 MAX_CELLS = 300_000_000
+_MOST_LEVELS_A_ROW = 0.8
 
 
 @dataclass(frozen=True)
 class Term:
-    """One column of the design matrix, with one coefficient."""
+    """What one reported coefficient multiplies."""
 
     name: str
     source: int
@@ -61,22 +62,31 @@ def expand(columns: Sequence[Column], values: Sequence[Floats], degree: int) -> 
             f"limit is {MAX_TERMS} features and {MAX_CELLS:,} values; "
             "choose fewer columns or a lower degree."
         )
-    return _distinctly_named(terms)
+    return distinctly_named(terms)
 
 
 def _indicators(source: int, column: Column, codes: Floats) -> list[Term]:
     present = np.flatnonzero(np.bincount(codes.astype(np.intp))).tolist()
+    holds = (
+        f"“{column.name}” holds text, such as “{column.levels[int(codes[0])]}”, "
+        f"with {len(present):,} different values"
+    )
+    if len(present) > max(1, _MOST_LEVELS_A_ROW * len(codes)):
+        raise InputError(
+            f"{holds} in {len(codes):,} training rows, so a fit would only repeat each row; "
+            "leave it out, or write it as numbers or dates."
+        )
     if len(present) > MAX_LEVELS:
         raise InputError(
-            f"“{column.name}” holds text with {len(present):,} different values, and a category "
-            f"may have {MAX_LEVELS}; leave it out, or check the decimal mark."
+            f"{holds}, and a category may have {MAX_LEVELS}; "
+            "leave it out, or check the decimal mark."
         )
     # A lone level is kept so that it is reported as constant.
     marked = present[1:] or present
     return [Term(f"{column.name}={column.levels[code]}", source, level=code) for code in marked]
 
 
-def _distinctly_named(terms: list[Term]) -> list[Term]:
+def distinctly_named(terms: list[Term]) -> list[Term]:
     """A column may itself be called x^2, and coefficients are reported by name."""
     named: dict[str, Term] = {}
     for term in terms:

@@ -110,3 +110,18 @@ def test_a_holdout_is_a_seeded_share_of_the_rows():
     assert sorted([*first.holdout.indices, *first.training.indices]) == list(range(50))
     assert first.holdout.indices.tolist() == again.holdout.indices.tolist()
     assert first.holdout.indices.tolist() != other.holdout.indices.tolist()
+
+
+@pytest.mark.parametrize(
+    ("levels", "rows", "fits"),
+    [(3, 6, True), (3, 4, True), (1, 1, True), (3, 3, False), (14, 15, False), (150, 900, False)],
+)
+def test_a_category_with_about_one_level_a_row_is_refused_with_an_example(levels, rows, fits):
+    names = tuple(f"1-{level:03}" for level in range(levels))
+    columns = column("m", np.arange(rows) % levels, kind="text", levels=names)
+    columns = columns, column("y", np.arange(rows))
+    if fits:
+        assert len(prepared(*columns, features=("m",)).terms) == levels - 1
+    else:
+        with pytest.raises(InputError, match=f"such as “1-000”, with {levels} different values"):
+            prepared(*columns, features=("m",))
