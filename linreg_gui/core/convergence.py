@@ -58,7 +58,8 @@ def _by_parameter(
     shift = np.zeros((size, size))
     shift[0, weights] = scaling.centres / scaling.units
     measures = np.eye(size) - shift
-    exact = np.abs(np.append(solution.intercept, solution.theta[weights])[-size:])
+    bias = solution.intercept if scaling.conversion is None else measures[0] @ solution.theta
+    exact = np.abs(np.append(bias, solution.theta[weights])[-size:])
     # How far predictions move for a unit of each.
     moves = lengths(matrix + matrix @ shift)
     rounding = np.abs(measures) @ _rounding(matrix, solution.theta)
@@ -66,7 +67,14 @@ def _by_parameter(
         # The intercept takes up a large offset, so that is no excuse for a weight that matters.
         centred = _rounding(matrix[1:, 1:], solution.theta[1:])
         rounding[1:] = np.where(exact[1:] > rounding[1:], centred, rounding[1:])
-    return measures, np.max([_SEVEN_DIGITS * exact, negligible / moves, rounding], axis=0)
+    floors = np.maximum(negligible / moves, rounding)
+    if scaling.conversion is not None:
+        # Each reported coefficient mixes several weights, and needs seven digits of its own.
+        reported = scaling.unscaling[-size:]
+        measures = np.vstack([measures, reported])
+        exact = np.append(exact, np.abs(reported @ solution.theta))
+        floors = np.append(floors, np.abs(reported) @ floors)
+    return measures, np.maximum(_SEVEN_DIGITS * exact, floors)
 
 
 def _rounding(matrix: Floats, theta: Floats) -> Floats:

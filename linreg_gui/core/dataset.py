@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.core.arrays import Floats, Indices, frozen
+from linreg_gui.core.basis import Basis, choose_basis
 from linreg_gui.core.columns import choose_columns
 from linreg_gui.core.data_notices import data_notices, why_skipped
 from linreg_gui.core.errors import InputError
@@ -25,7 +26,7 @@ class Rows:
     features: tuple[Floats, ...]
     """The chosen columns."""
     x: tuple[Floats, ...]
-    """The terms made from them."""
+    """The basis's columns, made from them."""
     y: Floats
 
     def __len__(self) -> int:
@@ -37,19 +38,24 @@ class Dataset:
     table: Table
     target: Column
     features: tuple[Column, ...]
-    terms: tuple[Term, ...]
+    basis: Basis
     training: Rows
     holdout: Rows | None
     skipped: Indices
     """The table's rows that lack a value in a chosen column."""
     low: Floats
-    """Each term's least value in training."""
+    """The least value in training of each of the basis's columns."""
     high: Floats
     notices: tuple[str, ...]
 
     @property
     def rows_used(self) -> int:
         return self.table.rows - len(self.skipped)
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        """What a fit's coefficients multiply. θ belongs to the basis, which may differ."""
+        return self.basis.terms
 
     @property
     def term_names(self) -> tuple[str, ...]:
@@ -85,36 +91,40 @@ def prepare(table: Table, model: Model) -> Dataset:
         return column.values if len(rows) == table.rows else frozen(column.values[rows])
 
     raw = tuple(pick(column, used) for column in features)
-    terms = expand(features, raw, model.degree)
-    x = [frozen(term.values(raw)) for term in terms]
+    basis, omissions = choose_basis(expand(features, raw, model.degree), features, raw, model)
+    x = _columns(basis, raw)
     low, high = np.array([(column.min(), column.max()) for column in x]).T
     # Without an intercept a constant column does the intercept's work, unless it is zero.
     idle = (low == high) & (model.intercept | (low == 0))
     if idle.all() and not model.intercept:
         raise InputError("Every feature is zero and there is no intercept; choose other columns.")
-    kept = np.flatnonzero(~idle)
+    kept = np.flatnonzero(~idle).tolist()
+    constant = [f"“{basis.terms[j].name}”" for j in np.flatnonzero(idle)]
+    basis = basis.only(kept)
 
     holdout = None
     if len(held):
         held_raw = tuple(pick(column, held) for column in features)
-        held_x = tuple(frozen(terms[j].values(held_raw)) for j in kept)
-        holdout = Rows(held, held_raw, held_x, pick(target, held))
+        holdout = Rows(held, held_raw, _columns(basis, held_raw), pick(target, held))
     notices = data_notices(table, model, target, features, skipped)
     if model.holdout and not holdout:
         notices.append("Every held-out row is skipped or deleted; raise the hold-out.")
-    if idle.any():
-        names = listed([f"“{terms[j].name}”" for j in np.flatnonzero(idle)])
-        notices.append(f"Left out because constant: {names}.")
+    if constant:
+        notices.append(f"Left out because constant: {listed(constant)}.")
     training = Rows(used, raw, tuple(x[j] for j in kept), pick(target, used))
     return Dataset(
         table,
         target,
         features,
-        tuple(terms[j] for j in kept),
+        basis,
         training,
         holdout,
         skipped,
         low[kept],
         high[kept],
-        tuple(notices),
+        (*notices, *omissions),
     )
+
+
+def _columns(basis: Basis, features: Sequence[Floats]) -> tuple[Floats, ...]:
+    return tuple(map(frozen, basis.values(dict(enumerate(features))).values()))

@@ -39,11 +39,13 @@ def solve(
     intercept = training.means[-1] - coefficients @ training.means[:-1] if scaling.intercept else 0
     small = training.rows * len(weights) <= MAX_REFINED_CELLS
     if small and not (lasso or nullity) and np.isfinite(coefficients).all():
-        intercept, coefficients = refine(dataset, scaling, objective.l2, factored, coefficients)
+        coefficients, line = refine(dataset, scaling, objective.l2, factored, coefficients)
+    else:
+        line = scaling.reported(intercept, coefficients)
     theta = coefficients * scaling.units
     if scaling.intercept:
-        centred = scaling.centres.any()
-        bias = objective.target[0] - objective.matrix[0, 1:] @ theta if centred else intercept
+        moved = scaling.centres.any() or scaling.conversion is not None
+        bias = objective.target[0] - objective.matrix[0, 1:] @ theta if moved else line[0]
         theta = np.append(bias, theta)
     collinear = np.flatnonzero(np.abs(factored.null).max(axis=1, initial=0) > 1e-12)
-    return Solution(theta, float(intercept), coefficients, nullity, tuple(collinear.tolist()))
+    return Solution(theta, *line, nullity, tuple(collinear.tolist()))

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from linreg_gui.core.arrays import Floats, Mask
+from linreg_gui.core.basis import same_basis
 from linreg_gui.core.convergence import Yardstick
 from linreg_gui.core.dataset import Dataset, prepare
 from linreg_gui.core.errors import InputError, Progress, unwatched
@@ -35,7 +36,7 @@ class Fit:
 
 @dataclass(frozen=True, eq=False)
 class Reduced:
-    """The part of a problem that needs the rows; scaling, cost and penalties do not touch it."""
+    """The part of a problem that needs the rows. Cost and penalties do not touch it."""
 
     dataset: Dataset
     training: Reduction
@@ -108,20 +109,22 @@ class Problem:
     @cached_property
     def narrowness_if_normalized(self) -> float:
         """The ratio of the steepest curvature to the flattest, had the features been z-scored."""
-        model, training = replace(self.model, scale="zscore"), self.reduced.training
+        model = replace(self.model, scale="zscore")
+        reduced = _reduce(self.dataset.table, model, self)
         with np.errstate(all="ignore"):
-            scaling = fit_scaling(model, self.dataset, training)
-            matrix = Objective(Misfit(training, scaling), model, scaling.weights).matrix
-            values = np.linalg.svd(matrix, compute_uv=False)
-            return float((values[0] / values[len(self.curvatures) - 1]) ** 2)
+            scaling = fit_scaling(model, reduced.dataset, reduced.training)
+            matrix = Objective(Misfit(reduced.training, scaling), model, scaling.weights).matrix
+            values = np.linalg.svd(matrix, compute_uv=False)[: len(self.curvatures)]
+            return float((values[0] / values[-1]) ** 2)
 
     def symbols(self, notation: str) -> tuple[str, ...]:
         """Name each element of θ."""
         return symbols(notation, len(self.dataset.terms), self.model.intercept)
 
     def varied(self, **changes: str | float) -> "Problem":
-        """The same rows under another scale, cost, l1 or l2."""
-        return Problem(self.reduced, replace(self.model, **changes))  # type: ignore[arg-type]
+        """The same table under other settings of the model."""
+        model = replace(self.model, **changes)  # type: ignore[arg-type]
+        return pose(self.dataset.table, model, self)
 
     def fit(self, theta: Floats) -> Fit:
         with np.errstate(all="ignore"):
@@ -156,12 +159,19 @@ def pose(
     table: Table, model: Model, earlier: Problem | None = None, progress: Progress = unwatched
 ) -> Problem:
     """Build a problem, with as much of an earlier one as still holds."""
+    if earlier is not None and earlier.dataset.table is table and earlier.model == model:
+        return earlier
+    return Problem(_reduce(table, model, earlier, progress), model)
+
+
+def _reduce(
+    table: Table, model: Model, earlier: Problem | None, progress: Progress = unwatched
+) -> Reduced:
     if earlier is not None and earlier.dataset.table is table:
-        if earlier.model == model:
-            return earlier
         rowless = {name: getattr(model, name) for name in ("scale", "cost", "l1", "l2")}
-        if replace(earlier.model, **rowless) == model:
-            return Problem(earlier.reduced, model)
+        values = earlier.dataset.training.features
+        if replace(earlier.model, **rowless) == model and same_basis(values, earlier.model, model):
+            return earlier.reduced
     dataset = prepare(table, model)
     _require_finite(dataset.low, dataset.high)
     with np.errstate(all="ignore"):
@@ -171,7 +181,7 @@ def pose(
         except np.linalg.LinAlgError:
             raise InputError(_OUT_OF_RANGE) from None
     _require_finite(*(reduction.triangle for reduction in (training, holdout) if reduction))
-    return Problem(Reduced(dataset, training, holdout), model)
+    return Reduced(dataset, training, holdout)
 
 
 def _require_finite(*values: Floats | float) -> None:

@@ -13,11 +13,13 @@ from linreg_gui.core.settings import Model
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """z = (x − centre) / unit for each term. θ is (θ₀, w), or w alone without an intercept."""
+    """z = (x − centre) / unit for each column. θ is (θ₀, w), or w alone without an intercept."""
 
     centres: Floats
     units: Floats
     intercept: bool
+    conversion: Floats | None
+    """The basis's, from its columns to the reported terms."""
 
     @property
     def weights(self) -> slice:
@@ -29,13 +31,22 @@ class Scaling:
         """(p + 1, n): the matrix that takes θ to (intercept, coefficients)."""
         matrix = np.diag(np.append(1.0, 1 / self.units))
         matrix[0, 1:] = -self.centres / self.units
+        if self.conversion is not None:
+            matrix = self.conversion @ matrix
         return matrix if self.intercept else matrix[:, 1:]
 
     def to_data_units(self, theta: Floats) -> tuple[float, Floats]:
         """Return the intercept and the coefficients."""
         coefficients = theta[self.weights] / self.units
         intercept = theta[0] - coefficients @ self.centres if self.intercept else 0.0
-        return float(intercept), coefficients
+        return self.reported(intercept, coefficients)
+
+    def reported(self, intercept: float, coefficients: Floats) -> tuple[float, Floats]:
+        """Rewrite a line over the basis's unscaled columns in the reported terms."""
+        if self.conversion is None:
+            return float(intercept), coefficients
+        line = self.conversion @ np.append(intercept, coefficients)
+        return float(line[0]), line[1:]
 
 
 def fit_scaling(model: Model, dataset: Dataset, training: Reduction) -> Scaling:
@@ -50,4 +61,5 @@ def fit_scaling(model: Model, dataset: Dataset, training: Reduction) -> Scaling:
         centres if model.intercept else np.zeros_like(centres),
         np.where(units > 0, units, np.abs(means)),
         model.intercept,
+        dataset.basis.conversion,
     )

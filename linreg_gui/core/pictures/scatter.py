@@ -39,7 +39,7 @@ def padded(low: float, high: float, share: float = 0.05) -> Span:
 
 
 def design(problem: Problem, terms: Floats) -> Floats:
-    """From terms (k, p) in the data's units, the matrix (k, n) that takes θ to predictions."""
+    """From the basis's columns (k, p), unscaled, the matrix (k, n) that takes θ to predictions."""
     scaling = problem.scaling
     with np.errstate(all="ignore"):
         scaled = (terms - scaling.centres) / scaling.units
@@ -49,9 +49,8 @@ def design(problem: Problem, terms: Floats) -> Floats:
 def section(problem: Problem, feature: int, values: Floats) -> Floats:
     """The design along one feature, with the terms of every other at their means."""
     terms = np.tile(problem.reduced.training.means[:-1], (len(values), 1))
-    for j, term in enumerate(problem.dataset.terms):
-        if term.source == feature:
-            terms[:, j] = term.values([values] * (feature + 1))
+    for place, column in problem.dataset.basis.values({feature: values}).items():
+        terms[:, place] = column
     return design(problem, terms)
 
 

@@ -170,7 +170,7 @@ def _offer(name: str, key: str, frame: Frame) -> Choices | None:
             return None
         intercept = problem.model.intercept
         letters = problem.symbols(frame.experiment.notation)
-        terms = ("intercept",) * intercept + dataset.term_names
+        terms = ("intercept",) * intercept + dataset.basis.names
         named = {j: f"{a} {b}" for j, (a, b) in enumerate(zip(letters, terms, strict=True))}
         return {None: "All", **named} if name == "parameter" else named
     if name == "fit_feature":

@@ -66,8 +66,8 @@ def symbol_of(frame: Frame, index: int) -> str:
 
 def parameter_name(frame: Frame, index: int) -> str:
     """An element of θ, for an axis."""
-    model = frame.problem.model
+    model, basis = frame.problem.model, frame.problem.dataset.basis
     scaled = "" if model.scale == "none" else "scaled "
-    weights = [scaled + name for name in frame.problem.dataset.term_names]
-    bias = "intercept after scaling" if scaled else "intercept"
+    weights = [scaled + name for name in basis.names]
+    bias = "intercept after scaling" if scaled or basis.recurrences else "intercept"
     return f"{symbol_of(frame, index)}: {([bias] * model.intercept + weights)[index]}"

@@ -92,7 +92,7 @@ class PenaltyPane(Pane):
             self.path, self._subject = frame.result(survey), _subject(frame)
             if self.path:
                 self.storeys = self._fitted(self.path)
-        self._penalty, self._terms = survey.penalty, problem.dataset.term_names
+        self._penalty, self._terms = survey.penalty, problem.dataset.basis.names
         self._strength = getattr(problem.model, survey.penalty)
         if self.path:
             low, high = np.log10(self.path.strengths[[0, -1]]).tolist()

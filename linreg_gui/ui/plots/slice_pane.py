@@ -29,7 +29,7 @@ class SlicePane(Pane):
         if self.cut is None or self.cut.problem is not problem or self.cut.axes != axes:
             self.cut = Slice(problem, axes)
         dataset = problem.dataset
-        names = (dataset.table.name, dataset.target.name, dataset.term_names)
+        names = (dataset.table.name, dataset.target.name, dataset.basis.names)
         if (meaning := (names, model.scale, model.intercept, axes, style)) != self._meaning:
             self._meaning = meaning
             self.reframe()
