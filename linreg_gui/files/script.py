@@ -15,6 +15,7 @@ from linreg_gui.core.notation import counted
 from linreg_gui.core.plan import Plan
 from linreg_gui.core.problem import Problem
 from linreg_gui.files.report import Outcome, convention
+from linreg_gui.files.script_predict import conventions, expression, predicting
 
 SMALL_CELLS = 20_000
 """A table up to this size always goes into the script whole."""
@@ -26,6 +27,12 @@ _SCALINGS = {
     "none": ("0", "1"),
 }
 _DECAYS = {"none": "", "inverse": " / (1 + step / {})", "exponential": " * 0.5 ** (step / {})"}
+_POLYNOMIALS = '''def polynomials(x, steps):
+    """What descent sees in place of x, x ** 2, ...: each is made from the two before it."""
+    found = [0, 1]
+    for shift, back, gain in steps:
+        found.append(((x - shift) * found[-1] - back * found[-2]) * gain)
+    return found[2:]'''
 
 
 def render_script(outcome: Outcome) -> Iterator[str]:
@@ -48,13 +55,12 @@ def render_script(outcome: Outcome) -> Iterator[str]:
         ]
     main = [*_reading(problem, stand_ins is not None), *_scaling(problem, stand_ins is not None)]
     parts = [
-        f'"""Repeat a fit made in linreg-gui.\n\n{convention(problem.model)}.\n"""\n\n'
-        + ("" if _has_ascii_names(problem) else "import sys\n\n")
-        + "import numpy as np\n\n"
-        f"TARGET = {dataset.target.name!r}\nFEATURES = {list(dataset.term_names)!r}",
+        "\n".join(_heading(problem)),
         _function("main()", "\n".join([*main, "", *calls])),
         *(_function(f"{name}(Z, y, alpha, steps)", body) for body, name in functions.items()),
         _function("show(theta, centre, unit)", "\n".join(_showing(problem))),
+        *([_POLYNOMIALS] if dataset.basis.recurrences else []),
+        *predicting(dataset, outcome.require_fit()),
     ]
     yield "\n\n\n".join(parts) + "\n\n\n"
     yield from _data(outcome, stand_ins)
@@ -65,24 +71,44 @@ def _function(signature: str, body: str) -> str:
     return f"def {signature}:\n{textwrap.indent(body, '    ')}"
 
 
+def _heading(problem: Problem) -> Iterator[str]:
+    dataset = problem.dataset
+    yield f'"""Repeat a fit made in linreg-gui.\n\n{convention(problem.model)}.\n"""\n'
+    imports = [] if _has_ascii_names(problem) else ["import sys\n"]
+    if any(column.kind == "date" for column in dataset.features):
+        imports.append("from datetime import datetime, timezone\n")
+    if imports:
+        yield "".join(imports)
+    yield "import numpy as np\n"
+    yield f"TARGET = {dataset.target.name!r}"
+    yield f"INPUTS = {[column.name for column in dataset.features]!r}"
+    yield f"FEATURES = {list(dataset.term_names)!r}"
+    yield from conventions(dataset)
+    if recurrences := dataset.basis.recurrences:
+        yield "\n# By input, the steps of polynomials(): (shift, back, gain).\nSTEPS = {"
+        for source, recurrence in recurrences.items():
+            yield f"    {source}: ["
+            yield from (f"        {tuple(step)!r}," for step in recurrence.steps)
+            yield "    ],"
+        yield "}"
+
+
 def _reading(problem: Problem, standing_in: bool) -> Iterator[str]:
-    dataset, model = problem.dataset, problem.model
+    dataset = problem.dataset
     yield "data = np.loadtxt(DATA.splitlines(), ndmin=2)"
-    if dataset.holdout and not standing_in:
-        order = f"np.random.default_rng({model.holdout_seed}).permutation(len(data))"
-        yield f"held_out = {order} < {len(dataset.holdout)}"
-        yield "data = data[~held_out]"
     plain = [Term(column.name, index) for index, column in enumerate(dataset.features)]
-    if standing_in or list(dataset.terms) == plain:
+    if standing_in or (list(dataset.terms) == plain and not dataset.basis.recurrences):
         yield "X, y = data[:, :-1], data[:, -1]"
     elif not dataset.terms:
         yield "X, y = data[:, :0], data[:, -1]"
     else:
         yield "X = np.column_stack(["
         for term in dataset.terms:
-            power = f" ** {term.power}" if term.power > 1 else ""
-            level = "" if term.level is None else f" == {term.level}"
-            yield f"    data[:, {term.source}]{power}{level},  # {term.name!r}"
+            feature, name = f"data[:, {term.source}]", dataset.features[term.source].name
+            if term.source not in dataset.basis.recurrences:
+                yield f"    {expression(term, feature)},  # {term.name!r}"
+            elif term.power == 1:
+                yield f"    *polynomials({feature}, STEPS[{term.source}]),  # {name!r}"
         yield "]).astype(float)"
         yield "y = data[:, -1]"
 
@@ -162,10 +188,23 @@ def _showing(problem: Problem) -> Iterator[str]:
     yield '"""Print the line in the data\'s own units."""'
     if problem.model.intercept:
         yield "coefficients = theta[1:] / unit"
-        yield 'print("  intercept =", theta[0] - np.sum(coefficients * centre))'
+        yield "intercept = theta[0] - np.sum(coefficients * centre)"
     else:
-        yield "coefficients = theta / unit"
-        yield 'print("  intercept =", 0.0)'
+        yield "intercept, coefficients = 0.0, theta / unit"
+    if rewritten := [
+        (term.source, first, term.origin)
+        for first, term in enumerate(problem.dataset.terms)
+        if term.power == 1 and term.source in problem.dataset.basis.recurrences
+    ]:
+        yield "# Multiply the polynomials out, into powers of (x - origin)."
+        yield f"for source, first, origin in {rewritten!r}:"
+        yield "    x = np.polynomial.Polynomial([origin, 1])"
+        yield "    for place, polynomial in enumerate(polynomials(x, STEPS[source]), first):"
+        yield "        constant, *shares = coefficients[place] * polynomial.coef"
+        yield "        intercept += constant"
+        yield "        coefficients[place] = 0"
+        yield "        coefficients[first : first + len(shares)] += shares"
+    yield 'print("  intercept =", intercept)'
     if not _has_ascii_names(problem):
         yield 'if hasattr(sys.stdout, "reconfigure"):  # Not every terminal has every letter.'
         yield '    sys.stdout.reconfigure(errors="backslashreplace")'
@@ -181,7 +220,7 @@ def _stand_ins(problem: Problem) -> Floats | None:
     """For a large table, a few rows with the training rows' means and covariances."""
     dataset, reduction = problem.dataset, problem.reduced.training
     spokes = np.sqrt(len(reduction.triangle)) * reduction.triangle
-    if dataset.rows_used * (len(dataset.features) + 1) <= max(SMALL_CELLS, 2 * spokes.size):
+    if len(dataset.training) * (len(dataset.features) + 1) <= max(SMALL_CELLS, 2 * spokes.size):
         return None
     return np.asarray(reduction.means + np.vstack([spokes, -spokes]))
 
@@ -193,14 +232,14 @@ def _data(outcome: Outcome, stand_ins: Floats | None) -> Iterator[str]:
         yield (
             f"# These rows stand in for the {len(dataset.training):,} training rows. They have the "
             "same means and\n# covariances, so full-batch descent takes the same steps.\n"
-            "# Columns: FEATURES, then TARGET.\n"
+            f"# Columns: {[*dataset.basis.names, dataset.target.name]!r}\n"
         )
     else:
         chosen = [*dataset.features, dataset.target]
-        columns = [np.delete(column.values, dataset.skipped) for column in chosen]
-        yield f"# Columns: {[column.name for column in chosen]!r}\n"
-        if any(column.kind in ("text", "date") for column in chosen):
-            yield "# A category is numbered, and a date counts days since 1970-01-01.\n"
+        columns = [*dataset.training.features, dataset.training.y]
+        yield f"# The training rows. Columns: {[column.name for column in chosen]!r}\n"
+        if any(column.kind == "text" for column in chosen):
+            yield "# A category is numbered as in predict().\n"
     yield 'DATA = """\\\n'
     count = max(1, SMALL_CELLS // len(columns))
     for first in range(0, len(columns[0]), count):

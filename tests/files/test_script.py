@@ -2,6 +2,7 @@ import contextlib
 import io
 import subprocess
 import sys
+from datetime import date, timedelta
 
 import numpy as np
 import pytest
@@ -9,10 +10,11 @@ import pytest
 from linreg_gui.core.errors import InputError
 from linreg_gui.core.experiment import Experiment
 from linreg_gui.core.optimizers import METHODS
-from linreg_gui.core.settings import COSTS, DECAYS, SCALES, Model, Run
+from linreg_gui.core.settings import COSTS, DECAYS, POWERS, SCALES, Model, Run
+from linreg_gui.files.predictions import predict_row
 from linreg_gui.files.report import carry_out
 from linreg_gui.files.script import render_script
-from linreg_gui.files.tables import table_from_arrays
+from linreg_gui.files.tables import read_table, table_from_arrays
 
 
 def shop(rows=41):
@@ -51,6 +53,7 @@ def test_the_script_repeats_every_method_under_random_settings(method, batch_siz
             scale=rng.choice(list(SCALES)),
             cost=rng.choice(list(COSTS)),
             degree=rng.integers(1, 3),
+            powers=rng.choice(list(POWERS)),
             l2=rng.choice([0, 0.2]),
             l1=rng.choice([0, 0.1]) if method == "gd" else 0,
             holdout=rng.choice([0, 0.25]),
@@ -90,7 +93,7 @@ def test_there_is_no_script_when_every_run_diverged():
 def test_a_large_table_gives_a_short_script_on_the_full_batch(scale):
     model = Model(features=["size", "region"], degree=2, scale=scale, cost="rss", holdout=0.1)
     script = assert_script_repeats(Experiment(shop(9000), model, (Run(steps=30),)))
-    assert len(script.splitlines()) < 70
+    assert len(script.partition("DATA =")[2].splitlines()) < 20
 
 
 def test_a_large_table_goes_whole_into_a_stochastic_script():
@@ -109,3 +112,58 @@ def test_the_script_runs_alone_and_names_stay_text(tmp_path):
     assert "linreg_gui" not in script.read_text(encoding="utf-8")
     expected = [outcome.require_fit().intercept, *outcome.require_fit().coefficients]
     assert printed_numbers(done.stdout.decode()) == pytest.approx(expected)
+
+
+def diary(rows):
+    rng = np.random.default_rng(rows)
+    lines = ["day,year,region,open,sales"]
+    for row in range(rows):
+        day, year = date(2023, 1, 1) + timedelta(int(rng.integers(300))), rng.integers(1990, 2024)
+        region, is_open = ["north", "east", "west"][row % 3], rng.random() < 0.5
+        sales = np.sin(year / 6) + day.month / 4 + row % 3 + is_open + rng.normal()
+        lines.append(f"{day},{year},{region},{is_open},{sales:.3f}")
+    return read_table("\n".join(lines) + "\n").table
+
+
+def imported(script):
+    exec(script, names := {"__name__": "imported"})
+    return names
+
+
+@pytest.mark.parametrize("rows", [60, 7000])
+@pytest.mark.parametrize(
+    "model",
+    [
+        {},
+        {"degree": 3},
+        {"degree": 6},
+        {"degree": 2, "powers": "plain"},
+        {"degree": 6, "powers": "orthogonal", "scale": "none"},
+        {"degree": 3, "powers": "orthogonal", "intercept": False},
+    ],
+    ids=str,
+)
+def test_the_script_repeats_every_form_of_powers_and_predicts_from_raw_inputs(model, rows):
+    model = Model(features=["day", "region", "year", "open"], holdout=0.2, **model)
+    experiment = Experiment(diary(rows), model, (Run(steps=40),))
+    script, outcome = assert_script_repeats(experiment), carry_out(experiment)
+    assert ("stand in" in script) == (rows > 60)
+    assert "'day' is a date, and counts days since 1970-01-01" in script
+    assert "The baseline of 'region' is 'east'" in script
+    predict = imported(script)["predict"]
+    for row in (
+        (date(2023, 3, 5), "east", 2001, True),
+        ("2023-08-01T18:30:00+02:00", "West", 2019.5, "FALSE"),
+    ):
+        expected = predict_row(outcome.problem.dataset, outcome.require_fit(), row)
+        assert predict(*row) == pytest.approx(expected, rel=1e-7)
+    with pytest.raises(ValueError, match="No fitted row has 'south'"):
+        predict("2023-03-05", "south", 2001, True)
+    with pytest.raises(TypeError, match="one value for each"):
+        predict("2023-03-05")
+
+
+def test_the_script_carries_the_training_rows_alone():
+    experiment = Experiment(shop(), Model(features=["size"], holdout=0.3))
+    carried = np.loadtxt(imported(assert_script_repeats(experiment))["DATA"].splitlines())
+    assert carried[:, -1].tolist() == carry_out(experiment).problem.dataset.training.y.tolist()
