@@ -1,6 +1,6 @@
 """A table as it was understood: named, typed columns of numbers."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -41,6 +41,14 @@ class Column:
     unit: str = ""
     named: bool = True
     """False when the file gave no name, so that `name` is x1, x2, … by position."""
+    decimal: str = ""
+    """The decimal mark that its file uses, `point` or `comma`; blank if nothing said."""
+    date_form: str = ""
+    """How its file writes dates: an order such as `dmy`, or `serial`; blank if nothing said."""
+    missing: tuple[float, ...] = ()
+    """The numbers that its file declares to mean no value."""
+    read_like: "Callable[[Column], Column] | None" = None
+    """If a program gave its cells as text, reads them again by a fitted column's conventions."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", frozen(self.values))
@@ -75,16 +83,19 @@ class Table:
     def column(self, wanted: str | int) -> Column:
         """Find a column by its name, then by its name in any case, then by position from 1."""
         text = str(wanted).strip()
-        if isinstance(wanted, str):
-            if wanted in self.names:
-                return self.columns[self.names.index(wanted)]
-            alike = [c for c in self.columns if c.name.casefold() == text.casefold()]
-            if len(alike) == 1:
-                return alike[0]
+        if isinstance(wanted, str) and (found := self.namesake(wanted) or self.namesake(text)):
+            return found
         if text.isdecimal() and len(text) < 10 and 1 <= int(text) <= len(self.columns):
             return self.columns[int(text) - 1]
         listed = ", ".join(self.names[:40]) + (", …" if len(self.columns) > 40 else "")
         raise InputError(f"There is no column “{wanted}”; choose from {listed}.")
+
+    def namesake(self, name: str) -> Column | None:
+        """The column of that name, or else the only one that has it in another case."""
+        if name in (names := self.names):
+            return self.columns[names.index(name)]
+        alike = [column for column in self.columns if column.name.casefold() == name.casefold()]
+        return alike[0] if len(alike) == 1 else None
 
     def place(self, row: int) -> str:
         """Say where a row is, in the terms of the user's file."""

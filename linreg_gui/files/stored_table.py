@@ -8,7 +8,9 @@ import numpy as np
 from linreg_gui.core.arrays import frozen
 from linreg_gui.core.errors import Progress
 from linreg_gui.core.table import ADDED, Column, Kind, Positions, Table
-from linreg_gui.files.tables import limits
+from linreg_gui.files.tables import codes, limits
+from linreg_gui.files.tables.dates import ORDERS
+from linreg_gui.files.tables.options import DECIMALS
 
 _Value = TypeVar("_Value")
 _CELL = np.dtype("<f8")
@@ -33,6 +35,9 @@ def describe(table: Table) -> dict[str, Any]:
                 "doubt": column.doubt,
                 "unit": column.unit,
                 "named": column.named,
+                "decimal": column.decimal,
+                "date_form": column.date_form,
+                "missing": column.missing,
             }
             for column in table.columns
         ],
@@ -40,7 +45,7 @@ def describe(table: Table) -> dict[str, Any]:
 
 
 def numbers(table: Table, description: Mapping[str, Any]) -> Iterator[memoryview]:
-    """Each column in turn, then the line numbers unless they simply count up, then the positions."""
+    """Each column in turn, then the line numbers unless they count up, then the positions."""
     for column in table.columns:
         yield np.ascontiguousarray(column.values, _CELL).data
     if description["lines"] == "stored":
@@ -58,10 +63,13 @@ def restore(description: Mapping[str, Any], stream: IO[bytes], progress: Progres
     def read() -> Any:
         return np.frombuffer(stream.read(rows * _CELL.itemsize), _CELL).reshape(rows)
 
+    notices = _texts(description["notices"])
+    # Version 1 kept no conventions, but its notices name the missing codes that were met.
+    unsaid = {"decimal": "", "date_form": "", "missing": codes.noticed_codes(notices)}
     columns = []
     for index, entry in enumerate(entries):
         progress(index / len(entries))
-        columns.append(_column(entry, read()))
+        columns.append(_column(unsaid | entry, read()))
     lines = description["lines"]
     if lines == "stored":
         lines = read()
@@ -80,7 +88,7 @@ def restore(description: Mapping[str, Any], stream: IO[bytes], progress: Progres
     require(not stream.read(1))
     require(len({column.name for column in columns}) == len(columns))
     name, credit = typed(description["name"], str), typed(description["credit"], str)
-    return Table(name, tuple(columns), lines, _texts(description["notices"]), credit, positions)
+    return Table(name, tuple(columns), lines, notices, credit, positions)
 
 
 def _column(entry: Mapping[str, Any], values: Any) -> Column:
@@ -89,11 +97,14 @@ def _column(entry: Mapping[str, Any], values: Any) -> Column:
     require(kind in get_args(Kind) and not np.isinf(values).any())
     require(all(0 <= row < len(values) for row in strays))
     if kind in ("text", "boolean"):
-        codes = values[~np.isnan(values)]
+        found = values[~np.isnan(values)]
         count = len(levels) if kind == "text" else 2
-        require(((codes >= 0) & (codes < count) & (codes == np.floor(codes))).all())
+        require(((found >= 0) & (found < count) & (found == np.floor(found))).all())
     name, doubt, unit = (typed(entry[key], str) for key in ("name", "doubt", "unit"))
-    return Column(name, values, kind, levels, strays, doubt, unit, typed(entry["named"], bool))
+    named, decimal, form = typed(entry["named"], bool), entry["decimal"], entry["date_form"]
+    require(decimal in ("", *DECIMALS) and form in ("", codes.SERIAL, *ORDERS))
+    missing = tuple(typed(code, float) for code in entry["missing"])
+    return Column(name, values, kind, levels, strays, doubt, unit, named, decimal, form, missing)
 
 
 def _texts(values: Any) -> tuple[str, ...]:

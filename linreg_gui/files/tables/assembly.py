@@ -1,15 +1,18 @@
 """From a file's gathered cells to the table, with its names, units and notices."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from linreg_gui.core.errors import InputError, Progress
-from linreg_gui.core.table import Table
+from linreg_gui.core.table import Column, Table
+from linreg_gui.files.tables.cells import Cells, is_missing
 from linreg_gui.files.tables.columns import Typist, distinct_names
 from linreg_gui.files.tables.footers import without_footers
 from linreg_gui.files.tables.grid import Grid
+from linreg_gui.files.tables.numerals import is_money
 from linreg_gui.files.tables.options import Reading
 
 
@@ -22,7 +25,28 @@ def typed(grid: Grid, progress: Progress, like: Table | None) -> tuple[Table, Ty
     for block in grid.blocks:
         block.columns.clear()
     typist = Typist(grid.understood, lines, progress, grid.layout.missing)
-    return Table("", tuple(typist.columns(names, sources)), lines), typist
+    fitted = _counterparts(grid.layout.names, sources, like) if like else []
+    return Table("", tuple(typist.columns(names, sources, fitted)), lines), typist
+
+
+def _counterparts(
+    given: Sequence[str], sources: Sequence[list[Cells]], like: Table
+) -> list[Column | None]:
+    """The fitted column that each stands for, going by the name that it will end up with."""
+    margin = 0
+    while margin < len(given) - 1 and not given[margin] and all(map(_is_empty, sources[margin])):
+        margin += 1
+    return [*[None] * margin, *map(like.namesake, distinct_names(given[margin:]))]
+
+
+def _is_empty(piece: Cells) -> bool:
+    unnumbered = piece.numbers is None or np.isnan(piece.numbers).all()
+    return bool(unnumbered) and all(is_missing(shape) for shape, _ in piece.shapes)
+
+
+def _unit(stated: str, column: Column) -> str:
+    """A row of units says more than a currency's sign does, but overrules no other unit."""
+    return stated if stated and (not column.unit or is_money(column.unit)) else column.unit
 
 
 def finished(name: str, grid: Grid, table: Table, typist: Typist, like: Table | None) -> Reading:
@@ -30,7 +54,7 @@ def finished(name: str, grid: Grid, table: Table, typist: Typist, like: Table | 
     if not table.rows:
         raise InputError("The table is empty below its header; add rows of data.")
     columns = [
-        replace(column, named=bool(given), unit=unit or column.unit)
+        replace(column, named=bool(given), unit=_unit(unit, column))
         for column, given, unit in zip(table.columns, layout.names, layout.units, strict=True)
     ]
     # Margins and trailing separators make columns with neither a name nor a value.
@@ -53,5 +77,5 @@ def finished(name: str, grid: Grid, table: Table, typist: Typist, like: Table | 
         decimal=marks[0][0] if marks else None,
         date_order=typist.date_order,
     )
-    table = without_footers(Table(name, renamed, table.lines, tuple(notices)))
-    return Reading(table, understood, grid.sheets)
+    table = Table(name, renamed, table.lines, tuple(notices))
+    return Reading(table if like else without_footers(table), understood, grid.sheets)

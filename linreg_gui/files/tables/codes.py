@@ -6,8 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from linreg_gui.core.arrays import Floats
 from linreg_gui.core.table import Column
 from linreg_gui.files.tables.dates import days_of
+
+SERIAL = "serial"
+"""The form of dates that a spreadsheet wrote as its count of days."""
 
 _DATE = r"date|datum|fecha"
 _MENTIONS_DATE = re.compile(rf"(?<![a-z])({_DATE}|day|yyyymmdd)(?![a-z])", re.IGNORECASE)
@@ -17,6 +21,8 @@ _NAMES_DATE = re.compile(
     re.IGNORECASE,
 )
 _SERIAL_OF_1970 = 25_569
+_SERIALS = (10_000, 60_000)
+_COUNTS_AS_MISSING = " counts as missing, as the lines above the table say."
 _DECLARES_MISSING = re.compile(
     r"(?:missing|no[-_ ]?data|fill[-_ ]?value)[^\d\n]{0,40}?(-99+(?:\.\d+)?|999+(?:\.\d+)?)(?!\d)",
     re.IGNORECASE,
@@ -25,12 +31,21 @@ _DECLARES_MISSING = re.compile(
 
 def from_compact_dates(column: Column) -> Column | None:
     """Read 20240131 as a date, if the name allows it and every cell is one."""
-    if not _MENTIONS_DATE.search(column.name) or not _within(column, 1500_00_00, 2200_00_00):
+    if not _MENTIONS_DATE.search(column.name) or not _within(column, 1500_00_00, 2200e10):
         return None
-    present = ~np.isnan(column.values)
-    numbers, days = column.values[present], column.values.copy()
-    days[present] = days_of(numbers // 10_000, numbers // 100 % 100, numbers % 100)
-    return replace(column, values=days, kind="date") if (days[present] % 1 == 0).all() else None
+    days = _compact_days(column.values)
+    dated = (np.isnan(days) == np.isnan(column.values)).all()
+    return replace(column, values=days, kind="date") if dated else None
+
+
+def _compact_days(numbers: Floats) -> Floats:
+    """The dates that 20240131 and 20240131143000 stand for; NaN for any other number."""
+    stamps = np.where(numbers < 1e8, np.clip(numbers, 0, 1e8) * 1e6, numbers)
+    sound = (stamps >= 1500e10) & (stamps <= 2200e10) & (numbers == np.floor(numbers))
+    stamps = np.where(sound, stamps, 0)
+    month, day, hour, minute, second = (stamps // 100**place % 100 for place in range(4, -1, -1))
+    days = days_of(stamps // 1e10, month, day) + ((hour * 60 + minute) * 60 + second) / 86400
+    return np.where((hour < 24) & (minute < 60) & (second < 60), days, np.nan)
 
 
 def from_serial_dates(column: Column) -> Column | None:
@@ -38,14 +53,32 @@ def from_serial_dates(column: Column) -> Column | None:
     if column.unit or not _NAMES_DATE.fullmatch(column.name):
         return None
     # Smaller numbers alone are as likely to be recent days counted from 1970 or 1960.
-    if not _within(column, 10_000, 60_000) or _within(column, 0, _SERIAL_OF_1970):
+    if not _within(column, *_SERIALS) or _within(column, 0, _SERIAL_OF_1970):
         return None
-    return replace(column, values=column.values - _SERIAL_OF_1970, kind="date")
+    return replace(column, values=column.values - _SERIAL_OF_1970, kind="date", date_form=SERIAL)
+
+
+def days_like(numbers: Floats, fitted: Column) -> Floats:
+    """The dates that numbers stand for where a fitted column has dates; NaN where they do not."""
+    low, high = _SERIALS
+    if fitted.date_form != SERIAL:
+        low = _SERIAL_OF_1970 + 1 if _NAMES_DATE.fullmatch(fitted.name) else high + 1
+    serial = (numbers >= low) & (numbers <= high)
+    return np.where(serial, numbers - _SERIAL_OF_1970, _compact_days(numbers))
 
 
 def missing_codes(preamble: Iterable[str]) -> tuple[float, ...]:
     """The numbers that lines such as "Missing: -999" declare to be no values."""
     return tuple({float(code) for line in preamble for code in _DECLARES_MISSING.findall(line)})
+
+
+def missing_notice(code: float) -> str:
+    return f"{code:.15g}{_COUNTS_AS_MISSING}"
+
+
+def noticed_codes(notices: Iterable[str]) -> tuple[float, ...]:
+    """The codes that `missing_notice` has named."""
+    return tuple(float(n.split()[0]) for n in notices if n.endswith(_COUNTS_AS_MISSING))
 
 
 def _within(column: Column, low: float, high: float) -> bool:

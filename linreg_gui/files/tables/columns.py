@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count
 
 import numpy as np
@@ -10,13 +11,11 @@ import numpy as np
 from linreg_gui.core.arrays import Floats, Indices
 from linreg_gui.core.errors import Progress, unwatched
 from linreg_gui.core.table import Column, Table
-from linreg_gui.files.tables import codes, dates, numerals
-from linreg_gui.files.tables.cells import Cells, is_blank
+from linreg_gui.files.tables import codes, conventions, dates, numerals
+from linreg_gui.files.tables.cells import Cells
 from linreg_gui.files.tables.kinds import TRUTHS, kind_of_column
+from linreg_gui.files.tables.levels import read_levels
 from linreg_gui.files.tables.options import DECIMALS, ReadOptions
-
-_SORTED_LEVELS = 20_000
-"""More levels than this make no category, and sorting them would stall the window."""
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
@@ -48,28 +47,55 @@ class Typist:
     notices: list[str] = field(default_factory=list)
     _done: float = 0.0
 
-    def columns(self, names: Sequence[str], sources: list[list[Cells]]) -> list[Column]:
-        """Type each source, emptying it so that its memory is free for the next."""
+    def columns(
+        self,
+        names: Sequence[str],
+        sources: list[list[Cells]],
+        like: Sequence[Column | None] = (),
+    ) -> list[Column]:
+        """Type each source, emptying it so that its memory is free for the next.
+
+        A source that has a fitted column in `like` takes that column's kind and conventions.
+        """
+        like = like or [None] * len(names)
         kinds, evidence = [], {}
-        for index, (name, pieces) in enumerate(zip(names, sources, strict=True)):
+        for index, (name, pieces, fitted) in enumerate(zip(names, sources, like, strict=True)):
             self._done = index / len(names) / 2
             self.progress(self._done)
-            kinds.append(kind_of_column(pieces))
-            if kinds[-1] == "number":
+            kind = kind_of_column(pieces)
+            if fitted and pieces and (kind, fitted.kind) != ("boolean", "number"):
+                kind = fitted.kind
+            kinds.append(kind)
+            if kind == "number":
                 evidence[name] = numerals.weigh(self._watched(pieces))
         marks = {found.decimal for found in evidence.values()} - {None}
+        # The marks that the fitted table does not lead one to expect.
+        novel = {
+            evidence[name].decimal
+            for name, fitted in zip(names, like, strict=True)
+            if name in evidence and not (fitted and fitted.decimal == evidence[name].decimal)
+        } - {None}
         columns = []
         for index, (name, pieces, kind) in enumerate(zip(names, sources, kinds, strict=True)):
             self._done = (1 + index / len(names)) / 2
-            if kind == "number":
-                columns.append(self._numbers(name, pieces, evidence[name], marks))
+            fitted = like[index] if pieces else None
+            if kind == "number" and fitted:
+                column = self._numbers_like(name, pieces, evidence[name], novel, fitted)
+            elif kind == "number":
+                column = self._numbers(name, pieces, evidence[name], marks)
             elif kind == "date":
-                columns.append(self._dates(name, pieces))
+                column = (
+                    self._dates_like(name, pieces, fitted) if fitted else self._dates(name, pieces)
+                )
             elif kind == "boolean":
                 values = self._read(pieces, _read_truths)
-                columns.append(Column(name, values, kind, strays=self._strays(pieces, values)))
+                column = Column(name, values, kind, strays=self._strays(pieces, values))
             else:
-                columns.append(self._text(name, pieces))
+                column = self._text(name, pieces, fitted)
+            if self.lines is None and not fitted and any(piece.packed for piece in pieces):
+                kept = [replace(piece) for piece in pieces]  # Less what they have cached.
+                column = replace(column, read_like=partial(read_like, kept, self.options))
+            columns.append(column)
             pieces.clear()
         return columns
 
@@ -83,55 +109,97 @@ class Typist:
         return parts[0] if len(parts) == 1 else np.concatenate(parts or [np.empty(0)])
 
     def _strays(self, pieces: Sequence[Cells], values: Floats) -> dict[int, str]:
+        if pieces and values is pieces[0].numbers:
+            return {}
         strays, offset = {}, 0
         for piece in self._watched(pieces):
-            if piece.packed:
-                for row, text in sorted(piece.unread(values[offset : offset + piece.size])):
-                    strays[offset + row] = text
+            for row, text in sorted(piece.unread(values[offset : offset + piece.size])):
+                strays[offset + row] = text
             offset += piece.size
         return strays
 
     def _cell(self, name: str, row: int, text: str) -> str:
         return f"“{text}” in column “{name}” at {Table('', (), self.lines).place(row)}"
 
+    def _decimal(
+        self, name: str, evidence: numerals.Evidence, marks: set[str | None]
+    ) -> tuple[str | None, str]:
+        """A column's decimal mark, given the table's `marks`; or else the question to ask."""
+        settled = self.options.decimal or evidence.decimal
+        if settled or not evidence.example:
+            return settled, ""
+        row, text = evidence.example
+        settled = next(iter(marks)) if len(marks) == 1 else self._customary(text, evidence)
+        cell = self._cell(name, row, text)
+        if not settled:
+            return None, (
+                f"{cell} may have a decimal mark or a thousands mark; "
+                "set the decimal mark (--decimal point or --decimal comma)."
+            )
+        if len(marks) != 1 and "," in text:
+            self.notices.append(
+                f"{cell} was read with a {'decimal' if settled == 'comma' else 'thousands'} "
+                "comma; if that is wrong, set the decimal mark (--decimal)."
+            )
+        return settled, ""
+
     def _numbers(
         self, name: str, pieces: list[Cells], evidence: numerals.Evidence, marks: set[str | None]
     ) -> Column:
-        settled, doubt = self.options.decimal or evidence.decimal, ""
-        if not settled and evidence.example:
-            row, text = evidence.example
-            settled = next(iter(marks)) if len(marks) == 1 else self._customary(text, evidence)
-            cell = self._cell(name, row, text)
-            if not settled:
-                doubt = (
-                    f"{cell} may have a decimal mark or a thousands mark; "
-                    "set the decimal mark (--decimal point or --decimal comma)."
-                )
-            elif len(marks) != 1 and "," in text:
-                self.notices.append(
-                    f"{cell} was read with a {'decimal' if settled == 'comma' else 'thousands'} "
-                    "comma; if that is wrong, set the decimal mark (--decimal)."
-                )
+        settled, doubt = self._decimal(name, evidence, marks)
         if settled:
             self.decimals[name] = settled
         decimal = settled or "point"
         unit = numerals.unit_of(pieces, decimal)
         values = self._read(pieces, lambda piece: numerals.read_numbers(piece, decimal, unit))
-        column = Column(name, values, strays=self._strays(pieces, values), doubt=doubt, unit=unit)
-        return self._decoded(column)
-
-    def _decoded(self, column: Column) -> Column:
-        for code in self.missing:
-            if (coded := column.values == code).any():
-                column = replace(column, values=np.where(coded, np.nan, column.values))
-                notice = f"{code:g} counts as missing, as the lines above the table say."
-                self.notices += [notice] * (notice not in self.notices)
+        # A column of whole numbers would have the mark that the rest of its file has.
+        others = marks or {"point" if self.options.separator == "comma" else None}
+        mark = settled or (next(iter(others)) if len(others) == 1 else None) or ""
+        strays = self._strays(pieces, values)
+        column = Column(name, values, strays=strays, doubt=doubt, unit=unit, decimal=mark)
+        column = self._without_codes(column)
         if dated := codes.from_serial_dates(column):
             self.notices.append(
                 f"The numbers in “{column.name}” were read as a spreadsheet's dates; "
                 "if they are not, rename the column."
             )
         return dated or codes.from_compact_dates(column) or column
+
+    def _numbers_like(
+        self,
+        name: str,
+        pieces: list[Cells],
+        evidence: numerals.Evidence,
+        novel: set[str | None],
+        fitted: Column,
+    ) -> Column:
+        sure = bool(self.options.decimal) or not evidence.example
+        doubt, disputed = "", False
+        if not self.options.decimal and fitted.decimal in (evidence.needed or {*DECIMALS}):
+            settled: str | None = fitted.decimal
+            disputed = not sure and not evidence.needed and bool(novel - {settled})
+        else:
+            settled, doubt = self._decimal(name, evidence, novel)
+            if not sure and fitted.decimal:
+                self.notices.append(
+                    f"“{name}” was read with a decimal {settled}, which its cells need; "
+                    f"the fitted table has a decimal {fitted.decimal}."
+                )
+        if settled and (evidence.example or evidence.decimal):
+            self.decimals[name] = settled
+        values, unit = conventions.numbers_like(
+            pieces, fitted, settled or "point", sure=sure or bool(doubt), disputed=disputed
+        )
+        column = Column(name, values, strays=self._strays(pieces, values), doubt=doubt, unit=unit)
+        return self._without_codes(column)
+
+    def _without_codes(self, column: Column) -> Column:
+        for code in self.missing:
+            if (coded := column.values == code).any():
+                column = replace(column, values=np.where(coded, np.nan, column.values))
+                notice = codes.missing_notice(code)
+                self.notices += [notice] * (notice not in self.notices)
+        return replace(column, missing=self.missing)
 
     def _customary(self, text: str, evidence: numerals.Evidence) -> str | None:
         """The decimal mark that goes with the separator, if 1.234 or 1,234 is all there is."""
@@ -140,7 +208,25 @@ class Typist:
         usual = "comma" if self.options.separator == "semicolon" else "point"
         return usual if DECIMALS[usual] in text and not evidence.hundreds else None
 
+    def _dates_like(self, name: str, pieces: list[Cells], fitted: Column) -> Column:
+        if fitted.date_form in dates.open_orders(pieces) and not self.options.date_order:
+            column = Column(name, conventions.dates_like(pieces, fitted.date_form), "date")
+        else:
+            column = self._read_dates(name, pieces)
+        values = conventions.with_numbered_dates(column.values, pieces, fitted)
+        return replace(column, values=values, strays=self._strays(pieces, values))
+
     def _dates(self, name: str, pieces: list[Cells]) -> Column:
+        column = self._read_dates(name, pieces)
+        days = column.values[~np.isnan(column.values)]
+        # Codes and ranges such as 2019-20 only look like dates.
+        failed = len(column.strays) > len(days) and not self.options.date_order
+        if failed or dates.may_lack_years(pieces, days):
+            return self._text(name, pieces)
+        self.date_order = self.date_order or column.date_form or None
+        return column
+
+    def _read_dates(self, name: str, pieces: list[Cells]) -> Column:
         def read(order: str) -> Floats:
             return self._read(pieces, lambda piece: dates.read_dates(piece, order))
 
@@ -151,10 +237,12 @@ class Typist:
         best = min(readings, key=lambda order: np.count_nonzero(np.isnan(readings[order])))
         values = readings.pop(best)
         lost = np.isnan(values)
+        settled = len(orders) == 1
         for order, other in readings.items():
             # A rival is out only if it fails on some date and reads none that the best does not.
             rescues = (lost & ~np.isnan(other)).any()
             out = not rescues and (np.isnan(other) & ~lost).any()
+            settled = settled or bool(out)
             differ = np.flatnonzero(np.abs(values - other) > 0)
             if len(differ) and not out and not doubt:
                 cell = self._cell(name, int(differ[0]), _text_at(pieces, int(differ[0])))
@@ -162,28 +250,19 @@ class Typist:
                     f"{cell} does not say which is the day and which the month; "
                     f"set the date order (--date-order {best} or --date-order {order})."
                 )
-        strays = self._strays(pieces, values)
-        # Codes and ranges such as 2019-20 only look like dates.
-        failed = len(strays) > np.count_nonzero(~lost) and not self.options.date_order
-        if failed or dates.may_lack_years(pieces, values[~lost]):
-            return self._text(name, pieces)
-        if orders and not doubt:
-            self.date_order = self.date_order or best
-        return Column(name, values, "date", strays=strays, doubt=doubt)
+        strays, form = self._strays(pieces, values), best if settled and not doubt else ""
+        return Column(name, values, "date", strays=strays, doubt=doubt, date_form=form)
 
-    def _text(self, name: str, pieces: list[Cells]) -> Column:
-        seen: defaultdict[str, int] = defaultdict(count().__next__)
+    def _text(self, name: str, pieces: list[Cells], fitted: Column | None = None) -> Column:
+        known = set(fitted.levels if fitted else ())
+        column, notices = read_levels(name, self._watched(pieces), known)
+        self.notices += notices
+        return column
 
-        def encode(piece: Cells) -> Floats:
-            return np.fromiter(map(seen.__getitem__, map(str.strip, piece.texts())), float)
 
-        found = self._read(pieces, encode).astype(np.intp)
-        levels = [text for text in seen if not is_blank(text)]
-        if len(levels) <= _SORTED_LEVELS:
-            levels.sort(key=lambda text: (text.casefold(), text))
-        ranks = np.full(len(seen), np.nan)
-        ranks[np.fromiter((seen[text] for text in levels), np.intp)] = np.arange(len(levels))
-        return Column(name, ranks[found], "text", tuple(levels))
+def read_like(pieces: Sequence[Cells], options: ReadOptions, fitted: Column) -> Column:
+    """Read one column by the conventions of a fitted one."""
+    return Typist(options).columns([fitted.name], [list(pieces)], [fitted])[0]
 
 
 def _read_truths(piece: Cells) -> Floats:

@@ -36,13 +36,15 @@ _NAME = r"(?P<name>[^\W\d_]{3,10})\.?"
 _DAY = r"(?P<d>99?)(?:st|nd|rd|th|\.)?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 _TIME = (
-    r"(?:(?:T|,? +)(?P<hour>99?):(?P<minute>99)(?::(?P<second>99)(?:[.,](?P<part>9{1,9}))?)?"
+    r"(?:(?:[T_]|,? +(?=99?:))(?P<hour>99?(?=:)|99):?(?P<minute>99)"
+    r"(?::?(?P<second>99)(?:[.,](?P<part>9{1,9}))?)?"
     r" ?(?P<half>[ap]\.?m\.?)? ?(?:Z|UTC|GMT)?(?:(?P<zone>[-+])(?P<zh>99):?(?P<zm>99)?)?)?"
 )
 _PATTERNS = [
     re.compile(_WEEKDAY + date + _TIME, re.IGNORECASE)
     for date in (
         r"(?P<y>9999)(?P<mark>[-/.])(?P<m>99?)(?P=mark)(?P<d>99?)",
+        r"(?P<y>9999)(?P<m>99)(?P<d>99)(?=[T_ ])",  # Without a time, it is a number.
         r"(?P<first>99?)(?P<mark>[-/.]) ?(?P<middle>99?)(?P=mark) ?(?P<last>9999|99)",
         rf"{_DAY}[-/ ]?{_NAME}(?:[-/ ]|, )?(?P<y>9999|99)",
         rf"{_NAME}[-/ ]{_DAY}(?:[-/ ]|, ?)(?P<y>9999|99)",
@@ -58,6 +60,10 @@ _PATTERNS = [
 ]
 
 
+def is_month(word: str) -> bool:
+    return word.lower().removesuffix(".") in _MONTHS
+
+
 @lru_cache(maxsize=4096)
 def match_date(shape: str) -> re.Match[str] | None:
     if "99" not in shape or len(shape) > 60:
@@ -65,7 +71,7 @@ def match_date(shape: str) -> re.Match[str] | None:
     for pattern in _PATTERNS:
         if match := pattern.fullmatch(shape.replace("\u202f", " ")):
             name = match.groupdict().get("name")
-            return match if name is None or name.lower() in _MONTHS else None
+            return match if name is None or is_month(name) else None
     return None
 
 

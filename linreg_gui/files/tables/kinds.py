@@ -1,5 +1,6 @@
 """Tell numbers, dates, booleans and words apart, in a cell or in a whole column."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,18 +11,22 @@ import numpy as np
 from linreg_gui.core.table import Kind
 from linreg_gui.files.tables.cells import Cells, is_missing, shape_of
 from linreg_gui.files.tables.dates import match_date
-from linreg_gui.files.tables.numerals import is_number
+from linreg_gui.files.tables.numerals import MEASURES, MONEY, any_form, count_units, is_money
 
 TRUTHS = {
     **dict.fromkeys(["true", "wahr", "vrai", "verdadero"], 1.0),
     **dict.fromkeys(["false", "falsch", "faux", "falso"], 0.0),
 }
 _SAMPLE = 20_000
+_FEW_LEVELS = 20
+_FAMILIAR = re.compile(f"|{MONEY}|{MEASURES}")
+_CODE = re.compile(r"9+[A-Za-z]\w*")
 
 
 @lru_cache(maxsize=4096)
 def _kind_of_shape(shape: str) -> Kind | Literal["missing"]:
-    if is_number(shape):
+    # Alone, 3 Mo and 2020 sales are as likely to be names.
+    if (form := any_form(shape)) and _FAMILIAR.fullmatch(form.unit):
         return "number"
     if is_missing(shape):
         return "missing"
@@ -35,9 +40,11 @@ def kind_of_cell(text: str) -> Kind | Literal["missing"]:
     return _kind_of_shape(shape_of(text))
 
 
+@lru_cache(maxsize=4096)
 def is_value(text: str) -> bool:
-    """Whether a cell is a number, a date or a boolean."""
-    return kind_of_cell(text) not in ("text", "missing")
+    """Whether a cell may be a number, in whatever unit, or a date or a boolean."""
+    kind = kind_of_cell(text)
+    return bool(any_form(shape_of(text))) if kind == "text" else kind != "missing"
 
 
 def kind_of_column(pieces: Sequence[Cells]) -> Kind:
@@ -50,11 +57,32 @@ def kind_of_column(pieces: Sequence[Cells]) -> Kind:
 
 def _commonest(pieces: Sequence[Cells]) -> Kind | None:
     tally: Counter[str] = Counter()
+    suffixed = 0
     for piece in pieces:
         if piece.numbers is not None:
             tally["number"] += int(np.count_nonzero(~np.isnan(piece.numbers)))
         for shape, rows in piece.shapes:
-            tally[_kind_of_shape(shape)] += len(rows)
+            if (form := any_form(shape)) and form.unit and not is_money(form.unit):
+                suffixed += len(rows)
+            else:
+                tally[_kind_of_shape(shape)] += len(rows)
+    del tally["missing"]
+    if suffixed:
+        tally["number" if _shares_a_unit(pieces, tally.total() + suffixed) else "text"] += suffixed
     kinds: tuple[Kind, ...] = ("number", "date", "boolean", "text")
     kind = max(kinds, key=tally.__getitem__)
     return kind if tally[kind] else None
+
+
+def _shares_a_unit(pieces: Sequence[Cells], filled: int) -> bool:
+    """Whether what follows a column's numbers is their unit, and no part of a label."""
+    units = count_units(pieces, "")
+    agreeing = units.pop("", 0) + max(units.values())
+    if not 0.5 * filled <= agreeing < 0.95 * filled:
+        return agreeing >= 0.5 * filled
+    # The cells that differ are slips, unless they are levels too: 10a and 10b, or 4WD and FWD.
+    shapes = (shape for piece in pieces for shape, _ in piece.shapes)
+    if len(units) > 1 and all(_CODE.fullmatch(s) or not any_form(s) for s in shapes):
+        return False
+    distinct = {text for piece in pieces for text in piece.texts() if not is_missing(text)}
+    return len(distinct) > min(_FEW_LEVELS, filled / 2)
