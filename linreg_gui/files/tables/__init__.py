@@ -1,4 +1,4 @@
-"""Read the tables that people have: text files, workbooks, pasted cells and arrays.
+"""Read the tables that people have: text, workbooks, JSON, Parquet, arrays and data frames.
 
 Every source is cut into `Cells`, and one set of rules types the columns. The parsers are
 imported only when a source needs them.
@@ -7,6 +7,7 @@ imported only when a source needs them.
 from linreg_gui.files.tables.arrays import table_from_arrays
 from linreg_gui.files.tables.entry import parse_cell
 from linreg_gui.files.tables.options import Reading, ReadOptions
-from linreg_gui.files.tables.reader import SUFFIXES, read_table
+from linreg_gui.files.tables.reader import read_table
+from linreg_gui.files.tables.signatures import SUFFIXES
 
 __all__ = ["SUFFIXES", "ReadOptions", "Reading", "parse_cell", "read_table", "table_from_arrays"]

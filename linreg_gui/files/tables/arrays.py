@@ -1,60 +1,86 @@
 """Tables from what a Python caller holds: arrays, lists, dictionaries and data frames."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from linreg_gui.core.errors import InputError
+from linreg_gui.core.errors import InputError, Progress, unwatched
 from linreg_gui.core.table import Column, Table
-from linreg_gui.files.tables import limits
+from linreg_gui.files.tables import frames, limits, times
 from linreg_gui.files.tables.cells import Cells
 from linreg_gui.files.tables.columns import Typist, distinct_names
 from linreg_gui.files.tables.options import AUTOMATIC, ReadOptions
 
-_Named = tuple[str, NDArray[Any]]
-"""A name, perhaps blank, and a column that shares no memory with the caller."""
-
 _CACHED_CELLS = 32_768
+
+
+@dataclass(frozen=True)
+class Series:
+    """One column's cells, which share no memory with the caller."""
+
+    array: NDArray[Any]
+    is_category: bool = False
+
+    def __len__(self) -> int:
+        return len(self.array)
 
 
 def table_from_arrays(X: Any, y: Any = None, options: ReadOptions = AUTOMATIC) -> Table:
     """Copy the columns of `X`, and then `y`, into a table."""
-    given = _columns(X, "X")
+    given = columns_of(X, "X")
     if not given:
         raise InputError("X is empty; give it at least one column.")
     if y is not None:
-        target = _columns(y, "y")
+        target = columns_of(y, "y")
         if len(target) != 1:
             raise InputError(f"y has {len(target)} columns; give one.")
         given.append((target[0][0] or "y", target[0][1]))
     names = distinct_names([name for name, _ in given])
     rows = len(given[0][1])
-    for name, (_, array) in zip(names, given, strict=True):
-        if len(array) != rows:
+    for name, (_, series) in zip(names, given, strict=True):
+        if len(series) != rows:
             raise InputError(
-                f"“{names[0]}” has {rows:,} rows and “{name}” has {len(array):,}; "
+                f"“{names[0]}” has {rows:,} rows and “{name}” has {len(series):,}; "
                 "give every column the same number."
             )
     if not rows:
         raise InputError("X is empty; give it at least one row.")
+    parts = [(f"“{k}”", v) for k, v in X.items()] if isinstance(X, Mapping) else [("X", X)]
+    frames.check_indexes([*parts, ("y", y)])
+    return table_from_columns(given, options)
 
-    typist = Typist(options)
-    typed = typist.columns(names, [_cells(array) for _, array in given])
+
+def table_from_columns(
+    given: Sequence[tuple[str, Any]],
+    options: ReadOptions,
+    progress: Progress = unwatched,
+    like: Table | None = None,
+) -> Table:
+    """Type columns of one length, each under a name that may be blank."""
+    names = distinct_names([name for name, _ in given])
+    series, sources = [], []
+    for name, (_, cells) in zip(names, given, strict=True):
+        progress(0.0)
+        series.append(_single(cells, f"“{name}”"))
+        sources.append([] if series[-1].is_category else _cells(series[-1].array))
+    typist = Typist(options, progress=progress)
+    typed = typist.columns(names, sources)
     columns = tuple(
-        _restore_kind(replace(column, named=bool(name)), array)
-        for column, (name, array) in zip(typed, given, strict=True)
+        replace(_restore_kind(column, each), named=bool(name))
+        for column, each, (name, _) in zip(typed, series, given, strict=True)
     )
     return Table("data", columns, notices=tuple(typist.notices))
 
 
-def _columns(source: Any, role: str) -> list[_Named]:
+def columns_of(source: Any, role: str) -> list[tuple[str, Series]]:
+    """Each column, under a name that may be blank."""
     if isinstance(source, Mapping):
         return [(_name(key), _single(cells, f"“{key}”")) for key, cells in source.items()]
     if hasattr(source, "column_names"):
-        return _columns(dict(zip(source.column_names, source.columns, strict=True)), role)
+        return columns_of(dict(zip(source.column_names, source.columns, strict=True)), role)
     if hasattr(source, "columns"):
         pairs = (
             source.items() if hasattr(source, "items") else ((n, source[n]) for n in source.columns)
@@ -64,25 +90,28 @@ def _columns(source: Any, role: str) -> list[_Named]:
         return [("" if bare else _name(key), _single(cells, f"“{key}”")) for key, cells in pairs]
     array = _array(source, role)
     if array.dtype.names:
-        return _columns({name: array[name] for name in array.dtype.names}, role)
+        return columns_of({name: array[name] for name in array.dtype.names}, role)
     if array.ndim not in (1, 2):
         raise InputError(f"{role} has {array.ndim} dimensions; give a column or a table of rows.")
     if array.ndim == 1:
         if array.dtype == object and len(array) and isinstance(array[0], Mapping):
             records = [record if isinstance(record, Mapping) else {} for record in array]
             keys = dict.fromkeys(key for record in records for key in record)
-            return _columns({key: [record.get(key) for record in records] for key in keys}, role)
+            return columns_of({key: [record.get(key) for record in records] for key in keys}, role)
         if array.dtype == object and any(isinstance(c, list | tuple | np.ndarray) for c in array):
             raise InputError(
                 f"The rows of {role} differ in length; give each the same number of cells."
             )
-        return [(_name(getattr(source, "name", None)), _transposed(array[:, None])[0])]
+        series = Series(_transposed(array[:, None])[0], frames.is_category(source))
+        return [(_name(getattr(source, "name", None)), series)]
     limits.check_table(*array.shape)
-    return [("", column) for column in _transposed(array)]
+    return [("", Series(column)) for column in _transposed(array)]
 
 
-def _single(source: Any, role: str) -> NDArray[Any]:
-    columns = _columns(source, role)
+def _single(source: Any, role: str) -> Series:
+    if isinstance(source, Series):
+        return source
+    columns = columns_of(source, role)
     if len(columns) != 1:
         raise InputError(f"{role} has {len(columns)} columns; give one.")
     return columns[0][1]
@@ -106,6 +135,9 @@ def _array(source: Any, role: str) -> NDArray[Any]:
         )
     if getattr(getattr(source, "dtype", None), "tz", None) and hasattr(source, "dt"):
         source = source.dt.tz_convert(None)
+    if hasattr(source, "type") and frames.is_category(source) and hasattr(source, "cast"):
+        # Arrow would put some other row's value in place of a missing one.
+        source = source.cast(source.type.value_type)
     if hasattr(source, "__array__"):
         array = np.asarray(source)
     else:
@@ -145,14 +177,19 @@ def _cells(array: NDArray[Any]) -> list[Cells]:
         array = array / np.timedelta64(1, "D")
     if array.dtype.kind in "fb":
         return [Cells.of_numbers(np.asarray(array, float))]
+    if times.are_times(array):
+        array = np.fromiter(map(times.as_days, array), object)
     starts = range(0, len(array), _CACHED_CELLS)
     return [Cells.of_objects(array[start : start + _CACHED_CELLS].tolist()) for start in starts]
 
 
-def _restore_kind(column: Column, array: NDArray[Any]) -> Column:
-    """Say what a column was, where its type let it travel as plain numbers."""
-    if array.dtype.kind == "m":
-        return replace(column, unit="days")
+def _restore_kind(column: Column, series: Series) -> Column:
+    """Say what a column was, where its type says more than its cells do."""
+    array = series.array
+    if series.is_category:
+        return frames.category_column(column.name, array)
+    if array.dtype.kind == "m" or times.are_times(array):
+        return replace(column, unit=times.UNIT)
     if array.dtype.kind in "Mb":
         return replace(column, kind="date" if array.dtype.kind == "M" else "boolean")
-    return column
+    return frames.with_words_kept(column, array) if array.dtype.kind in "OUT" else column

@@ -4,11 +4,14 @@ from linreg_gui.core.errors import InputError
 
 FILE_BYTES = 2_000_000_000
 UNPACKED_BYTES = 1_000_000_000
+JSON_BYTES = 300_000_000
 LINE_BYTES = 4_000_000
 CELL_LINES = 200
 COLUMNS = 10_000
 CELLS = 200_000_000
 SHEET_CELLS = 50_000_000
+WORKBOOK_CELLS = 20_000_000
+PACKINGS = 2
 PREVIEW_ROWS = 200
 
 
@@ -17,6 +20,14 @@ def check_file(size: int) -> None:
         raise InputError(
             f"The file is over the limit of {FILE_BYTES / 1e9:g} GB; "
             "keep only the rows and columns that you need."
+        )
+
+
+def check_unpacked(size: int) -> None:
+    if size > UNPACKED_BYTES:
+        raise InputError(
+            f"The file unpacks to over the limit of {UNPACKED_BYTES / 1e9:g} GB; "
+            "save the rows and columns that you need as plain CSV."
         )
 
 

@@ -2,32 +2,21 @@
 
 import io
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
 from linreg_gui.core.errors import InputError, Progress, unwatched
+from linreg_gui.core.notation import listed
 from linreg_gui.core.table import Table
 from linreg_gui.files.tables import limits
+from linreg_gui.files.tables.arrays import table_from_columns
 from linreg_gui.files.tables.assembly import finished, typed
 from linreg_gui.files.tables.delimited import TextFile
 from linreg_gui.files.tables.options import AUTOMATIC, Reading, ReadOptions
+from linreg_gui.files.tables.signatures import HEAD_BYTES, Format, format_of
+from linreg_gui.files.tables.stored import Columns, npy_columns, parquet_columns
 
-SUFFIXES = (
-    ".csv",
-    ".tsv",
-    ".tab",
-    ".txt",
-    ".dat",
-    ".data",
-    ".xlsx",
-    ".xlsm",
-    ".xlsb",
-    ".xls",
-    ".ods",
-)
-"""What to offer in a file dialog. The reader itself goes by content."""
-
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _GATHERING = 0.8
 """The share of the progress bar that goes to gathering cells; typing them takes the rest."""
 
@@ -50,7 +39,8 @@ def read_table(
     progress(0.0)
     try:
         with _opened(source) as opened:
-            reading = _read(opened, options, name, progress, preview, like)
+            contents, form, notices = _unpacked(opened, progress)
+            reading = _read(contents, form, options, name, progress, preview, like)
     except FileNotFoundError:
         raise InputError(f"There is no file “{source!s}”; check its name and folder.") from None
     except OSError as error:
@@ -60,7 +50,8 @@ def read_table(
     except MemoryError:
         raise InputError(f"“{name}” does not fit in memory; keep fewer rows or columns.") from None
     progress(1.0)
-    return reading
+    table = replace(reading.table, name=name, notices=notices + reading.table.notices)
+    return replace(reading, table=table)
 
 
 def _opened(source: Path | bytes | str) -> AbstractContextManager[BinaryIO | str]:
@@ -77,8 +68,34 @@ def _opened(source: Path | bytes | str) -> AbstractContextManager[BinaryIO | str
     return nullcontext(source if isinstance(source, str) else io.BytesIO(source))
 
 
+def _unpacked(
+    source: BinaryIO | str, progress: Progress
+) -> tuple[BinaryIO | str, Format, tuple[str, ...]]:
+    """What is inside any compression, its format, and notices of what was passed over."""
+    if isinstance(source, str):
+        return source, format_of(source[:HEAD_BYTES]), ()
+    notices: tuple[str, ...] = ()
+    for _ in range(limits.PACKINGS + 1):
+        form = format_of(source.read(HEAD_BYTES))
+        source.seek(0)
+        if form not in ("gzip", "zip"):
+            return source, form, notices
+
+        from linreg_gui.files.tables import archives
+
+        if form == "gzip":
+            source = archives.gunzip(source, progress)
+        elif archives.is_document(source):
+            return source, "workbook", notices
+        else:
+            source, passed_over = archives.unzip(source, progress)
+            notices += passed_over
+    raise InputError(f"The file is packed more than {limits.PACKINGS} times over; unpack it first.")
+
+
 def _read(
     source: BinaryIO | str,
+    form: Format,
     options: ReadOptions,
     name: str,
     progress: Progress,
@@ -98,7 +115,17 @@ def _read(
     def typing(fraction: float) -> None:
         advance(_GATHERING + fraction * (1 - _GATHERING))
 
-    if not isinstance(source, str) and source.read(4) in _WORKBOOK_SIGNATURES:
+    if form == "json":
+        from linreg_gui.files.tables.records import json_columns
+
+        columns = json_columns(source, options.encoding, gathering, preview=preview)
+        return _of_columns(columns, options, typing, like, encoding=options.encoding or "utf-8")
+    if form == "parquet" and not isinstance(source, str):
+        columns = parquet_columns(source, gathering, preview=preview)
+        return _of_columns(columns, options, typing, like)
+    if form == "npy" and not isinstance(source, str):
+        return _of_columns(npy_columns(source, preview=preview), options, typing, like)
+    if form == "workbook" and not isinstance(source, str):
         from linreg_gui.files.tables.workbook import read_sheet
 
         grid = read_sheet(source, options, gathering, preview=preview)
@@ -121,3 +148,22 @@ def _read(
         grid = file.grid(gathering, preview=preview, as_text=misread)
         table, typist = typed(grid, typing, like)
     return finished(name, grid, table, typist, like)
+
+
+def _of_columns(
+    columns: Columns,
+    options: ReadOptions,
+    progress: Progress,
+    like: Table | None,
+    encoding: str | None = None,
+) -> Reading:
+    """Read a file that has no layout to find, as a data frame is read."""
+    flat = [(name, cells) for name, cells in columns if cells is not None]
+    if not flat or not len(flat[0][1]):
+        raise InputError("The table is empty, or holds only lists; give each row plain values.")
+    table = table_from_columns(flat, options, progress, like)
+    if lists := [f"“{name}”" for name, cells in columns if cells is None]:
+        notice = f"Lists cannot be fitted, so the table is without {listed(lists)}."
+        table = replace(table, notices=(notice, *table.notices))
+    understood = replace(options, separator=None, header_row=None, sheet=None, encoding=encoding)
+    return Reading(table, understood)

@@ -18,6 +18,8 @@ from linreg_gui.workspace.jobs import Job
 from linreg_gui.workspace.opening import Opening
 from linreg_gui.workspace.workspace import Workspace
 
+_LAYOUT_OPTIONS = ("separator", "header_row", "encoding")
+
 
 class ReadingDialog(QDialog):
     def __init__(
@@ -100,8 +102,9 @@ class ReadingDialog(QDialog):
         self._form.show_settings(self._opening.options, automatic)
         self._form.rows.setRowVisible(0, bool(reading.sheets))
         self._sheet.offer({name: name for name in reading.sheets}, understood.sheet)
-        for name in ("separator", "encoding"):
-            self._form.rows.setRowVisible(self._form.editors[name], not reading.sheets)
+        for name in _LAYOUT_OPTIONS:
+            plays_a_part = getattr(understood, name) is not None
+            self._form.rows.setRowVisible(self._form.editors[name], plays_a_part)
         self._model.show_table(table)
         self._notices.setText(" ".join(table.notices))
         self._fault.setText(next((each.doubt for each in table.columns if each.doubt), ""))
