@@ -18,6 +18,7 @@ TRUTHS = {
     **dict.fromkeys(["false", "falsch", "faux", "falso"], 0.0),
 }
 _SAMPLE = 20_000
+_UNIT_SAMPLE = 1_000
 _FEW_LEVELS = 20
 _FAMILIAR = re.compile(f"|{MONEY}|{MEASURES}")
 _CODE = re.compile(r"9+[A-Za-z]\w*")
@@ -66,23 +67,23 @@ def _commonest(pieces: Sequence[Cells]) -> Kind | None:
                 suffixed += len(rows)
             else:
                 tally[_kind_of_shape(shape)] += len(rows)
-    del tally["missing"]
     if suffixed:
-        tally["number" if _shares_a_unit(pieces, tally.total() + suffixed) else "text"] += suffixed
+        sample = [piece.every(max(1, suffixed // _UNIT_SAMPLE)) for piece in pieces]
+        tally["number" if _shares_a_unit(sample) else "text"] += suffixed
     kinds: tuple[Kind, ...] = ("number", "date", "boolean", "text")
     kind = max(kinds, key=tally.__getitem__)
     return kind if tally[kind] else None
 
 
-def _shares_a_unit(pieces: Sequence[Cells], filled: int) -> bool:
+def _shares_a_unit(pieces: Sequence[Cells]) -> bool:
     """Whether what follows a column's numbers is their unit, and no part of a label."""
-    units = count_units(pieces, "")
-    agreeing = units.pop("", 0) + max(units.values())
+    texts = [text for piece in pieces for text in piece.texts() if not is_missing(text)]
+    units, filled = count_units(pieces, ""), len(texts)
+    agreeing = units.pop("", 0) + max(units.values(), default=0)
     if not 0.5 * filled <= agreeing < 0.95 * filled:
         return agreeing >= 0.5 * filled
     # The cells that differ are slips, unless they are levels too: 10a and 10b, or 4WD and FWD.
     shapes = (shape for piece in pieces for shape, _ in piece.shapes)
     if len(units) > 1 and all(_CODE.fullmatch(s) or not any_form(s) for s in shapes):
         return False
-    distinct = {text for piece in pieces for text in piece.texts() if not is_missing(text)}
-    return len(distinct) > min(_FEW_LEVELS, filled / 2)
+    return len(set(texts)) > min(_FEW_LEVELS, filled / 2)
