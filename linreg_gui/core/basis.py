@@ -17,7 +17,7 @@ from linreg_gui.core.table import Column
 
 _FAR_OUT = 10
 """In standard deviations from zero."""
-_ACCURATE, _USELESS = 1e-6, 1e-4
+_ACCURATE, _USELESS = 5e-6, 1e-4
 """Bounds on `_rounding`. That is the worst case, and a real fit keeps a digit or two more."""
 
 

@@ -32,6 +32,13 @@ def test_a_cubic_in_the_year_converges_on_its_plain_coefficients(powers):
     assert [block.intercept[-1], *block.coefficients[-1]] == pytest.approx(expected, rel=1e-7)
 
 
+def test_a_cubic_in_only_five_years_is_still_reported_in_plain_powers():
+    problem = posed(YEAR[-5:], SALES[-5:], degree=3)
+    assert problem.dataset.term_names[-1] == "x1^3"
+    peer = np.polynomial.Polynomial.fit(YEAR[-5:], SALES[-5:], 3)(YEAR[-5:])
+    np.testing.assert_allclose(predicted(problem, problem.exact, YEAR[-5:]), peer, rtol=1e-7)
+
+
 @pytest.mark.parametrize("powers", FORMS)
 @pytest.mark.parametrize(("sign", "name"), [(1, "(x1-2006)"), (-1, "(x1+2006)")])
 def test_powers_that_would_cancel_are_reported_about_a_round_origin(powers, sign, name):
