@@ -31,7 +31,7 @@ REGION = column("region", (0, 1, 2, 1), kind="text", levels=("east", "north", "w
         ((INDEX, A, Y), ["a"]),
         ((column("x1", (0, 1, 2, 3), named=False), A, Y), ["a"]),
         ((INDEX, Y), ["ID"]),
-        ((column("id", (1, 2, 4, 5)), A, Y), ["id", "a"]),
+        ((column("id", (1, 2, 4, 5)), A, Y), ["a"]),
         ((column("year", (1, 2, 3, 4)), A, Y), ["year", "a"]),
         ((column("sparse", (1, NAN, NAN, NAN)), A, Y), ["a"]),
         ((INDEX, column("day", kind="date"), Y), ["day"]),

@@ -95,7 +95,7 @@ def test_a_table_of_many_blocks_matches_scikit_learn():
     for target in (y, np.full(len(y), 7.0)):
         peer = LinearRegression().fit(x, target)
         expected = [peer.intercept_, *peer.coef_]
-        assert parameters(posed(x, target).exact) == pytest.approx(expected, rel=1e-10)
+        assert parameters(posed(x, target, target="y").exact) == pytest.approx(expected, rel=1e-10)
 
 
 def shortest_fit(x, y, scale):
