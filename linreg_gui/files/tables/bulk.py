@@ -53,17 +53,22 @@ class BulkParser:
         feeds = np.flatnonzero(codes == _FEED)
         quoted = self._quoted(codes) if b'"' in text else None
         lines: Indices | range = range(first, first + len(feeds))
-        if quoted is not None and quoted[feeds].any():
+        joined = [] if quoted is None else (np.flatnonzero(quoted[feeds]) + first + 1).tolist()
+        if quoted is not None and joined:
             if splitter.spaced:
                 return None
             ends = np.flatnonzero(~quoted[feeds])
             feeds, lines = feeds[ends], np.append(0, ends[:-1] + 1) + first
         starts = np.append(0, feeds[:-1] + 1)
+        if joined and self._joins_rows(
+            text, starts, np.diff(lines, append=first + text.count(b"\n"))
+        ):
+            return None
         suspects = np.flatnonzero(self._suspect[codes[starts]]).tolist()
         noisy = any(self._noise.match(text, start) for start in starts[suspects].tolist())
         cells = max(self._width, len(self._split(text[: feeds[0]])))
         if not noisy and (columns := self._columns(text, cells, len(lines))):
-            return Block(lines, columns)
+            return Block(lines, columns, joined=joined)
 
         marks = codes == ord(self._mark)
         counts = np.add.reduceat(marks if quoted is None else marks & ~quoted, starts, dtype=int)
@@ -71,7 +76,7 @@ class BulkParser:
         odd = {row for row in suspects if self._noise.match(text, starts[row])}
         odd.update(np.flatnonzero(counts != cells - 1).tolist())
         originals = source.split(b"\n") if splitter.spaced and odd else []
-        parts, misfits, keep, done = [], [], np.ones(len(lines), bool), 0
+        parts, misfits, comments, keep, done = [], [], [], np.ones(len(lines), bool), 0
         for row in sorted(odd):
             parts.append(text[done : starts[row]])
             done = feeds[row] + 1
@@ -82,8 +87,22 @@ class BulkParser:
                 if not (found := fitted(found, self._width, spaced=splitter.spaced)):
                     misfits.append(int(lines[row]))
                 parts.append(self._written(found, cells))
+            elif not is_empty(found):
+                comments.append(int(lines[row]))
         columns = self._columns(b"".join([*parts, text[done:]]), cells, int(keep.sum()))
-        return Block(np.asarray(lines)[keep], columns, misfits) if columns else None
+        return (
+            Block(np.asarray(lines)[keep], columns, misfits, comments, joined) if columns else None
+        )
+
+    def _joins_rows(self, text: bytes, starts: Indices, heights: Indices) -> bool:
+        """Whether the splitter finds several rows in what a pair of quotes would make one."""
+        bounds = np.append(starts, len(text))
+        marks = np.add.reduceat(np.frombuffer(text, np.uint8) == ord(self._mark), starts, dtype=int)
+        for row in np.flatnonzero((heights > 1) & (marks >= 2 * (self._splitter.width - 1))):
+            lines = text[bounds[row] : bounds[row + 1] - 1].decode().split("\n")
+            if len(list(self._splitter.rows(lines, 0))) > 1:
+                return True
+        return False
 
     def _split(self, row: bytes) -> list[str]:
         return next(self._splitter.rows(row.decode().split("\n"), 0))[1]

@@ -1,7 +1,7 @@
 """Turn a file's bytes into text, and hand that out in blocks of whole rows."""
 
+import codecs
 import io
-import logging
 from collections.abc import Iterator
 from itertools import chain, pairwise, repeat
 from typing import BinaryIO
@@ -11,19 +11,16 @@ from linreg_gui.files.tables import limits
 
 _HEAD_LENGTH = 1 << 16
 _BLOCK_LENGTH = 1 << 20
-_SINGLE_BYTE = ["cp1252", "latin-1"]
-
-# It would print a warning about every empty file.
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 class Text:
     """Decodes a piece at a time, so that a large file neither fills memory nor holds the GIL."""
 
     def __init__(self, source: BinaryIO | str, encoding: str | None) -> None:
-        self._source, self._chosen = source, encoding
-        self.encoding = encoding
-        self.size = len(source) if isinstance(source, str) else source.seek(0, io.SEEK_END)
+        if isinstance(source, str):
+            source, encoding = io.BytesIO(source.encode(errors="replace")), None
+        self._source, self._encoding = source, encoding or "utf-8"
+        self.size = source.seek(0, io.SEEK_END)
 
     def blocks(self) -> Iterator[bytes]:
         """A short head and then longer blocks, in UTF-8, each ending in a line feed."""
@@ -51,30 +48,19 @@ class Text:
             yield rest.removesuffix(b"\n") + b"\n"
 
     def _pieces(self) -> Iterator[str]:
-        source, lengths = self._source, chain([_HEAD_LENGTH], repeat(_BLOCK_LENGTH))
-        if isinstance(source, str):
-            text = io.StringIO(source, newline="")
-            return iter(lambda: text.read(next(lengths)), "")
-        source.seek(0)
-        self.encoding = self._chosen
-        return map(self._decode, iter(lambda: _whole_characters(source, next(lengths)), b""))
-
-    def _decode(self, data: bytes) -> str:
-        from bs4.dammit import UnicodeDammit
-
-        found = UnicodeDammit(data, user_encodings=[self.encoding or "utf-8", *_SINGLE_BYTE])
-        if self._chosen and len(found.tried_encodings) > 1:
-            raise InputError(f"The file is not {self._chosen} text; set its encoding (--encoding).")
-        self.encoding = found.original_encoding
-        return found.unicode_markup or ""
+        lengths = chain([_HEAD_LENGTH], repeat(_BLOCK_LENGTH))
+        self._source.seek(0)
+        pieces = iter(lambda: self._source.read(next(lengths)), b"")
+        return codecs.iterdecode(pieces, self._encoding)
 
 
-def _whole_characters(stream: BinaryIO, length: int) -> bytes:
-    """Read on to a cut that is safe in any encoding: after ASCII, at a multiple of four bytes."""
-    pieces = [stream.read(length)]
-    while not pieces[-1][-2:].isascii() and len(pieces) < _HEAD_LENGTH:
-        pieces.append(stream.read(4))
-    return b"".join(pieces)
+def decoded(source: BinaryIO) -> tuple[str, str | None]:
+    """The text of a file that is not UTF-8, and the encoding that was assumed."""
+    from bs4.dammit import UnicodeDammit
+
+    source.seek(0)
+    found = UnicodeDammit(source.read(), user_encodings=["cp1252", "latin-1"])
+    return found.unicode_markup or "", found.original_encoding
 
 
 def _end_of_rows(text: bytes) -> int:

@@ -13,12 +13,14 @@ import numpy as np
 from linreg_gui.core.errors import InputError, Progress
 from linreg_gui.files.tables import limits, numerals
 from linreg_gui.files.tables.cells import Cells
-from linreg_gui.files.tables.decoding import Text
-from linreg_gui.files.tables.grid import Block, Grid, block_of_rows
+from linreg_gui.files.tables.decoding import Text, decoded
+from linreg_gui.files.tables.dittos import fill_dittos
+from linreg_gui.files.tables.grid import Block, Grid, account_for_lines, block_of_rows
 from linreg_gui.files.tables.kinds import kind_of_column
 from linreg_gui.files.tables.layout import Layout, find_layout
 from linreg_gui.files.tables.options import SEPARATORS, ReadOptions
 from linreg_gui.files.tables.rows import SAMPLE_ROWS, is_comment, upright
+from linreg_gui.files.tables.split_numbers import check_separator
 from linreg_gui.files.tables.splitting import Splitter, find_splitter
 
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
@@ -34,15 +36,40 @@ class TextFile:
 
     def __init__(self, source: BinaryIO | str, options: ReadOptions) -> None:
         self._text, self._options = Text(source, options.encoding), options
+        self._source = source
+        self._encoding = options.encoding or (None if isinstance(source, str) else "utf-8")
+        self._notices: list[str] = []
         self.decimal: str | None = None
         """The decimal mark with which numbers were parsed in bulk."""
 
     def grid(self, progress: Progress, *, preview: bool, as_text: Collection[int] = ()) -> Grid:
         """Gather the table. The columns in `as_text` are never parsed in bulk."""
+        try:
+            return self._grid(progress, preview, as_text)
+        except UnicodeError:
+            if self._options.encoding or isinstance(self._source, str):
+                raise InputError(
+                    f"The file is not {self._encoding} text; set its encoding (--encoding)."
+                ) from None
+            text, self._encoding = decoded(self._source)
+        self._text = Text(text, None)
+        del text
+        self._notices = [
+            f"The file is not UTF-8, and was read as {self._encoding}; "
+            "if letters look wrong, set its encoding (--encoding)."
+        ]
+        return self._grid(progress, preview, as_text)
+
+    def _grid(self, progress: Progress, preview: bool, as_text: Collection[int]) -> Grid:
         texts = self._text.blocks()
         lines = self._head(texts)
         splitter = self._splitter(lines)
-        rows = upright(list(splitter.rows(lines, 1)), self._options.header_row)
+        split = list(splitter.rows(lines, 1))
+        rows = upright(split, self._options.header_row)
+        notices = [*self._notices, *splitter.notices]
+        if not self._options.separator and rows is split:
+            top = max((self._options.header_row or 0) - 1, 0)
+            notices += check_separator(splitter.separator, lines, rows[top : top + 2 * SAMPLE_ROWS])
         layout = find_layout(rows, self._options.header_row, splitter.separator)
         if preview:
             rows = [row for row in rows if row[0] >= layout.first_line][: limits.PREVIEW_ROWS]
@@ -56,9 +83,10 @@ class TextFile:
                 limits.check_table(count, len(layout.names))
                 progress(min(count / expected, 1.0))
         understood = replace(
-            self._options, separator=splitter.separator, encoding=self._text.encoding, sheet=None
+            self._options, separator=splitter.separator, encoding=self._encoding, sheet=None
         )
-        return Grid(layout, blocks, understood, notices=splitter.notices)
+        notices += [*account_for_lines(blocks), *fill_dittos(blocks)]
+        return Grid(layout, blocks, understood, notices=tuple(notices))
 
     def _head(self, texts: Iterator[bytes]) -> list[str]:
         """Take enough lines to find the layout from."""

@@ -9,13 +9,12 @@ import numpy as np
 
 from linreg_gui.core.arrays import Floats, Mask
 from linreg_gui.core.table import Column, Table
+from linreg_gui.files.tables.rows import name_lines
+from linreg_gui.files.tables.sums import summary_rows
 
-_SUM = (
-    r"(?:(?:grand|sub)[- ]?)?(?:totals?|totale|totaal|totaux|sum|summe|somme|suma)"
-    r"|gesamt\w*|insgesamt|合计|合計|итого"
-)
-_AVERAGE = r"averages?|avg|means?|median|mittelwert|moyenne"
-_SPREAD = r"s\.?d|s\.?e\.?m?|st(?:an)?d?(?:ard)?\.? ?(?:dev|err)\w*|std|var(?:iance)?"
+_SUM = r"(?:(?:grand|sub)[- ]?)?(?:total\w?|sum)"
+_AVERAGE = r"averages?|avg|means?|median"
+_SPREAD = r"s\.?d|s\.?e\.?m?|st\w*\.? ?(?:dev|err)\w*|std|var(?:iance)?"
 _SUMMARY = re.compile(
     rf"\W*(?:(?P<sum>{_SUM})|(?P<average>{_AVERAGE})|{_SPREAD}|m(?:in|ax)(?:imum)?|count|n|range)"
     r"\W*(?:\(.*\))?",
@@ -49,8 +48,7 @@ def without_footers(table: Table) -> Table:
     notes = [row for row in range(top, end) if row not in labelled]
     body = min([first, *(row for row in notes if row > max(labelled, default=0))])
     totals += _labelled_sums(table, [values[:body] for values in numbers], body)
-    if not totals and _ends_in_bare_sum(table, numbers, body):
-        totals.append(body - 1)
+    totals = sorted({*totals, *_unlabelled_sums(table, numeric, body, totals + notes)})
     for row in labelled:
         label = _label(table, row)
         if row not in totals and label and label.lastgroup:
@@ -59,12 +57,13 @@ def without_footers(table: Table) -> Table:
                 "sum up the rows above; delete the row if it is no observation."
             )
     if totals:
-        more = f", with {len(totals) - 1:,} more" if len(totals) > 1 else ""
+        called = next((f" (“{word}”)" for word in _words(table, totals[0])), "")
         notices.append(
-            f"The row of totals or averages at {table.place(min(totals))} was left out{more}."
+            f"The totals or averages at {_places(table, totals)}{called} were left out, "
+            "as they sum up other rows."
         )
     if notes:
-        notices.append(f"The notes below the table, from {table.place(min(notes))}, were left out.")
+        notices.append(f"The notes below the table, at {_places(table, notes)}, were left out.")
     if not notices:
         return table
     keep = np.arange(table.rows) < end
@@ -78,6 +77,12 @@ def without_footers(table: Table) -> Table:
         lines=None if lines is None else lines[keep],
         notices=(*table.notices, *notices),
     )
+
+
+def _places(table: Table, rows: list[int]) -> str:
+    if table.lines is None:
+        return name_lines([row + 1 for row in rows]).replace("line", "row")
+    return name_lines([int(table.lines[row]) for row in rows])
 
 
 def _word(column: Column, row: int) -> str:
@@ -197,22 +202,18 @@ def _is_total(columns: list[tuple[float, Floats]]) -> bool:
     return len(others) < len(columns) >= 2 * len(others) and among
 
 
-def _ends_in_bare_sum(table: Table, sums: list[Floats], end: int) -> bool:
-    """Whether the last row has no label, and sums up the others beyond coincidence."""
+def _unlabelled_sums(table: Table, numeric: list[Column], end: int, taken: list[int]) -> list[int]:
+    """The rows before `end`, other than those `taken`, that the arithmetic alone gives away."""
+    taken = [row for row in taken if row < end]
+    rows = np.delete(np.arange(end), taken) if taken else slice(end)
+    columns = [column.values[rows] for column in numeric if column.kind != "boolean"]
     last = end - 1
-    filled = [values for values in sums if not np.isnan(values[last])]
-    if last < 3 or not filled or _words(table, last):
-        return False
-    if any(c.kind == "date" and not np.isnan(c.values[last]) for c in table.columns):
-        return False
-    summed = all(_adds_up(values[last], values[:last]) for values in filled)
-    if _is_apart(table, last) and len(filled) > 1:
-        return summed or all(_rounds_to(v[last], np.nansum(v[:last]) / last) for v in filled)
-    if not summed or len(filled) < len(table.columns):
-        return summed
-    # In columns that are in proportion, one coincidence serves for all.
-    shares = np.nan_to_num([values[:last] / values[last] for values in filled])
-    return last >= 5 and not np.allclose(shares, shares[0], rtol=0.01, atol=0)
+    nameless = any(
+        np.isnan(c.values[last]) and not np.isnan(c.values[:last]).any() for c in table.columns
+    )
+    set_off = last not in taken and (nameless or _is_apart(table, last))
+    found = summary_rows(columns, last_is_set_off=set_off)
+    return found if isinstance(rows, slice) else [int(rows[row]) for row in found]
 
 
 def _kept(column: Column, keep: Mask) -> Column:

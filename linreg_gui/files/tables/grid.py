@@ -1,7 +1,7 @@
 """The cells of a file's table, gathered into columns but not yet typed."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from linreg_gui.files.tables.cells import Cells
 from linreg_gui.files.tables.kinds import is_value
 from linreg_gui.files.tables.layout import Layout
 from linreg_gui.files.tables.options import ReadOptions
-from linreg_gui.files.tables.rows import Row, is_comment, is_empty
+from linreg_gui.files.tables.rows import Row, is_comment, is_empty, left_out, name_lines
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,10 @@ class Block:
     columns: list[Cells]
     misfits: Sequence[int] = ()
     """The lines whose cells could not be matched to the columns, and are blank instead."""
+    comments: Sequence[int] = ()
+    """The lines that hold something, yet became no row."""
+    joined: Sequence[int] = ()
+    """The lines that carry on a quoted cell from the line above."""
 
 
 @dataclass(frozen=True)
@@ -47,16 +51,33 @@ class Grid:
 def block_of_rows(rows: Iterable[Row], layout: Layout, *, spaced: bool) -> Block:
     """Gather split lines, less comments and empty ones. No cell ever slides into another column."""
     width = len(layout.names)
-    lines, kept, misfits = [], [], []
+    lines, kept, misfits, comments = [], [], [], []
+    joined: list[int] = []
     for line, cells in rows:
-        if line < layout.first_line or is_empty(cells) or is_comment(cells):
+        if line < layout.first_line:
+            continue
+        if "\n" in (text := "".join(cells)):
+            joined += range(line + 1, line + 1 + text.count("\n"))
+        if not text.strip():
+            continue
+        if is_comment(cells):
+            comments.append(line)
             continue
         if len(cells) != width and not (cells := fitted(cells, width, spaced=spaced)):
             misfits.append(line)
             cells = [""] * width
         lines.append(line)
         kept.append(cells)
-    return block_of(lines, kept, width, Cells.of_texts, misfits)
+    block = block_of(lines, kept, width, Cells.of_texts, misfits)
+    return replace(block, comments=comments, joined=joined)
+
+
+def account_for_lines(blocks: Sequence[Block]) -> list[str]:
+    """Name every line below the header that is not empty and begins no row."""
+    notices = left_out([line for block in blocks for line in block.comments], "marked as comment")
+    if joined := [line for block in blocks for line in block.joined]:
+        notices.append(f"A quoted cell runs on from the line above, at {name_lines(joined)}.")
+    return notices
 
 
 def block_of(

@@ -8,23 +8,10 @@ from itertools import islice, pairwise
 
 from linreg_gui.core.errors import InputError
 from linreg_gui.files.tables import limits
-from linreg_gui.files.tables.cells import is_blank
 from linreg_gui.files.tables.codes import missing_codes
+from linreg_gui.files.tables.headings import are_types, are_units, is_prose, unit_in
 from linreg_gui.files.tables.kinds import is_value, kind_of_cell
-from linreg_gui.files.tables.numerals import MEASURES, MONEY
-from linreg_gui.files.tables.rows import MARKERS, SAMPLE_ROWS, Row, is_comment, is_empty
-
-_TYPE = r"<[a-z]{3,4}>"
-"""What R prints under a name, such as <dbl>."""
-_UNIT = re.compile(
-    rf"[(\[].*[)\]]|(?:in )?(?:{MONEY}|{MEASURES})|\S{{1,5}}/\S{{1,5}}|\w{{1,3}}(?:[²³]|\^\d)"
-    r"|[kM][$€£]|(?i:units?|count|number|index|points|score|sq\.? ?(?:ft|m)|m[23]"
-    r"|secs?|seconds|minutes|hours|hrs?|days|weeks|months|years|yrs?"
-    r"|met(?:er|re)s|miles|feet|inch(?:es)?|in|dollars|euros?|pounds|percent|thousands|millions"
-    r"|deg\w* ?[CF]?|rad|pp[mb]|[khm]?pa|m?bar|psi|rpm|mpg|hp|pcs|volts?|m?mol|db|kcal)"
-    rf"|[mk]?[VAJN]|[KCF]|{_TYPE}"
-)
-_NO_UNIT = re.compile(rf"^(?:[(\[](.*)[)\]]|-+|{_TYPE})$")
+from linreg_gui.files.tables.rows import MARKERS, SAMPLE_ROWS, Row, is_comment, is_empty, left_out
 
 
 @dataclass(frozen=True)
@@ -60,24 +47,25 @@ def find_layout(rows: Sequence[Row], header_row: int | None, separator: str | No
         if header_row and not header:
             raise InputError(f"Line {header_row} is empty; choose another header row.")
 
-    units: list[str] = []
+    units: Row | None = None
     if header:
-        names, first_line = body.names(header[1]), header[0] + 1
-        following = next((row for row in sample if row[0] > header[0]), None)
-        if following and body.values and _are_units(following[1]):
-            units, first_line = body.fitted(following[1]), following[0] + 1
+        names, first_line, typed = body.names(header[1]), header[0] + 1, False
+        for line, cells in (row for row in sample if row[0] > header[0] and body.values):
+            if are_types(cells, below_types=typed):
+                typed = True
+            elif not units and are_units(cells):
+                units = line, body.fitted(cells)
+            else:
+                break
+            first_line = line + 1
         width = max(len(names), body.width)
     else:
         names, first_line = [], body.first_line() if header_row is None else 1
         width = body.width
     top = header[0] if header else first_line
-    titles = [line for line, cells in rows if line < top and not is_comment(cells)]
-    notices = []
-    if titles and header_row is None:
-        lines = f"Line {titles[0]}" if len(titles) == 1 else f"Lines {titles[0]} to {titles[-1]}"
-        notices.append(
-            f"{lines}, above the table, {'was' if len(titles) == 1 else 'were'} left out."
-        )
+    heading = [row[0] for row in (header, units) if row]
+    unused = [line for line, _ in rows if line < first_line and line not in heading]
+    notices = left_out(unused, "above the table")
     if header and header_row is None and body.is_data(header[1]):
         notices.append(
             f"Line {top} was taken as the header; if it is data, set the header row to 0."
@@ -89,7 +77,7 @@ def find_layout(rows: Sequence[Row], header_row: int | None, separator: str | No
         )
     return Layout(
         names=_padded(names, width),
-        units=_padded([_NO_UNIT.sub(r"\1", unit.strip()) for unit in units], width),
+        units=_padded(list(map(unit_in, units[1] if units else [])), width),
         header_row=header[0] if header else 0,
         first_line=first_line,
         missing=missing_codes(" ".join(cells) for line, cells in rows if line < top),
@@ -115,13 +103,6 @@ def _padded(cells: Sequence[str], width: int) -> tuple[str, ...]:
 def _reach(cells: Sequence[str]) -> int:
     """The number of cells up to the last that holds something."""
     return next((len(cells) - i for i, cell in enumerate(reversed(cells)) if cell.strip()), 0)
-
-
-def _are_units(cells: Sequence[str]) -> bool:
-    filled = [cell.strip() for cell in cells if not is_blank(cell)]
-    known = sum(1 for cell in filled if _UNIT.fullmatch(cell))
-    dashed = any(cell.strip() in ("-", "–") for cell in cells)
-    return (known > 0 or dashed) and 2 * known >= len(filled) and not any(map(is_value, filled))
 
 
 class _Body:
@@ -175,13 +156,20 @@ class _Body:
             return next(row for row in self._sample if len(row[1]) == self.width)
         start = next((row for row in self._sample if self.is_data(row[1])), self._sample[-1])
         above = [row for row in rows if row[0] < start[0]]
-        if ranked := [(rank, row) for row in above if (rank := self._rank(row[1]))]:
+        if self._separator == "space":
+            # Any line of a preamble may have as many words as the table has columns.
+            prose = [n for n, cells in above if self._is_prose(cells) and not is_comment(cells)]
+            above = [row for row in above if row[0] > max(prose, default=0)]
+        ranked = [(rank, row) for row in above if (rank := self._rank(row[1]))]
+        if ranked := ranked[:1] + [
+            (rank, row) for rank, row in ranked[1:] if not are_types(row[1])
+        ]:
             rank, header = max(ranked)
             # Under the names may stand a row of units, which is as full as they are.
             before = [
                 r for r in above if r < header and (self._rank(r[1]) or not is_comment(r[1]))
             ][-1:]
-            if _are_units(header[1]) and any(r in before and k >= rank[:2] for k, r in ranked):
+            if are_units(header[1]) and any(r in before and k >= rank[:2] for k, r in ranked):
                 return before[0]
             if not self._has_numbered_names(start[1]) or rank[0] >= _reach(start[1]):
                 return header
@@ -189,6 +177,8 @@ class _Body:
             return start
         # Settings above a table of labelled rows can pass for data until the header comes.
         for row in self._sample[: min(30, len(self._sample) // 2 + 1)]:
+            if self._is_prose(row[1]) or (row[0] < start[0] and row not in above):
+                continue
             distinct = {cell for cell in row[1] if kind_of_cell(cell) == "text"}
             title = self._separator == "space" and len(distinct) > self.width
             if len(distinct) == _reach(row[1]) >= self.common_reach and not title:
@@ -197,13 +187,20 @@ class _Body:
             self._refuse_split_numbers(above[-1])
         return None
 
-    def _rank(self, cells: list[str]) -> tuple[int, int, int] | None:
+    def _is_prose(self, cells: list[str]) -> bool:
+        return is_prose(self.names(cells), self._separator)
+
+    def _rank(self, cells: list[str]) -> tuple[int, ...] | None:
         """How well a row would serve as the header; None if it would not."""
         names = self.names(cells)
         values, words = self._tally(names)
         filled = sum(1 for name in names[: self.width] if name.strip())
         spare = _reach(names) - self.width
-        if not words or len(names) < min(self.common_reach, self.width - 1):
+        if (
+            not words
+            or len(names) < min(self.common_reach, self.width - 1)
+            or self._is_prose(cells)
+        ):
             return None
         if values and not self._may_name(names, values, words):
             return None
@@ -213,7 +210,8 @@ class _Body:
             return None
         if len(names) < self.common_reach and self._could_be_split_numbers():
             return None
-        return filled - (spare > 0) - min(values, 1), not is_comment(cells), not values
+        distinct = len({name.strip() for name in names} - {""})
+        return filled - (spare > 0) - min(values, 1), not is_comment(cells), not values, distinct
 
     def _may_name(self, cells: list[str], values: int, words: int) -> bool:
         """Tell a header with numbers for names from a row of data with a stray word."""

@@ -13,6 +13,7 @@ Row = tuple[int, list[str]]
 
 SAMPLE_ROWS = 200
 MARKERS = ("#", "//", "%")
+_NAMED_RUNS = 8
 
 
 def is_empty(cells: Sequence[str]) -> bool:
@@ -30,6 +31,31 @@ def is_comment(cells: Sequence[str]) -> bool:
     if first.startswith("% ") and values > 1:
         return False
     return first in MARKERS or first[1:2].isspace() or not values
+
+
+def name_lines(lines: Sequence[int]) -> str:
+    """Word rising line numbers as "lines 1 to 3 and 7", counting those past the first few."""
+    runs: list[list[int]] = []
+    for line in lines:
+        if runs and line == runs[-1][-1] + 1:
+            runs[-1].append(line)
+        elif len(runs) < _NAMED_RUNS:
+            runs.append([line])
+        else:
+            break
+    parts = [f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    if more := len(lines) - sum(map(len, runs)):
+        parts.append(f"{more:,} more")
+    listed = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+    return f"line{'s' * (len(lines) > 1)} {listed}"
+
+
+def left_out(lines: Sequence[int], why: str) -> list[str]:
+    """The notice that names lines which are no rows of the table, if there are any."""
+    if not lines:
+        return []
+    verb = "were" if len(lines) > 1 else "was"
+    return [f"{name_lines(lines).capitalize()}, {why}, {verb} left out."]
 
 
 def upright(

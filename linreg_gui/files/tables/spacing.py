@@ -41,7 +41,9 @@ class Spacing:
             return cells
         words = _cut(_WORD, line)
         unremarked = list(takewhile(lambda word: not word.startswith("#"), words))
-        others = (self._aligned(_WORD, line), unremarked, _joined(words), _cut(_PHRASE, line))
+        dittoed = line.split() if " " in cells else []
+        aligned = self._aligned(_WORD, line)
+        others = (dittoed, aligned, unremarked, _joined(words), _cut(_PHRASE, line))
         return next((other for other in others if len(other) == self.width), cells)
 
     def measured(self, lines: Sequence[str]) -> "Spacing":

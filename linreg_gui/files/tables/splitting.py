@@ -1,16 +1,15 @@
 """Split lines of text into cells, and find out what separates them."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from linreg_gui.core.errors import InputError
-from linreg_gui.files.tables import limits
-from linreg_gui.files.tables.kinds import is_value
+from linreg_gui.files.tables.headings import is_prose
+from linreg_gui.files.tables.kinds import is_value, kind_of_cell
 from linreg_gui.files.tables.options import SEPARATORS
+from linreg_gui.files.tables.quotes import split_lines, usual_width
 from linreg_gui.files.tables.rows import SAMPLE_ROWS, Row, is_comment, is_empty
 from linreg_gui.files.tables.spacing import Spacing
 
@@ -18,7 +17,9 @@ _DRAWN = r"\-=_─-╿"
 _RULE = re.compile(rf"(?=.*(?:[{_DRAWN}]{{3}}|-:|\|-))[{_DRAWN} |+:]*|\\hline")
 _RUN_TOGETHER = re.compile(r"\d[;\t|]|[;\t|] *-?\d|^[-+\d.eE]+([ ,]+[-+\d.eE]+)+$")
 _CUT_APART = re.compile(r"\d[,;|]|[,;|]-?\d|^[-+\d.eE]+( [-+\d.eE]+)+$")
-_TWO_COMMAS = re.compile(r"(?=.*\d,\d)(?=.*, )[-$\d, ]+")
+_TWO_HALVES = re.compile(r"\d[^.]* [-−+$€£]?\d(?:\d|[.'\u00a0\u202f]\d{3})*")
+"""What a cut at the commas leaves in the middle of "12,5 22,2"."""
+_THOUSANDS = re.compile(r"0\d\d([.,]\d+)?")
 _TABS_NOTICE = (
     "Runs of tabs were taken to line the columns up; "
     "if they stand for blank cells, set the separator to tab."
@@ -38,6 +39,8 @@ class Splitter:
     wrapper: re.Pattern[str] | None = None
     """What surrounds each whole row."""
     notices: tuple[str, ...] = ()
+    width: int = 0
+    """The usual number of cells between separators other than spaces."""
 
     @property
     def spaced(self) -> bool:
@@ -48,38 +51,13 @@ class Splitter:
         lines = ["" if _RULE.fullmatch(n) else n for n in _unwrapped(lines, self.wrapper)]
         if self.spaced:
             return enumerate(map(self.spacing.split, lines), first)
-        return _delimited(lines, first, SEPARATORS[self.separator])
+        return split_lines(lines, first, SEPARATORS[self.separator], self.width)
 
 
 def _unwrapped(lines: Sequence[str], wrapper: re.Pattern[str] | None) -> Sequence[str]:
     if not wrapper:
         return lines
     return [m[1].replace('""', '"') if (m := wrapper.fullmatch(n)) else n for n in lines]
-
-
-def _delimited(lines: Sequence[str], first: int, mark: str) -> Iterator[Row]:
-    index = 0
-    while index < len(lines):
-        line, used = lines[index], 1
-        if '"' not in line:
-            cells = line.split(mark)
-        else:
-            end = min(index + limits.CELL_LINES, len(lines))
-            following = (lines[i] + "\n" for i in range(index, end))
-            reader = csv.reader(following, delimiter=mark, skipinitialspace=True, strict=True)
-            try:
-                cells, used = next(reader), reader.line_num
-            except csv.Error:
-                # A quote that is never closed must not swallow the rows below it.
-                cells = _loosely(line, mark)
-        yield first + index, cells
-        index += used
-
-
-def _loosely(line: str, mark: str) -> list[str]:
-    if line.count('"') % 2 or len(line) > csv.field_size_limit():
-        return line.split(mark)
-    return next(csv.reader([line], delimiter=mark, skipinitialspace=True))
 
 
 def find_splitter(lines: Sequence[str], separator: str | None) -> Splitter:
@@ -94,12 +72,6 @@ def find_splitter(lines: Sequence[str], separator: str | None) -> Splitter:
         scores = [_score(splitter, lines) for splitter in candidates]
         best = (
             candidates[scores.index(max(scores))] if max(scores) else Splitter(separator or "tab")
-        )
-    mixed = sum(1 for line in lines if _TWO_COMMAS.fullmatch(line.strip(", ")))
-    if best.separator == "comma" and not separator and 2 * mixed > len(lines):
-        raise InputError(
-            "Commas seem to stand both inside the numbers and between them; "
-            "save the file with semicolons, or set the separator (--separator comma)."
         )
     spacing = best.spacing.measured(lines) if best.spaced else best.spacing
     return replace(best, spacing=spacing, wrapper=wrapper)
@@ -120,7 +92,8 @@ def _candidates(lines: Sequence[str], separator: str | None) -> list[Splitter]:
     if not separator and _padded_with_tabs(lines):
         return [Splitter("space", Spacing(phrases=True), notices=(_TABS_NOTICE,))]
     phrased = [Splitter("space", Spacing(phrases=True))] if "space" in names else []
-    return [*map(Splitter, names), *phrased]
+    widths = {name: usual_width(lines, SEPARATORS[name]) for name in names if name != "space"}
+    return [*(Splitter(name, width=widths.get(name, 0)) for name in names), *phrased]
 
 
 def _padded_with_tabs(lines: Sequence[str]) -> bool:
@@ -140,18 +113,31 @@ def _score(splitter: Splitter, lines: Sequence[str]) -> float:
     width, even = Counter(map(len, body)).most_common(1)[0] if body else (0, 0)
     if width < 2:
         return 0.0
-    damage = _CUT_APART if splitter.spaced else _RUN_TOGETHER
-    cells = [cell for row in body[-30:] for cell in row[:50]]
-    values = sum(map(is_value, cells))
-    damaged = sum(1 for cell in cells if not is_value(cell) and damage.search(cell))
-    # "6 160.0" is two cells, since those who group thousands by spaces write decimal commas.
-    if splitter.spacing.phrases and any(re.fullmatch(r"-?\d+ \d{3}\.\d+", c) for c in cells):
-        return 0.0
-    purity = values / (values + damaged) if values else 0.1
     above = rows[: rows.index(body[0])]
-    headed = not above or any(abs(len(row) - width) <= (len(row) > 1) for row in above)
+    headers = [row for row in above if not is_prose(row, splitter.separator)]
+    named = any(len(row) == width for row in headers)
+    cells = [cell for row in body[-30:] for cell in row[:50]]
+    broken = [_is_damaged(cell, splitter.separator, named=named) for cell in cells]
+    values = sum(is_value(cell) and not bad for cell, bad in zip(cells, broken, strict=True))
+    # R prints the two cells "6 160.0" as closely as one, and their names too.
+    if splitter.spacing.phrases and any(re.fullmatch(r"-?\d+ \d{3}\.\d+", c) for c in cells):
+        plainly_named = any(len(row) == width and " " not in "".join(row) for row in above)
+        if not plainly_named and not any(re.fullmatch(r"[-\d ]+ 0\d\d\.\d+", c) for c in cells):
+            return 0.0
+    purity = values / (values + sum(broken)) if values else 0.1
+    headed = not above or any(abs(len(row) - width) <= (len(row) > 1) for row in headers)
     # Spaces turn up inside cells, so they have to split clearly better than a mark does.
     caution = 0.7 if splitter.spaced else 1.0
     evenness = (len(body) + even) / len(rows) / 2
-    named = 1.05 if any(len(row) == width for row in above) else 1.0
-    return purity * evenness * caution * named * (1.0 if headed else 0.6)
+    return purity * evenness * caution * (1.05 if named else 1.0) * (1.0 if headed else 0.6)
+
+
+def _is_damaged(cell: str, separator: str, *, named: bool) -> bool:
+    """Whether a cell looks like a piece of a value, or like several run together."""
+    if not is_value(cell) and (_CUT_APART if separator == "space" else _RUN_TOGETHER).search(cell):
+        return True
+    if named or kind_of_cell(cell) == "date":
+        return False
+    if separator == "comma":
+        return bool(_TWO_HALVES.fullmatch(cell))
+    return separator == "space" and bool(_THOUSANDS.fullmatch(cell))

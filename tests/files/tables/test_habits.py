@@ -1,5 +1,7 @@
 """Tables as particular programs and people write them give the columns that their owners mean."""
 
+import random
+
 import numpy as np
 import pytest
 
@@ -185,3 +187,54 @@ def test_a_leading_tab_is_a_blank_cell_and_no_padding():
 def test_a_layout_that_could_mean_something_else_is_pointed_out(text, says):
     notices = " ".join(read_table(text).table.notices)
     assert says in notices and bool(notices) == bool(says)
+
+
+def written_by_habit(chance, points):
+    """The points as a file, in a random mixture of habits."""
+    separator = chance.choice([",", ", ", ";", "\t", "|", " ", "   "])
+    decimal, places = chance.choice(".,"), chance.choice([1, 2])
+    group = chance.choice(["", "", " ", "\u00a0", ",.".replace(decimal, "")])
+    labelled, headed = chance.random() < 0.5, chance.random() < 0.6
+
+    def row(label, values):
+        marks = {ord(","): group, ord("."): decimal}
+        cells = [f"{value:,.{places}f}".translate(marks) for value in values]
+        return [label] * labelled + [
+            f'"{c}"' if "," in c and "," in separator else c for c in cells
+        ]
+
+    labels = chance.choices(["Köln", "Graz", '"', '"big', 'big"'], [4, 4, 2, 1, 1], k=len(points))
+    rows = list(map(row, ["Bonn", *labels], points))
+    if chance.random() < 0.3:
+        rows.insert(chance.randint(0, len(rows)), row("Welt", np.sum(points, axis=0)))
+    if headed:
+        types = [["string"] * labelled + ["float", "float"]] * (chance.random() < 0.2)
+        rows = [["town"] * labelled + ["x", "y"], *types, *rows]
+    padding = chance.choice([0, 0, 12])
+    lines = [separator.join(cell.rjust(padding) for cell in cells) for cells in rows]
+    for extra in ("", "# checked"):
+        if chance.random() < 0.3:
+            lines.insert(chance.randint(1, len(lines)), extra)
+    above = chance.choice([[], [], ["Results of the survey"], ["DATA BELOW:", ""]])
+    below = chance.choice([[], [], ["", "Source: a survey"]])
+    text = chance.choice(["\n", "\r\n", "\r"]).join([*above, *lines, *below])
+    return text.encode(chance.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
+
+
+def test_a_table_in_any_mixture_of_habits_gives_the_same_fit_or_a_refusal():
+    refused = 0
+    for seed in range(500):
+        chance = random.Random(seed)
+        top = chance.choice([999, 99_999, 9_999_999])
+        points = [
+            [chance.randint(10, top) / 10 for _ in "xy"] for _ in range(chance.randint(6, 20))
+        ]
+        data = written_by_habit(chance, points)
+        try:
+            fitted = chosen(data)[1]
+        except InputError as error:
+            assert "inside the numbers" in str(error), (seed, data)
+            refused += 1
+        else:
+            assert fitted == points, (seed, data)
+    assert refused < 25
