@@ -22,13 +22,14 @@ from linreg_gui.core.problem import Fit
 from linreg_gui.core.settings import Model
 from linreg_gui.core.table import Column
 from linreg_gui.core.view import Scene
-from linreg_gui.files.history import History, history_blocks
+from linreg_gui.files.history import History
 from linreg_gui.files.inert import printable
 from linreg_gui.files.overrides import Overrides
 from linreg_gui.files.predictions import coded_columns, matching_columns
 from linreg_gui.files.report import Outcome, carry_out
 from linreg_gui.files.report_text import render_text
 from linreg_gui.files.tables import table_from_arrays
+from linreg_gui.files.thinned_history import EVERY, check_history_size, thinned_blocks
 
 if TYPE_CHECKING:
     from linreg_gui.ui.main_window import MainWindow
@@ -69,7 +70,7 @@ def _scene(X: Any, y: Any, overrides: Overrides) -> Scene:
     if isinstance(X, str | os.PathLike):
         if y is not None:
             raise InputError("A file holds its own y; name that column with target=.")
-        return overrides.open(Path(X))
+        return overrides.apply(overrides.read(Path(X)))
     table = table_from_arrays(X, y, overrides.reading)
     model = Model() if y is None else Model(target=table.names[-1], features=table.names[:-1])
     return overrides.apply(Scene(Experiment(table, model)))
@@ -83,6 +84,14 @@ class Data:
     rows_used: int
     rows_skipped: int
     rows_held_out: int
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """What would help a run: options for `fit`, in which None means automatic."""
+
+    label: str
+    settings: dict[str, Any]
 
 
 class Line:
@@ -127,12 +136,19 @@ class RunResult(Line):
         self.ending: str = entry["ending"]
         self.verdict: str = entry["verdict"]
         self.verdict_kind: str = entry["verdict_kind"]
+        self.remedy: Remedy | None = entry["remedy"] and Remedy(**entry["remedy"])
         self.settings: dict[str, Any] = entry["settings"]
 
     @cached_property
     def history(self) -> History:
         """Arrays with a row for each step from 0, computed when first asked for."""
-        blocks = history_blocks(self._plan, self.steps)
+        return self.history_every(1)
+
+    def history_every(self, k: int) -> History:
+        """The history of steps 0, k, 2k, … and the last, for a run too long to hold whole."""
+        k = EVERY.accept("k", k)
+        check_history_size(self._plan.problem, [self.steps], k, "call history_every({})")
+        blocks = (block for block in thinned_blocks(self._plan, self.steps, k) if len(block.step))
         return History(*map(np.concatenate, zip(*blocks, strict=True)))
 
 
@@ -152,6 +168,8 @@ class Result(RunResult):
         self.format_version: int = report["format_version"]
         self.holds: str = report["holds"]
         self.convention: str = report["convention"]
+        self.coding: list[str] = report["coding"]
+        self.baselines: dict[str, str] = report["baselines"]
         self.symbols: list[str] = report["symbols"]
         self.stability_limit: float = report["stability_limit"]
         self.condition_number: float | None = report["condition_number"]
@@ -162,7 +180,10 @@ class Result(RunResult):
         return copy.deepcopy(self._outcome.report)
 
     def __repr__(self) -> str:
-        sentences = [*self.notices, *(f"Run {n}: {r.verdict}" for n, r in enumerate(self.runs, 1))]
+        sentences = list(self.notices)
+        for number, run in enumerate(self.runs, 1):
+            sentences.append(f"Run {number}: {run.verdict}")
+            sentences += [f"Remedy: {run.remedy.label}."] if run.remedy else []
         return "".join(render_text(self._outcome)) + "\n" + "\n".join(map(printable, sentences))
 
 

@@ -120,3 +120,21 @@ def test_fitting_loads_neither_qt_nor_pandas():
         "sys.exit('PySide6' in sys.modules or 'pandas' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_too_long_a_history_is_refused_and_every_kth_step_is_offered():
+    result = linreg_gui.fit([1, 2, 3], [2, 4, 7], alpha=1e-9, steps=10_000_001)
+    with pytest.raises(linreg_gui.InputError, match=r"history_every\(5\)"):
+        _ = result.history
+    history = result.history_every(4_000_000)
+    assert history.step.tolist() == [0, 4_000_000, 8_000_000, 10_000_001]
+    assert history.intercept[-1] == pytest.approx(result.intercept)
+    assert history.theta[:, 0] == pytest.approx(13 / 3 * -np.expm1(-1e-9 * history.step))
+
+
+def test_a_remedy_is_options_for_another_fit():
+    x, y, options = [1, 2, 3], [2, 4, 7], {"alpha": 9}
+    result = linreg_gui.fit(x, y, **options)
+    assert result.to_dict()["runs"][0]["remedy"] == vars(result.remedy)
+    mended = linreg_gui.fit(x, y, **options | result.remedy.settings)
+    assert (mended.status, mended.remedy) == ("converged", None)

@@ -15,6 +15,9 @@ from linreg_gui.core.settings import Model, Run
 from linreg_gui.files.overrides import COMPARE, NAMES, Overrides
 from linreg_gui.files.tables import ReadOptions, limits
 
+AUTOMATIC = "auto"
+"""As a run option's value, it undoes what a saved experiment has set."""
+
 _GROUPS = {
     "the model": Model.declared(),
     "the runs": {**Run.declared(), "compare": COMPARE},
@@ -41,11 +44,11 @@ class Parser(argparse.ArgumentParser):
                 group.add_argument(flag, dest=name, **details)
             if "alpha" in declared:
                 group.add_argument(
-                    "--branch",
+                    flag_of("branches"),
                     dest="branches",
                     action="append",
                     nargs=2,
-                    type=_number,
+                    type=number_or_text,
                     metavar=("STEP", "ALPHA"),
                     help="change the rate from this step onwards; may be repeated",
                 )
@@ -55,7 +58,13 @@ class Parser(argparse.ArgumentParser):
 
     def read(self, arguments: Sequence[str]) -> tuple[dict[str, Any], Overrides]:
         """Return every argument that was given, and the settings among them."""
-        given = vars(self.parse_args(arguments))
+        rest, branches = _gather_branches(arguments)
+        given = vars(self.parse_args(rest))
+        if branches:
+            given["branches"] = given.get("branches", []) + branches
+        for name, declaration in Run.declared().items():
+            if declaration.default is None and given.get(name) in (AUTOMATIC, [AUTOMATIC]):
+                given[name] = None
         return given, Overrides({name: value for name, value in given.items() if name in NAMES})
 
 
@@ -64,7 +73,27 @@ def source_of(file: str) -> Path | bytes:
 
 
 def flag_of(name: str) -> str:
-    return "--" + name.replace("_", "-")
+    return "--branch" if name == "branches" else "--" + name.replace("_", "-")
+
+
+def _gather_branches(arguments: Sequence[str]) -> tuple[list[str], list[list[Any]]]:
+    """argparse takes quadratic time over options, so show it only the first of a row of --branch.
+
+    Return what is left for it, and every branch in order.
+    """
+    rest: list[str] = []
+    branches, index, previous_end = [], 0, None
+    while index < len(arguments):
+        flag, *values = arguments[index : index + 3]
+        pair = [number_or_text(value) for value in values] if flag == flag_of("branches") else []
+        if len(pair) == 2 and not any(isinstance(value, str) for value in pair):
+            branches.append(pair)
+            rest += [] if index == previous_end else [flag, *values]
+            index = previous_end = index + 3
+        else:
+            rest.append(flag)
+            index += 1
+    return rest, branches
 
 
 def _option(name: str, declaration: Setting) -> tuple[str, dict[str, Any]]:
@@ -75,7 +104,7 @@ def _option(name: str, declaration: Setting) -> tuple[str, dict[str, Any]]:
         return flag_of(name), {"action": argparse.BooleanOptionalAction, "help": help}
     details: dict[str, Any] = {"metavar": _PLACEHOLDERS[declaration.kind]}
     if declaration.kind is not str:
-        details["type"] = _number
+        details["type"] = number_or_text
     if declaration.many or name == "alpha":
         details |= {"nargs": "+", "action": "extend"}
     if name == "alpha":
@@ -90,7 +119,7 @@ def _option(name: str, declaration: Setting) -> tuple[str, dict[str, Any]]:
     return flag_of(name), details | {"help": help}
 
 
-def _number(text: str) -> int | float | str:
+def number_or_text(text: str) -> int | float | str:
     """What is no number stays text, for the setting to refuse in its own words."""
     for kind in (int, float):
         with suppress(ValueError):

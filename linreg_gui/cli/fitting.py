@@ -3,10 +3,12 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from linreg_gui.cli.arguments import Parser, flag_of, source_of
+from linreg_gui.cli.arguments import Parser, flag_of, number_or_text, source_of
+from linreg_gui.cli.remedy_options import remedy_sentence
 from linreg_gui.cli.terminal import NO_FIT, emit, say
 from linreg_gui.core.comparisons import labels
 from linreg_gui.core.errors import InputError
@@ -15,10 +17,20 @@ from linreg_gui.core.view import Scene
 from linreg_gui.files.atomic import check_unprotected, write_text
 from linreg_gui.files.experiment_file import SUFFIX, is_experiment, save_scene
 from linreg_gui.files.formats import FORMATS
+from linreg_gui.files.overrides import Overrides
 from linreg_gui.files.report import Outcome, carry_out
 from linreg_gui.files.tables import read_table
+from linreg_gui.files.thinned_history import EVERY, check_history_size
 
 _FIGURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif")
+_FORMAT_OF_SUFFIX = {".json": "json", ".csv": "csv", ".tex": "latex", ".py": "python"}
+_OTHER_SUFFIXES = """
+    .xlsx .xlsm .xlsb .xls .ods .numbers .tsv .tab .parquet .feather .arrow .npy .npz .mat .dta .sav
+    .rds .arff .h5 .pkl .db .sqlite .jsonl .xml .yaml .yml .toml .ipynb .html .htm .docx .doc .odt
+    .rtf .pptx .jpg .jpeg .zip .gz .bz2 .xz .zst .7z .tar
+"""
+_FORMAT_SUFFIXES = {*_FORMAT_OF_SUFFIX, *_FIGURE_SUFFIXES, SUFFIX, *_OTHER_SUFFIXES.split()}
+"""Each names one format. Any other, such as .txt or .log, may hold any text."""
 _OUTPUTS = {
     "output": "write the report here instead",
     "history": "write every step of every run, as CSV",
@@ -31,22 +43,42 @@ def fit(arguments: Sequence[str]) -> int:
     given, overrides = _parser().read(arguments)
     inputs = _inputs(given)
     _check_outputs(given, inputs)
-    scene = overrides.open(source_of(given["file"]))
+    every = EVERY.accept("--history-every", given.get("history_every", 1))
+    opened = overrides.read(source_of(given["file"]))
+    scene = overrides.apply(opened)
     other = given.get("predict_table")
-    other = other and read_table(other, overrides.reading).table
-    outcome = replace(carry_out(scene.experiment, overrides.predict), other=other)
+    other = other and read_table(other, overrides.reading, like=scene.experiment.table).table
+    idle = overrides.idle(scene.experiment)
+    if "history" in given or _format(given) == "history":
+        check = partial(check_history_size, every=every, remedy="give --history-every {}")
+        outcome = carry_out(scene.experiment, overrides.predict, check)
+    else:
+        idle += ["history_every"] * ("history_every" in given)
+        outcome = carry_out(scene.experiment, overrides.predict)
+    outcome = replace(outcome, other=other, every=every)
 
     for notice in outcome.report["notices"]:
         say(notice)
-    if idle := overrides.idle(scene.experiment):
+    if other:
+        for notice in other.notices:
+            say(f"In “{other.name}”: {notice}")
+    if idle:
         say(f"Ignored, having no effect with these settings: {listed([*map(flag_of, idle)])}.")
-    runs = outcome.report["runs"]
-    for index, label in enumerate(labels([plan for plan, _ in outcome.runs])):
-        say((f"Run {index + 1} ({label}): " if len(runs) > 1 else "") + runs[index]["verdict"])
+    _say_verdicts(outcome, scene, opened, overrides)
 
     _write_report(given, outcome, inputs)
     _write_files(given, scene, outcome, inputs)
+    runs = outcome.report["runs"]
     return 0 if not runs or any(map(_succeeded, runs)) else NO_FIT
+
+
+def _say_verdicts(outcome: Outcome, scene: Scene, opened: Scene, overrides: Overrides) -> None:
+    model, runs = scene.experiment.model, scene.experiment.runs
+    for index, label in enumerate(labels([plan for plan, _ in outcome.runs])):
+        verdict = outcome.verdicts[index]
+        say((f"Run {index + 1} ({label}): " if len(runs) > 1 else "") + verdict.sentence)
+        if verdict.remedy:
+            say(remedy_sentence(verdict.remedy, model, runs[index], opened, overrides))
 
 
 def _parser() -> Parser:
@@ -62,9 +94,11 @@ def _parser() -> Parser:
     add = parser.add_argument_group("results").add_argument
     add("--predict", nargs="+", metavar="V", help="one row of the features, in the data's units")
     add("--predict-table", type=Path, metavar="FILE", help="write predictions for this table")
-    add("--format", choices=FORMATS, metavar="NAME", help=f"{', '.join(FORMATS)} (default: text)")
+    formats = f"{', '.join(FORMATS)} (default: as the name of --output says, or text)"
+    add("--format", choices=FORMATS, metavar="NAME", help=formats)
     for name, help in _OUTPUTS.items():
         add(flag_of(name), type=Path, metavar="FILE", help=help)
+    add("--history-every", type=number_or_text, metavar="N", help=EVERY.help)
     return parser
 
 
@@ -82,6 +116,13 @@ def _check_outputs(given: Mapping[str, Any], inputs: Sequence[Path]) -> None:
             raise InputError(f"--{name} needs a name that ends in {' or '.join(suffixes)}.")
     for name, path in paths.items():
         check_unprotected(path, _protected(name, inputs))
+    for name, format in (("output", FORMATS[_format(given)]), ("history", FORMATS["history"])):
+        suffix = paths[name].suffix.lower() if name in paths else ""
+        if suffix in _FORMAT_SUFFIXES and suffix != format.suffix:
+            raise InputError(
+                f"“{paths[name]}” would not be a {suffix} file; "
+                f"give --{name} a name that ends in {format.suffix}."
+            )
     if len({os.path.normcase(os.path.realpath(path)) for path in paths.values()}) < len(paths):
         raise InputError("Two results would go to the same file; give each its own name.")
     if "predict_table" in given and not FORMATS[_format(given)].takes_table:
@@ -94,7 +135,8 @@ def _protected(output: str, inputs: Sequence[Path]) -> list[Path]:
 
 
 def _format(given: Mapping[str, Any]) -> str:
-    return str(given.get("format", "predictions" if "predict_table" in given else "text"))
+    named = _FORMAT_OF_SUFFIX.get(given.get("output", Path()).suffix.lower(), "text")
+    return str(given.get("format", "predictions" if "predict_table" in given else named))
 
 
 def _write_report(given: Mapping[str, Any], outcome: Outcome, inputs: Sequence[Path]) -> None:

@@ -17,6 +17,12 @@ def number(value: float | None, digits: int = 4) -> str:
     return f"{mantissa}e{int(exponent)}" if exponent else mantissa
 
 
+def exactly(value: float) -> str:
+    """Write the fewest digits that read back as the very same number."""
+    mantissa, _, exponent = repr(float(value) + 0.0).partition("e")
+    return f"{mantissa}e{int(exponent)}" if exponent else mantissa.removesuffix(".0")
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

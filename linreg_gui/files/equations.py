@@ -2,48 +2,81 @@
 
 from collections.abc import Iterator
 
+from linreg_gui.core.dataset import Dataset
 from linreg_gui.core.features import Term
-from linreg_gui.core.notation import equation, number
+from linreg_gui.core.notation import equation, exactly, number
 from linreg_gui.core.problem import Fit, Problem
-from linreg_gui.files.inert import latex, printable
+from linreg_gui.core.table import Column
+from linreg_gui.files.coding import coding, spelling
+from linreg_gui.files.digits import digits_needed
+from linreg_gui.files.inert import printable
+from linreg_gui.files.latex import can_typeset, typeset
 from linreg_gui.files.report import Outcome
 
-DIGITS = 7
+
+def term_labels(dataset: Dataset) -> list[str]:
+    """The terms' names for people, with a power about an origin written (year − 2007)^2."""
+
+    def label(term: Term) -> str:
+        if not term.origin:
+            return term.name
+        sign = "−" if term.origin > 0 else "+"
+        base = f"({dataset.features[term.source].name} {sign} {exactly(abs(term.origin))})"
+        return base if term.power == 1 else f"{base}^{term.power}"
+
+    return [label(term) for term in dataset.terms]
 
 
 def equation_text(problem: Problem, fit: Fit) -> str:
     dataset = problem.dataset
-    names = [term.name if term.level is None else f"[{term.name}]" for term in dataset.terms]
+    labelled = zip(dataset.terms, term_labels(dataset), strict=True)
+    names = [label if term.level is None else f"[{label}]" for term, label in labelled]
     terms = list(zip(names, fit.coefficients.tolist(), strict=True))
     intercept = fit.intercept if problem.model.intercept else None
-    return printable(equation(dataset.target.name, intercept, terms, DIGITS))
-
-
-def equation_latex(problem: Problem, fit: Fit) -> str:
-    """For maths mode, with amsmath."""
-    dataset = problem.dataset
-
-    def factor(term: Term) -> str:
-        if term.level is not None:
-            return f"[{latex(term.name)}]"
-        name = latex(dataset.features[term.source].name)
-        return name if term.power == 1 else f"{name}^{{{term.power}}}"
-
-    parts = [_signed(fit.intercept)] if problem.model.intercept else []
-    for term, coefficient in zip(dataset.terms, fit.coefficients.tolist(), strict=True):
-        parts.append(rf"{_signed(coefficient)} \cdot {factor(term)}")
-    return f"{latex(dataset.target.name)} = {' '.join(parts).removeprefix('+ ')}"
+    return printable(equation(dataset.target.name, intercept, terms, digits_needed(problem, fit)))
 
 
 def render_equation(outcome: Outcome) -> Iterator[str]:
-    yield equation_text(outcome.problem, outcome.require_fit()) + "\n"
+    """The bare equation, then a line for each date and each category."""
+    lines = [equation_text(outcome.problem, outcome.require_fit())]
+    yield "".join(printable(line) + "\n" for line in lines + coding(outcome.problem.dataset))
 
 
 def render_latex(outcome: Outcome) -> Iterator[str]:
-    yield equation_latex(outcome.problem, outcome.require_fit()) + "\n"
+    """For maths mode, with amsmath. A name that pdfLaTeX has no letters for gets a stand-in."""
+    problem, dataset, fit = outcome.problem, outcome.problem.dataset, outcome.require_fit()
+    stand_ins: dict[str, str] = {}
+
+    def spell(column: Column, level: int | None = None) -> str:
+        if can_typeset(text := spelling(column, level)):
+            return text
+        return stand_ins.setdefault(text, f"name {len(stand_ins) + 1}")
+
+    def factor(term: Term) -> str:
+        column = dataset.features[term.source]
+        if term.level is not None:
+            return f"[{typeset(f'{spell(column)}={spell(column, term.level)}')}]"
+        base = typeset(spell(column))
+        if term.origin:
+            base = f"({base} {_signed(-term.origin, exactly(abs(term.origin)))})"
+        return base if term.power == 1 else f"{base}^{{{term.power}}}"
+
+    def rounded(value: float) -> str:
+        return _signed(value, number(abs(value), digits))
+
+    digits, target = digits_needed(problem, fit), typeset(spell(dataset.target))
+    parts = [rounded(fit.intercept)] if problem.model.intercept else []
+    for term, coefficient in zip(dataset.terms, fit.coefficients.tolist(), strict=True):
+        parts.append(rf"{rounded(coefficient)} \cdot {factor(term)}")
+    notes = [rf"\quad {typeset(sentence)}" for sentence in coding(dataset, spell)]
+    comments = [f"% {stand_in} is {printable(text)}" for text, stand_in in stand_ins.items()]
+    # A comment on the last line would swallow a closing $.
+    ending = notes or [r"\relax"] * bool(comments)
+    lines = [f"{target} = {' '.join(parts).removeprefix('+ ')}", *comments, *ending]
+    yield "".join(line + "\n" for line in lines)
 
 
-def _signed(value: float) -> str:
-    mantissa, _, exponent = number(abs(value), DIGITS).partition("e")
+def _signed(value: float, magnitude: str) -> str:
+    mantissa, _, exponent = magnitude.partition("e")
     power = rf" \times 10^{{{exponent}}}" if exponent else ""
     return f"{'-' if value < 0 else '+'} {mantissa}{power}"

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from linreg_gui.files.equations import render_equation, render_latex
+from linreg_gui.files.formula import render_formula
 from linreg_gui.files.report import Outcome, render_json
 from linreg_gui.files.report_text import render_text
 from linreg_gui.files.script import render_script
@@ -29,6 +30,7 @@ FORMATS = {
     "text": Format("Parameters", "Text", ".txt", render_text),
     "equation": Format("Equation", "Text", ".txt", render_equation),
     "latex": Format("Equation", "LaTeX", ".tex", render_latex),
+    "formula": Format("Equation", "Spreadsheet formula", ".txt", render_formula),
     "python": Format("Script", "Python", ".py", render_script, needs_run=True),
     "history": Format("History", "CSV", ".csv", render_history, needs_run=True, needs_fit=False),
     "predictions": Format("Predictions", "CSV", ".csv", render_predictions, takes_table=True),

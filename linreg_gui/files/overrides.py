@@ -69,11 +69,19 @@ class Overrides:
         predict = options.get("predict")
         self.predict = None if predict is None else _several(predict)
 
-    def open(self, source: Path | bytes) -> Scene:
-        """Read a table or an experiment, and apply the options."""
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What was given for the model and the runs; several rates stay a list."""
+        given = self._model | self._run
+        if self._rates:
+            given["alpha"] = self._rates if len(self._rates) > 1 else self._rates[0]
+        return given | ({"compare": self._compare} if self._compare else {})
+
+    def read(self, source: Path | bytes) -> Scene:
+        """Read a table or an experiment, with no option applied but those for reading."""
         if isinstance(source, Path) and is_experiment(source):
-            return self.apply(load_scene(source))
-        return self.apply(Scene(Experiment(read_table(source, self.reading).table)))
+            return load_scene(source)
+        return Scene(Experiment(read_table(source, self.reading).table))
 
     def apply(self, scene: Scene) -> Scene:
         experiment = replace(scene.experiment.with_model(**self._model), **self._own)

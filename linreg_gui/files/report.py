@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
@@ -16,7 +16,8 @@ from linreg_gui.core.problem import Fit, Problem, pose
 from linreg_gui.core.settings import Model
 from linreg_gui.core.snapshot import Snapshot
 from linreg_gui.core.table import Table
-from linreg_gui.core.verdict import judge
+from linreg_gui.core.verdict import Verdict, judge
+from linreg_gui.files.coding import baselines, coding
 from linreg_gui.files.inert import printable
 from linreg_gui.files.predictions import predict_row
 
@@ -43,10 +44,16 @@ class Outcome:
     other: Table | None = None
     """The table to predict for, if it is not the fitted one."""
     progress: Progress = unwatched
+    every: int = 1
+    """The history keeps one step in this many."""
+
+    @cached_property
+    def verdicts(self) -> list[Verdict]:
+        return [judge(plan, at) for plan, at in self.runs]
 
     @cached_property
     def report(self) -> dict[str, Any]:
-        return build_report(self.problem, self.runs, predict=self.predict, notation=self.notation)
+        return _report(self)
 
     @property
     def best(self) -> int:
@@ -65,31 +72,33 @@ class Outcome:
         return bool(self.runs) and not any(at.fit for _, at in self.runs)
 
 
-def carry_out(experiment: Experiment, predict: Sequence[object] | None = None) -> Outcome:
-    """Take every run to its last step."""
+def carry_out(
+    experiment: Experiment,
+    predict: Sequence[object] | None = None,
+    check_steps: Callable[[Problem, Sequence[int]], None] = lambda *_: None,
+) -> Outcome:
+    """Take every run to its last step. `check_steps` sees those steps as soon as they are known."""
     problem = pose(experiment.table, experiment.model)
     if predict is not None:
         # A bad row is refused now, not after a long run.
         predict_row(problem.dataset, problem.exact, predict)
     descents = [Descent(problem, run) for run in experiment.runs]
+    if all(run.stopping_rule == "steps" for run in experiment.runs):
+        check_steps(problem, [descent.plan.last_step for descent in descents])
     runs = [(descent.plan, descent.finish()) for descent in descents]
+    check_steps(problem, [at.step for _, at in runs])
     return Outcome(problem, runs, predict, experiment.notation)
 
 
-def build_report(
-    problem: Problem,
-    runs: Sequence[tuple[Plan, Snapshot]],
-    *,
-    predict: Sequence[object] | None = None,
-    notation: str = "theta",
-) -> dict[str, Any]:
+def _report(outcome: Outcome) -> dict[str, Any]:
     """The report that docs/formats.md describes. With no runs it holds the exact solution."""
+    problem, runs, predict = outcome.problem, outcome.runs, outcome.predict
     dataset, model = problem.dataset, problem.model
     columns = {"target": dataset.target.name, "features": [c.name for c in dataset.features]}
     report = {
         "format_version": FORMAT_VERSION,
         "holds": _holds([at for _, at in runs]),
-        "runs": [_run(plan, at, predict) for plan, at in runs],
+        "runs": [_run(*run, v, predict) for run, v in zip(runs, outcome.verdicts, strict=True)],
         "exact": {
             **_line(problem, problem.exact, predict),
             "theta": problem.optimum.tolist(),
@@ -104,7 +113,9 @@ def build_report(
         },
         "settings": model.in_effect() | columns,
         "convention": convention(model),
-        "symbols": problem.symbols(notation),
+        "coding": coding(dataset),
+        "baselines": {c.name: c.levels[level] for c, level in baselines(dataset).items()},
+        "symbols": problem.symbols(outcome.notation),
         "stability_limit": problem.stability_limit,
         "condition_number": problem.condition_number,
         "notices": problem.notices,
@@ -140,8 +151,10 @@ def _holds(snapshots: Sequence[Snapshot]) -> str:
     return "final step" if all(at.ending for at in snapshots) else "cursor's step"
 
 
-def _run(plan: Plan, at: Snapshot, predict: Sequence[object] | None) -> dict[str, Any]:
-    verdict = judge(plan, at)
+def _run(
+    plan: Plan, at: Snapshot, verdict: Verdict, predict: Sequence[object] | None
+) -> dict[str, Any]:
+    remedy = verdict.remedy
     return {
         "alpha": plan.alpha,
         "status": at.status,
@@ -153,6 +166,7 @@ def _run(plan: Plan, at: Snapshot, predict: Sequence[object] | None) -> dict[str
         "ending": at.ending,
         "verdict": verdict.sentence,
         "verdict_kind": verdict.kind,
+        "remedy": remedy and {"label": remedy.label, "settings": {**remedy.model, **remedy.run}},
         "settings": plan.run.in_effect()
         | {"start": plan.start.tolist(), "branches": plan.run.branches},
     }

@@ -2,17 +2,25 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from linreg_gui.core.notation import counted, listed, number
-from linreg_gui.files.equations import DIGITS, equation_text
+from linreg_gui.core.problem import Fit
+from linreg_gui.files.digits import DIGITS, digits_needed
+from linreg_gui.files.equations import equation_text, term_labels
 from linreg_gui.files.inert import printable
 from linreg_gui.files.report import Outcome
 
 _MOST_COLUMNS = 6
 _METRICS = {"rss": "RSS", "rmse": "RMSE", "r2": "R²"}
 
-_Row = tuple[str, list[Any]]
+_Row = tuple[str, list[str]]
+
+
+class _Column(NamedTuple):
+    title: str
+    entry: dict[str, Any]
+    fit: Fit | None
 
 
 def render_text(outcome: Outcome) -> Iterator[str]:
@@ -27,22 +35,23 @@ def render_text(outcome: Outcome) -> Iterator[str]:
         report["convention"],
         f"Stability limit {number(report['stability_limit'])}, condition number {condition}",
     ]
-    columns = [(f"Run {index}", run) for index, run in enumerate(runs, 1)]
-    columns.append(("Exact", report["exact"]))
+    titles = [*(f"Run {index + 1}" for index in range(len(runs))), "Exact"]
+    fits = [*(at.fit for _, at in outcome.runs), outcome.problem.exact]
+    columns = list(map(_Column, titles, [*runs, report["exact"]], fits))
     for first in range(0, len(columns), _MOST_COLUMNS):
-        lines += ["", *_table(outcome, dict(columns[first : first + _MOST_COLUMNS]))]
+        lines += ["", *_table(outcome, columns[first : first + _MOST_COLUMNS])]
     title, fit = "Exact", outcome.problem.exact
     if runs and not outcome.diverged:
         title, fit = f"Run {outcome.best + 1}", outcome.require_fit()
-    lines += ["", f"{title}: {equation_text(outcome.problem, fit)}"]
+    lines += ["", f"{title}: {equation_text(outcome.problem, fit)}", *report["coding"]]
     yield "".join(printable(line) + "\n" for line in lines)
 
 
-def _table(outcome: Outcome, columns: dict[str, dict[str, Any]]) -> Iterator[str]:
-    rows: list[list[str]] = [["", *columns]]
-    for section in _sections(outcome, list(columns.values())):
-        shown = [row for row in section if any(value is not None for value in row[1])]
-        rows += [[printable(label), *map(_shown, values)] for label, values in shown]
+def _table(outcome: Outcome, columns: Sequence[_Column]) -> Iterator[str]:
+    rows: list[list[str]] = [["", *(column.title for column in columns)]]
+    for section in _sections(outcome, columns):
+        shown = [[printable(label), *cells] for label, cells in section if any(cells)]
+        rows += shown
         rows += [[""] * len(rows[0])] * bool(shown)
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     for label, *cells in rows[:-1]:
@@ -50,14 +59,19 @@ def _table(outcome: Outcome, columns: dict[str, dict[str, Any]]) -> Iterator[str
         yield (label + " " * (widths[0] - _width(label)) + "".join(right)).rstrip()
 
 
-def _sections(outcome: Outcome, columns: Sequence[dict[str, Any]]) -> list[list[_Row]]:
-    def row(label: str, *path: str | int) -> _Row:
-        values: list[Any] = list(columns)
+def _sections(outcome: Outcome, columns: Sequence[_Column]) -> list[list[_Row]]:
+    problem, symbols = outcome.problem, outcome.report["symbols"]
+    needed = [digits_needed(problem, column.fit) if column.fit else DIGITS for column in columns]
+
+    def row(label: str, *path: str | int, in_full: bool = False) -> _Row:
+        values: list[Any] = [column.entry for column in columns]
         for key in path:
             values = [v.get(key) if isinstance(v, dict) else v and v[key] for v in values]
-        return label, values
+        return label, list(map(_shown, values, needed if in_full else [DIGITS] * len(values)))
 
-    problem = outcome.problem
+    terms = zip(term_labels(problem.dataset), problem.dataset.term_names, strict=True)
+    # Unscaled, θ is the coefficients over again.
+    raw = problem.model.scale == "none"
     return [
         [
             row("Method", "settings", "method"),
@@ -68,22 +82,22 @@ def _sections(outcome: Outcome, columns: Sequence[dict[str, Any]]) -> list[list[
             row("Status", "status"),
         ],
         [
-            *([row("Intercept", "intercept")] if problem.model.intercept else []),
-            *(row(name, "coefficients", name) for name in problem.dataset.term_names),
+            *([row("Intercept", "intercept", in_full=True)] if problem.model.intercept else []),
+            *(row(label, "coefficients", name, in_full=True) for label, name in terms),
         ],
-        [row("Prediction", "prediction")],
+        [row("Prediction", "prediction", in_full=True)],
         [
             row("Cost J", "cost"),
             *(row(label, "metrics", key) for key, label in _METRICS.items()),
             *(row(f"Hold-out {label}", "holdout_metrics", key) for key, label in _METRICS.items()),
         ],
-        [row(symbol, "theta", index) for index, symbol in enumerate(outcome.report["symbols"])],
+        [row(symbol, "theta", index, in_full=raw) for index, symbol in enumerate(symbols)],
     ]
 
 
-def _shown(value: Any) -> str:
+def _shown(value: Any, digits: int) -> str:
     if isinstance(value, float):
-        return number(value, DIGITS)
+        return number(value, digits)
     return f"{value:,}" if isinstance(value, int) else value or ""
 
 

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from linreg_gui.core.table import Column
 from linreg_gui.files import inert
-from linreg_gui.files.history import history_blocks
+from linreg_gui.files.coding import EPOCH, baselines, dates
 from linreg_gui.files.predictions import coded_columns, matching_columns, namesake
 from linreg_gui.files.report import EXACT, Outcome
+from linreg_gui.files.thinned_history import check_history_size, thinned_blocks
 
 _BLOCK_CELLS = 100_000
 _SECONDS_A_DAY = 86_400
@@ -26,10 +27,12 @@ def render_parameters(outcome: Outcome) -> Iterator[str]:
     after = ["cost", *metrics]
     after += [f"holdout_{name}" for name in metrics] if outcome.problem.holdout else []
     after += ["convention"] if outcome.predict is None else ["prediction", "convention"]
+    after += ["coding"] * bool(report["coding"])
     yield _line([*before, *_apart(names, before + after), *after])
     for entry in [*report["runs"], report["exact"] | {"holds": EXACT}]:
         held = {f"holdout_{key}": value for key, value in (entry["holdout_metrics"] or {}).items()}
         fields = report | entry.get("settings", {}) | entry | (entry["metrics"] or {}) | held
+        fields["coding"] = " ".join(report["coding"])
         coefficients = map((entry["coefficients"] or {}).get, names)
         yield _line([*map(fields.get, before), *coefficients, *map(fields.get, after)])
 
@@ -37,19 +40,27 @@ def render_parameters(outcome: Outcome) -> Iterator[str]:
 def render_history(outcome: Outcome) -> Iterator[str]:
     """A row for each step of each run. A diverged run has its θ and cost, but no line."""
     problem, several = outcome.problem, len(outcome.runs) > 1
+    check_history_size(problem, [at.step for _, at in outcome.runs], outcome.every)
     before = [*["run"] * several, "step", "alpha", "cost", "intercept"]
     thetas = [f"theta{j + (not problem.model.intercept)}" for j in range(problem.size)]
-    yield _line([*before, *_apart(problem.dataset.term_names, before + thetas), *thetas])
+    # Where a date or a category adds nothing. As columns of zeros, they keep the table numeric.
+    zeros = [f"{column.name}={EPOCH} (day 0)" for column in dates(problem.dataset)]
+    zeros += [f"{c.name}={c.levels[i]} (baseline)" for c, i in baselines(problem.dataset).items()]
+    names = _apart([*problem.dataset.term_names, *zeros], before + thetas)
+    terms = len(problem.dataset.terms)
+    yield _line([*before, *names[:terms], *thetas, *names[terms:]])
     done, total = 0, sum(at.step + 1 for _, at in outcome.runs)
     for number, (plan, at) in enumerate(outcome.runs, 1):
-        for block in history_blocks(plan, at.step):
-            outcome.progress(done / total)
-            done += len(block.step)
+        for block in thinned_blocks(plan, at.step, outcome.every):
+            outcome.progress(min(1, done / total))
+            done += len(block.step) * outcome.every
             line = np.column_stack([block.intercept, block.coefficients])
             if at.fit is None:
                 line[:] = np.nan
             run = [np.full(len(line), number)] * several
-            yield _rows([*run, block.step, block.alpha, block.cost, *line.T, *block.theta.T])
+            cells = [*run, block.step, block.alpha, block.cost, *line.T, *block.theta.T]
+            if len(line):
+                yield _rows(cells + [np.zeros(len(line))] * len(zeros))
 
 
 def render_predictions(outcome: Outcome) -> Iterator[str]:
@@ -97,7 +108,15 @@ def _as_read(column: Column) -> NDArray[Any]:
 
 def _apart(names: Iterable[str], taken: Sequence[str]) -> list[str]:
     """The user's column may be called cost or step, and a header needs distinct names."""
-    return [f"{name} (data)" if name in taken else name for name in names]
+    written = [inert.cell(name) for name in names]
+    used, headers = set(taken), []
+    for name in written:
+        header = name
+        while header in used or (header != name and header in written):
+            header += " (data)"
+        used.add(header)
+        headers.append(header)
+    return headers
 
 
 def _line(cells: Sequence[object]) -> str:

@@ -95,6 +95,16 @@ def test_the_exit_status_says_whether_a_run_did_what_was_asked(command, options,
         ("t.csv --output a --history a", "same file"),
         ("t.csv --save a.csv", ".linreg"),
         ("t.csv --figure a.jpg", ".png"),
+        ("t.csv --format csv --output a.XLSX", "ends in .csv"),
+        ("t.csv --format json --output a.csv", "ends in .json"),
+        ("t.csv --output a.pdf", "ends in .txt"),
+        ("t.csv --history a.json", "ends in .csv"),
+        ("t.csv --history a.csv --history-every 0", "at least 1"),
+        ("t.csv --history a.csv --method adam --steps 1e8", "--history-every 50,"),
+        ("t.csv --history a.csv --output b --alpha 1e-12", "--history-every 5,"),
+        ("t.csv --format history --alpha 1e-12 1e-13 --history-every 2", "--history-every 10,"),
+        ("t.csv --branch 1 .1 --branch 2", "--branch"),
+        ("t.csv --branch 1 .1 --branch 2 fast", "alpha"),
     ],
 )
 def test_bad_input_gets_one_sentence_and_writes_nothing(command, table, line, word):
@@ -140,6 +150,28 @@ def test_history_and_predictions_are_written_as_csv(command):
     )
     history = np.loadtxt("h.csv", delimiter=",", skiprows=1, encoding="utf-8")
     assert history[:, :2].tolist() == [[run, step] for run in (1, 2) for step in range(41)]
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("a.json", "{"), ("a.csv", "holds,"), ("a.tex", "\\text"), ("a.log", "y from")],
+)
+def test_the_name_of_the_output_chooses_its_format(command, name, start):
+    assert command(f"t.csv --output {name}")[0] == 0
+    assert Path(name).read_text("utf-8").startswith(start)
+
+
+def test_a_thinned_history_has_every_kth_step_and_the_last(command):
+    line = "t.csv --alpha .001 --steps 2500 --format history"
+    header, *whole = command(line)[1].splitlines()
+    thinned = command(f"{line} --history-every 1000")[1].splitlines()
+    assert thinned == [header, *(whole[step] for step in (0, 1000, 2000, 2500))]
+
+
+def test_thousands_of_branches_reach_the_run_in_order(report):
+    many = " ".join(f"--branch {step} 0.01" for step in range(1, 3000))
+    (run,) = report(f"--alpha 0.1 {many} t.csv --branch 7 0.02 --steps 3")["runs"]
+    assert run["settings"]["branches"] == [[s, 0.02 if s == 7 else 0.01] for s in range(1, 3000)]
 
 
 def test_help_lists_every_option(capsys):
@@ -189,7 +221,7 @@ def test_output_to_dev_stdout_follows_what_the_shell_redirected(tmp_path):
 @pytest.mark.parametrize(("interrupt", "expected"), [(True, 130), (False, 141)])
 def test_ctrl_c_and_a_closed_pipe_end_quietly(interrupt, expected):
     with subprocess.Popen(
-        [*COMMAND, "fit", "t.csv", "--steps", "1e7", "--format", "history"],
+        [*COMMAND, "fit", "t.csv", "--steps", "2e6", "--format", "history"],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),

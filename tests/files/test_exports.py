@@ -12,7 +12,7 @@ from linreg_gui.core.experiment import Experiment
 from linreg_gui.core.settings import Model, Run
 from linreg_gui.files.formats import FORMATS
 from linreg_gui.files.predictions import predict_row
-from linreg_gui.files.report import Outcome, build_report, carry_out
+from linreg_gui.files.report import Outcome, carry_out
 from linreg_gui.files.tables import read_table, table_from_arrays
 
 # rent = 10 + 2·size + 5·[north] + 7·[south] + 1 a day from 2020-01-01
@@ -43,9 +43,11 @@ def rows_of(name, outcome):
 def test_the_report_says_what_it_holds():
     problem = carry_out(Experiment(LINE)).problem
     descent = Descent(problem, Run())
-    assert build_report(problem, [])["holds"] == "exact solution"
-    assert build_report(problem, [(descent.plan, descent.snapshot(3))])["holds"] == "cursor's step"
-    assert build_report(problem, [(descent.plan, descent.finish())])["holds"] == "final step"
+    assert Outcome(problem).report["holds"] == "exact solution"
+    assert (
+        Outcome(problem, [(descent.plan, descent.snapshot(3))]).report["holds"] == "cursor's step"
+    )
+    assert Outcome(problem, [(descent.plan, descent.finish())]).report["holds"] == "final step"
 
 
 def test_the_report_is_strict_json_and_holds_no_fit_for_a_diverged_run():
@@ -60,7 +62,7 @@ def test_the_report_is_strict_json_and_holds_no_fit_for_a_diverged_run():
     assert report["exact"]["prediction"] == pytest.approx(1.15 + 2 * 1.94)
     assert rows_of("csv", outcome)[0]["x"] == ""
     assert {row["intercept"] for row in rows_of("history", outcome)} == {""}
-    for name in ("equation", "latex", "predictions", "python"):
+    for name in ("equation", "latex", "formula", "predictions", "python"):
         with pytest.raises(InputError):
             text_of(name, outcome)
 
@@ -83,7 +85,7 @@ def test_a_long_history_streams_and_can_be_cancelled():
         if fraction > 1e-4:
             raise CancelledError
 
-    outcome = carry_out(Experiment(LINE, runs=(Run(alpha=1e-9, steps=10_000_000),)))
+    outcome = carry_out(Experiment(LINE, runs=(Run(alpha=1e-9, steps=2_000_000),)))
     with pytest.raises(CancelledError):
         text_of("history", replace(outcome, progress=cancel))
 

@@ -149,6 +149,29 @@ def test_it_predicts_for_another_table_and_protects_that_too(user, tmp_path, mon
     assert other.read_text().startswith("name,x")
 
 
+def test_a_name_with_another_formats_suffix_is_not_written(user, tmp_path):
+    user.choose("History")
+    user.save(tmp_path / "steps.xlsx")
+    assert [path.name for path in tmp_path.glob("steps*")] == ["steps.xlsx.csv"]
+
+
+def test_too_long_a_history_is_refused_until_it_is_thinned(user, qtbot):
+    user.workspace.edit(lambda experiment: experiment.with_run(1, steps=10_000_001))
+    page = user.choose("History")
+    qtbot.waitUntil(lambda: "keep one step in 5," in page.sentence.text())
+    assert not user.dialog.save_button.isEnabled()
+    page.every.selectAll()
+    qtbot.keyClicks(page.every, "4000000")
+    steps = [int(row["step"]) for row in csv.DictReader(user.copy().splitlines())]
+    assert steps == [0, 4_000_000, 8_000_000, 10_000_000 + 1]
+
+
+def test_the_formula_is_offered_beside_the_equation(user):
+    user.choose("Equation", format=2, moment=2)
+    formula, _, legend = user.copy().splitlines()
+    assert formula.startswith('=IF((A2<>""),1.1') and legend == "A2 holds “x”, as a number."
+
+
 def test_too_much_for_the_clipboard_is_refused(user, monkeypatch):
     monkeypatch.setattr(export_source, "CLIPBOARD_CHARACTERS", 100)
     user.choose("History")

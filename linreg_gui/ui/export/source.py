@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from linreg_gui.core.descent import Descent
@@ -12,6 +13,8 @@ from linreg_gui.core.snapshot import Snapshot
 from linreg_gui.core.table import Table
 from linreg_gui.files.formats import Format
 from linreg_gui.files.report import Outcome
+from linreg_gui.files.tables import ReadOptions, read_table
+from linreg_gui.files.thinned_history import check_history_size
 from linreg_gui.workspace.frame import Frame
 
 Moment = Literal["final", "cursor", "exact"]
@@ -25,6 +28,23 @@ _STATUSES = {
 }
 
 
+@dataclass(eq=False)
+class OtherTable:
+    """A file to predict for, read once by the conventions of the fitted table."""
+
+    path: Path
+    options: ReadOptions
+    like: Table
+    table: Table | None = None
+
+    def read(self, progress: Progress) -> Table:
+        if self.table is None:
+            self.table = read_table(
+                self.path, self.options, progress=progress, like=self.like
+            ).table
+        return self.table
+
+
 @dataclass(frozen=True)
 class Source:
     """Frozen, so that a job may read it while the window moves on. Equal ones export the same."""
@@ -32,7 +52,8 @@ class Source:
     format: Format
     problem: Problem
     notation: str
-    other: Table | None
+    other: OtherTable | None
+    every: int
     run: Run | None = None
     """None for the exact solution."""
     label: str = ""
@@ -40,8 +61,10 @@ class Source:
     """None until the run's final step is known."""
 
     @classmethod
-    def of(cls, frame: Frame, moment: Moment, format: Format, other: Table | None) -> "Source":
-        common = format, frame.problem, frame.experiment.notation, other
+    def of(
+        cls, frame: Frame, moment: Moment, format: Format, other: OtherTable | None, every: int
+    ) -> "Source":
+        common = format, frame.problem, frame.experiment.notation, other, every
         selected = frame.selected
         if moment == "exact" or selected is None:
             return cls(*common)
@@ -62,6 +85,11 @@ class Source:
                 f"The run with {self.label} diverged, so it has no fit to export; "
                 "lower α, or select another run."
             )
+        if self.at and self.format.subject == "History":
+            try:
+                check_history_size(self.problem, [self.at.step], self.every)
+            except InputError as error:
+                return str(error)
         return ""
 
     @property
@@ -78,7 +106,8 @@ class Source:
         if self.run is not None:
             descent = Descent(self.problem, self.run)
             runs = [(descent.plan, self.at or descent.finish(progress))]
-        outcome = Outcome(self.problem, runs, None, self.notation, self.other, progress)
+        other = self.other.read(progress) if self.other else None
+        outcome = Outcome(self.problem, runs, None, self.notation, other, progress, self.every)
         if self.format.needs_fit:
             outcome.require_fit()
         return self.format.render(outcome)

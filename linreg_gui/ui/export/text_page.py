@@ -6,17 +6,19 @@ from pathlib import Path
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import (
     QPlainTextEdit,
+    QSpinBox,
 )
 
 from linreg_gui.core.errors import InputError
-from linreg_gui.core.table import Table
 from linreg_gui.files.atomic import write_text
 from linreg_gui.files.formats import FORMATS
-from linreg_gui.files.tables import SUFFIXES, read_table
+from linreg_gui.files.tables import SUFFIXES
+from linreg_gui.files.thinned_history import EVERY
 from linreg_gui.ui.dialogs.paths import ask_what_to_open
 from linreg_gui.ui.export.page import Page
-from linreg_gui.ui.export.source import Source
+from linreg_gui.ui.export.source import OtherTable, Source
 from linreg_gui.ui.fields import Chooser
+from linreg_gui.ui.text import plain_label
 from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.jobs import Job
 from linreg_gui.workspace.workspace import Workspace
@@ -42,14 +44,23 @@ class TextPage(Page):
         self.form.addRow("For", self.table)
         self.form.setRowVisible(self.table, first.takes_table)
         self.table.activated.connect(self._choose_table)
-        self._other: tuple[Path, Table] | None = None
+        self.notices = plain_label(role="muted", wrap=True)
+        self.form.addRow(self.notices)
+        self.form.setRowVisible(self.notices, False)
+        self.every = QSpinBox(minimum=1, maximum=int(EVERY.high), prefix="One step in ")
+        self.every.setAccessibleName("Keep one step in")
+        self.every.setToolTip("The last step is always kept")
+        self.every.valueChanged.connect(self._chosen)
+        self.form.addRow(EVERY.label, self.every)
+        self.form.setRowVisible(self.every, subject == "History")
+        self._other: OtherTable | None = None
         self._offer_tables(False)
         self._shown: Source | None = None
         self._previewing: Job | None = None
 
     @property
     def protected(self) -> list[Path]:
-        return [*super().protected, *(self._other[:1] if self._other else ())]
+        return [*super().protected, *([self._other.path] if self._other else [])]
 
     def present(self, frame: Frame) -> None:
         if (source := self._source(frame)) == self._shown:
@@ -57,6 +68,7 @@ class TextPage(Page):
         self._shown = source
         self.can_copy = self.can_save = not source.refusal
         self.sentence.setText(source.refusal or source.sentence)
+        self._show_notices()
         if self._previewing:
             self._previewing.cancel()
         if source.refusal or source.pending:
@@ -83,10 +95,23 @@ class TextPage(Page):
         self.ask_where(*source.format[:3], write)
 
     def _source(self, frame: Frame) -> Source:
-        other = self._other[1] if self._other and self.table.chosen == "other" else None
-        return Source.of(frame, self.moment.chosen, FORMATS[self.format.chosen], other)
+        if self._other and self._other.like is not frame.experiment.table:
+            self._other = self._beside(frame, self._other.path)
+        other = self._other if self.table.chosen == "other" else None
+        format = FORMATS[self.format.chosen]
+        return Source.of(frame, self.moment.chosen, format, other, self.every.value())
+
+    def _beside(self, frame: Frame, path: Path) -> OtherTable:
+        options = replace(self.workspace.document.origin.options, sheet=None)
+        return OtherTable(path, options, frame.experiment.table)
+
+    def _show_notices(self) -> None:
+        other = self._shown.other if self._shown else None
+        self.notices.setText(" ".join(other.table.notices) if other and other.table else "")
+        self.form.setRowVisible(self.notices, bool(self.notices.text()))
 
     def _show(self, text: str) -> None:
+        self._show_notices()
         bar = self.preview.verticalScrollBar()
         place = bar.value()
         self.preview.setPlainText(text)
@@ -103,7 +128,7 @@ class TextPage(Page):
         self.announce("Copied to the clipboard.")
 
     def _offer_tables(self, other: bool) -> None:
-        read = {"other": self._other[0].name} if self._other else {}
+        read = {"other": self._other.path.name} if self._other else {}
         choices = {"own": "This table", **read, "ask": "Another table with the same columns…"}
         self.table.offer(choices, "other" if other else "own")
 
@@ -114,16 +139,11 @@ class TextPage(Page):
         self.changed.emit()
 
     def _read(self, path: Path) -> None:
-        options = replace(self.workspace.document.origin.options, sheet=None)
+        other = self._beside(self.workspace.frame, path)
 
-        def use(table: Table) -> None:
-            self._other = path, table
+        def use(_table: object) -> None:
+            self._other = other
             self._offer_tables(True)
             self.changed.emit()
 
-        self.workspace.jobs.start(
-            f"Reading {path.name}",
-            lambda progress: read_table(path, options, progress=progress).table,
-            use,
-            self.refuse,
-        )
+        self.workspace.jobs.start(f"Reading {path.name}", other.read, use, self.refuse)

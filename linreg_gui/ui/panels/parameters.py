@@ -1,12 +1,20 @@
 """The selected run's equation, beside the exact one, and a box to predict from."""
 
+from collections.abc import Sequence
+from textwrap import shorten
+from weakref import ref
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
+from linreg_gui.core.dataset import Dataset
 from linreg_gui.core.errors import InputError
 from linreg_gui.core.notation import equation, number
 from linreg_gui.core.problem import Fit, Problem
 from linreg_gui.core.typed import split_typed
+from linreg_gui.files.coding import coding
+from linreg_gui.files.digits import DIGITS, digits_needed
+from linreg_gui.files.equations import term_labels
 from linreg_gui.files.predictions import predict_row
 from linreg_gui.ui.fields import Field
 from linreg_gui.ui.layouts import column, row
@@ -29,6 +37,9 @@ class ParametersPanel(Panel):
         self._equation = plain_label(role="heading", wrap=True)
         self._equation.setObjectName("equation")
         self._equation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._coding = plain_label(role="muted", wrap=True)
+        self._coding.setObjectName("coding")
+        self._coded: ref[Dataset] | None = None
         self._grid = Grid("Parameters")
         self._inputs = Field()
         self._inputs.setObjectName("predict")
@@ -36,21 +47,23 @@ class ParametersPanel(Panel):
         self._inputs.textChanged.connect(self.redraw)
         self._prediction = plain_label(wrap=True)
         self._prediction.setObjectName("prediction")
-        for label in (self._equation, self._prediction):
+        for label in (self._equation, self._coding, self._prediction):
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         predict = row(plain_label("Predict at"), self._inputs, self._prediction)
         predict.setStretch(1, 1)
         predict.setStretch(2, 1)
-        self.setLayout(column(self._equation, self._grid, predict, spacing=3, margins=(8, 4)))
+        parts = self._equation, self._coding, self._grid, predict
+        self.setLayout(column(*parts, spacing=3, margins=(8, 4)))
 
     def draw(self, frame: Frame) -> None:
         problem, now = frame.problem, frame.selected.now if frame.selected else None
         fit = now.fit if now else None
         absence = "A diverged run has no fit." if now else "No run is selected."
         self._equation.setText(_short_equation(problem, fit) if fit else absence)
+        self._show_coding(problem.dataset)
 
         exact = _values(problem, problem.exact)
-        names = ["Intercept"] * problem.model.intercept + list(problem.dataset.term_names)
+        names = ["Intercept"] * problem.model.intercept + term_labels(problem.dataset)
         parameters = len(names)
         names += ["R²", "RMSE", "RSS"] + ["Hold-out R²", "Hold-out RMSE"] * bool(problem.holdout)
         columns = [names, _values(problem, fit) if fit else ["—"] * len(exact), exact]
@@ -70,8 +83,17 @@ class ParametersPanel(Panel):
         self._grid.fill(headings, rows)
         self._predict(problem, fit)
 
+    def _show_coding(self, dataset: Dataset) -> None:
+        # Finding a baseline reads every row, so it is not done for every frame.
+        if self._coded and self._coded() is dataset:
+            return
+        self._coded, sentences = ref(dataset), coding(dataset)
+        self._coding.setText(shorten(" ".join(sentences), _EQUATION_LENGTH, placeholder=" …"))
+        self._coding.setToolTip(as_markup("\n".join(sentences)))
+        self._coding.setVisible(bool(sentences))
+
     def _predict(self, problem: Problem, fit: Fit | None) -> None:
-        dataset, names = problem.dataset, [each.name for each in problem.dataset.features]
+        names = [each.name for each in problem.dataset.features]
         if (listed := ", ".join(names)) != self._inputs.placeholderText():
             self._inputs.setPlaceholderText(listed)
             self._inputs.setToolTip(as_markup(listed))
@@ -83,28 +105,34 @@ class ParametersPanel(Panel):
             answer = f"After a comma: {names[len(cells)]}"
         elif typed:
             try:
-                exact = number(predict_row(dataset, problem.exact, cells), 7)
-                own = number(predict_row(dataset, fit, cells), 7) if fit else "—"
+                exact = _prediction(problem, problem.exact, cells)
+                own = _prediction(problem, fit, cells) if fit else "—"
                 answer = f"{own}  (exact: {exact})"
             except InputError as error:
                 answer = str(error)
         self._prediction.setText(answer)
 
 
+def _prediction(problem: Problem, fit: Fit, cells: Sequence[str]) -> str:
+    return number(predict_row(problem.dataset, fit, cells), digits_needed(problem, fit))
+
+
 def _short_equation(problem: Problem, fit: Fit) -> str:
     """As many whole terms as there is room for."""
-    terms = list(zip(problem.dataset.term_names, fit.coefficients.tolist(), strict=True))
+    terms = list(zip(term_labels(problem.dataset), fit.coefficients.tolist(), strict=True))
     bias = fit.intercept if problem.model.intercept else None
+    digits = digits_needed(problem, fit, least=5, within=4e-4)
     for count in range(min(len(terms), _EQUATION_TERMS), -1, -1):
-        text = equation(problem.dataset.target.name, bias, terms[:count], 5)
+        text = equation(problem.dataset.target.name, bias, terms[:count], digits)
         if len(text) <= _EQUATION_LENGTH:
             break
     return text[:_EQUATION_LENGTH] + " + …" * (count < len(terms))
 
 
 def _values(problem: Problem, fit: Fit) -> list[str]:
-    values: list[float | None] = [fit.intercept] if problem.model.intercept else []
-    values += [*fit.coefficients.tolist(), fit.metrics.r2, fit.metrics.rmse, fit.metrics.rss]
+    line = [fit.intercept] * problem.model.intercept + fit.coefficients.tolist()
+    metrics = [fit.metrics.r2, fit.metrics.rmse, fit.metrics.rss]
     if fit.holdout_metrics:
-        values += [fit.holdout_metrics.r2, fit.holdout_metrics.rmse]
-    return [number(value, 7) for value in values]
+        metrics += [fit.holdout_metrics.r2, fit.holdout_metrics.rmse]
+    digits = digits_needed(problem, fit)
+    return [number(value, digits) for value in line] + [number(m, DIGITS) for m in metrics]
