@@ -11,7 +11,13 @@ from numpy.typing import NDArray
 from linreg_gui.core.table import Column
 from linreg_gui.files import inert
 from linreg_gui.files.coding import EPOCH, baselines, dates
-from linreg_gui.files.predictions import coded_columns, matching_columns, namesake
+from linreg_gui.files.predictions import (
+    coded_columns,
+    comparable_values,
+    matching_columns,
+    namesake,
+    why_no_prediction,
+)
 from linreg_gui.files.report import EXACT, Outcome
 from linreg_gui.files.thinned_history import check_history_size, thinned_blocks
 
@@ -74,13 +80,16 @@ def render_predictions(outcome: Outcome) -> Iterator[str]:
     if target and target.kind in ("number", "boolean") and not target.doubt:
         columns.append(target)
         with np.errstate(all="ignore"):
-            results["residual"] = target.values - predicted
+            results["residual"] = comparable_values(target, dataset.target) - predicted
     results["note"] = notes = np.full(table.rows, "", dtype=object)
     if outcome.other is None:
         notes[dataset.skipped] = "skipped"
         if dataset.holdout:
             notes[dataset.holdout.indices] = "held out"
-    notes[np.isnan(predicted)] = "a value is missing or unknown"
+    if (unanswered := ~np.isfinite(predicted)).any():
+        reasons = why_no_prediction(dataset, columns[: len(dataset.features)])[unanswered].tolist()
+        written = {why: inert.cell(why or "too large to compute") for why in set(reasons)}
+        notes[unanswered] = [written[why] for why in reasons]
 
     place = "row" if table.lines is None else "line"
     places = np.arange(1, table.rows + 1) if table.lines is None else np.asarray(table.lines)

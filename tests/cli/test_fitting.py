@@ -168,6 +168,15 @@ def test_a_thinned_history_has_every_kth_step_and_the_last(command):
     assert thinned == [header, *(whole[step] for step in (0, 1000, 2000, 2500))]
 
 
+def test_a_second_table_is_read_as_the_first_was_and_every_row_is_answered(command):
+    Path("a.csv").write_text("# Missing: -999\nw;y\n1.000,5 kg;1\n2.000,5 kg;2\n3.000,5 kg;3\n")
+    Path("b.csv").write_text("name;w\na;1.500\nb;22 lb\nc;-999\nd;2.000\nTotal;3.500\n")
+    rows = list(csv.DictReader(command("a.csv --predict-table b.csv")[1].splitlines()))
+    predicted = [row["predicted"] and round(float(row["predicted"]), 4) for row in rows]
+    assert predicted == [1.4995, "", "", 1.9995, 3.4995]
+    assert "22 lb" in rows[1]["note"] and "missing" in rows[2]["note"]
+
+
 def test_thousands_of_branches_reach_the_run_in_order(report):
     many = " ".join(f"--branch {step} 0.01" for step in range(1, 3000))
     (run,) = report(f"--alpha 0.1 {many} t.csv --branch 7 0.02 --steps 3")["runs"]

@@ -3,14 +3,12 @@
 import csv
 import io
 import re
-from dataclasses import replace
 from datetime import date, timedelta
 
 import numpy as np
 import pytest
 
 from linreg_gui.core.errors import InputError
-from linreg_gui.core.features import Term
 from linreg_gui.core.problem import pose
 from linreg_gui.core.settings import Model
 from linreg_gui.files.equations import term_labels
@@ -75,10 +73,13 @@ def test_an_ordinary_fit_keeps_seven_digits():
     assert text_of("equation", outcome) == "y = 1.142857 + 0.3333333 · x\n"
 
 
-def test_a_power_about_an_origin_is_written_with_its_sign_and_every_digit():
-    terms = Term("a", 0, origin=2007), Term("b", 0, 2, origin=-1234567.125)
-    dataset = replace(exact({"year": [1, 2], "y": [1, 3]}).problem.dataset, terms=terms)
-    assert term_labels(dataset) == ["(year − 2007)", "(year + 1234567.125)^2"]
+@pytest.mark.parametrize(("first", "base"), [(1990, "(x − 2006)"), (-2023, "(x + 2006)")])
+def test_a_power_about_an_origin_is_written_as_a_difference(first, base):
+    outcome = exact({"x": first + np.arange(34.0), "y": WAVE}, degree=5)
+    assert term_labels(outcome.problem.dataset)[:2] == [base, f"{base}^2"]
+    assert f"· {base}^2" in text_of("equation", outcome)
+    assert f"\n{base}^2  " in text_of("text", outcome)
+    assert base.replace("−", "-").replace("x", r"\text{x}") + "^{2}" in text_of("latex", outcome)
 
 
 @pytest.mark.parametrize("name", ["json", "csv", "text", "equation", "latex", "formula"])
@@ -168,13 +169,14 @@ def test_the_formula_is_right_for_dates_and_categories_and_says_which_cell_holds
     ]
 
 
-def test_the_formula_of_a_polynomial_in_a_date_gives_the_predictions():
+@pytest.mark.parametrize("degree", [3, 6])
+def test_the_formula_of_a_polynomial_in_a_date_gives_the_predictions(degree):
     days = np.arange(34) * 30
     rows = (
         f"{date(2020, 1, 1) + timedelta(int(d))},{y}\n" for d, y in zip(days, WAVE, strict=True)
     )
-    formula = text_of("formula", exact("day,y\n" + "".join(rows), degree=3)).splitlines()[0]
-    expected = np.polynomial.Polynomial.fit(days, WAVE, 3)(100)
+    formula = text_of("formula", exact("day,y\n" + "".join(rows), degree=degree)).splitlines()[0]
+    expected = np.polynomial.Polynomial.fit(days, WAVE, degree)(100)
     assert calculated(formula, A2=43831 + 100) == pytest.approx(expected)
 
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 from linreg_gui.core.experiment import Experiment
 from linreg_gui.core.settings import Model, Run
 from linreg_gui.core.view import Scene, View
-from linreg_gui.files.tables import table_from_arrays
+from linreg_gui.files.tables import read_table, table_from_arrays
 from linreg_gui.ui.export import source as export_source
 from linreg_gui.ui.export.dialog import ExportDialog
 
@@ -147,6 +147,23 @@ def test_it_predicts_for_another_table_and_protects_that_too(user, tmp_path, mon
     assert [float(row["predicted"]) for row in rows] == pytest.approx([20.55, 39.95])
     user.save(other)
     assert other.read_text().startswith("name,x")
+
+
+def test_the_other_table_follows_the_conventions_of_the_fitted_one(user, tmp_path, monkeypatch):
+    def fit(text):
+        user.workspace.edit(lambda experiment: replace(experiment, table=read_table(text).table))
+
+    def predicted():
+        return [float(row["predicted"]) for row in csv.DictReader(user.copy().splitlines())]
+
+    (other := tmp_path / "new.csv").write_text("x\n1.500\n")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(other), ""))
+    fit("x;y\n1.000,5;1.000,5\n2.000,5;2.000,5\n")
+    user.wait()
+    user.choose("Predictions", moment=2, table=1)
+    assert predicted() == pytest.approx([1500])
+    fit("x,y\n1.25,1.25\n2.5,2.5\n")
+    assert predicted() == pytest.approx([1.5])
 
 
 def test_a_name_with_another_formats_suffix_is_not_written(user, tmp_path):
