@@ -20,7 +20,7 @@ TRUTHS = {
 _SAMPLE = 20_000
 _UNIT_SAMPLE = 1_000
 _FEW_LEVELS = 20
-_FAMILIAR = re.compile(f"|{MONEY}|{MEASURES}")
+_FAMILIAR = re.compile(rf"[^\w+*]*|{MONEY}|{MEASURES}")
 _CODE = re.compile(r"9+[A-Za-z]\w*")
 
 

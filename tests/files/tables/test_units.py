@@ -113,3 +113,7 @@ def test_compact_times_are_dates(pattern):
     found = column([moment.strftime(pattern) for moment in moments], "date")
     assert found.kind == "date"
     assert_allclose(found.values, [moment.timestamp() / 86400 for moment in moments], rtol=1e-14)
+
+
+def test_a_first_row_with_a_units_symbol_and_a_stray_word_is_no_header():
+    assert read_table("area,floor\n14㎡,top\n20㎡,15\n32㎡,9\n").table.names == ("area", "floor")
