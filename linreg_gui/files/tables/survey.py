@@ -18,6 +18,7 @@ from linreg_gui.files.tables import limits
 
 _XLS_PASSWORD = re.compile(rb"(?s)\x09\x08\x10\x00\x00\x06\x05\x00.{12}(?:\x86\0\0\0)?\x2f\x00")
 _XLS_SIZE = re.compile(rb"(?s)\x00\x02\x0e\x00..\0\0(..[\0\1]\0).\0(.[\0\1])\0\0")
+_XLS_BLANK_RESULT = b"\x03\0\0\0\0\0\xff\xff"
 _XLSB_SIZE = re.compile(rb"(?s)\x94\x01\x10.{4}(.{4}).{4}(.{4})")
 
 _XLSX_LAST_CELL = re.compile(rb'(?s).* r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
@@ -60,11 +61,16 @@ class Survey:
     def __init__(self, stream: BinaryIO, progress: Progress) -> None:
         self._progress = progress
         self._ods: list[Findings] = []
+        self.blanks_are_formulas = False
+        """Whether each empty string is a formula without a result, as in an xls from a script."""
         stream.seek(0)
         self._archive = zipfile.ZipFile(stream) if stream.read(2) == b"PK" else None
         if not self._archive:
             stream.seek(0)
-            _check_xls(stream.read())
+            _check_xls(contents := stream.read())
+            # Spreadsheet programs, which work formulas out, also write a summary of the document.
+            calculated = "SummaryInformation".encode("utf-16-le") in contents
+            self.blanks_are_formulas = not calculated and _XLS_BLANK_RESULT in contents
             return
         limits.check_unpacked(sum(entry.file_size for entry in self._archive.infolist()))
         if "META-INF/manifest.xml" in self._archive.namelist():

@@ -42,6 +42,9 @@ class _Sheet:
             found = Findings([(top + 1, end[0] + 1, left) for (top, left), end in ranges])
         self.name, self.found = name, found
         self.left = (self.cells.start or (0, 0))[1]
+        if survey.blanks_are_formulas and self.cells.height:
+            for line, cells in enumerate(self.cells.iter_rows(empty_as_none=True), 1):
+                found.unsaved += [(line, i) for i, c in enumerate(cells, self.left) if c == ""]
         self.repeated: list[int] = []
         """The lines that took a value from a merged cell above them."""
 
@@ -163,17 +166,7 @@ def _check_formulas(sheet: _Sheet, layout: Layout, blocks: Sequence[Block]) -> l
     if unsaved:
         cells = listed([cell_name(*cell) for cell in unsaved], 3)
         return [f"No result was saved for the formula in {cells}; {_RECALCULATE}."]
-    # The binary formats do not tell a formula without a result from one that gives a blank.
-    empty = [
-        f"“{name}”"
-        for index, name in enumerate(layout.names)
-        if name and all(_is_blank(block.columns[index]) for block in blocks)
-    ]
-    return [f"Nothing stands under {listed(empty)}; if formulas do, {_RECALCULATE}."] * bool(empty)
-
-
-def _is_blank(cells: Cells) -> bool:
-    return cells.numbers is None and len(cells.packed) == cells.size
+    return []
 
 
 def _convert_times(rows: list[list[Any]], known: set[int]) -> set[int]:

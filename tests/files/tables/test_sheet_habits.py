@@ -141,8 +141,8 @@ FORMULAS = [["x", "y"], *([n, f"=A{n + 1}*2"] for n in range(1, 5))]
 
 @pytest.mark.parametrize(
     "contents",
-    [xlsx(FORMULAS), ods(FORMULAS), edited(xlsx(FORMULAS), {b"<v />": b"<v>0</v>"})],
-    ids=["xlsx", "ods", "zeros"],
+    [xlsx(FORMULAS), xls(FORMULAS), ods(FORMULAS), edited(xlsx(FORMULAS), {b"<v />": b"<v>0</v>"})],
+    ids=["xlsx", "xls", "ods", "zeros"],
 )
 def test_a_column_of_formulas_without_results_is_refused(contents):
     with pytest.raises(InputError, match=r"B2 down .* without their results"):
@@ -154,11 +154,10 @@ def test_formulas_with_results_are_read_zeros_included():
     assert values(edited(xlsx(FORMULAS), results))["y"] == [0, 0, 0, 8]
 
 
-def test_other_formulas_without_results_are_pointed_out():
-    assert "formulas" in read_table(xls(FORMULAS)).table.notices[0]
-    for write in (xlsx, ods):
-        table = read_table(write([["x", "y"], [1, 2], [2, "=A3"], [4, 5], [5, 9]])).table
-        assert "B3" in table.notices[0]
+@every_format
+def test_a_single_formula_without_a_result_is_pointed_out(write):
+    table = read_table(write([["x", "y"], [1, 2], [2, "=A3"], [4, 5], [5, 9]])).table
+    assert "B3" in table.notices[0]
 
 
 @every_format
