@@ -59,15 +59,21 @@ def table_from_columns(
     progress: Progress = unwatched,
     like: Table | None = None,
 ) -> Table:
-    """Type columns of one length, each under a name that may be blank."""
+    """Type named columns of one length, by the conventions of the fitted table `like` if any."""
     names = distinct_names([name for name, _ in given])
-    series, sources = [], []
+    series, sources, counterparts = [], [], []
     for name, (_, cells) in zip(names, given, strict=True):
         progress(0.0)
-        series.append(_single(cells, f"“{name}”"))
-        sources.append([] if series[-1].is_category else _cells(series[-1].array))
+        each, fitted = _single(cells, f"“{name}”"), like.namesake(name) if like else None
+        truths = any(isinstance(cell, bool) for cell in each.array[:100].tolist())
+        if truths or (fitted and fitted.kind != "text"):
+            each = replace(each, is_category=False)
+        series.append(each)
+        sources.append([] if each.is_category else _cells(each.array))
+        # Dates, durations and booleans that come typed need no conventions.
+        counterparts.append(None if each.array.dtype.kind in "mMb" else fitted)
     typist = Typist(options, progress=progress)
-    typed = typist.columns(names, sources)
+    typed = typist.columns(names, sources, counterparts)
     columns = tuple(
         replace(_restore_kind(column, each), named=bool(name))
         for column, each, (name, _) in zip(typed, series, given, strict=True)

@@ -24,6 +24,8 @@ def is_category(source: Any) -> bool:
 
 def category_column(name: str, cells: NDArray[Any]) -> Column:
     """Each distinct value is a level, be it a number or a word such as NA."""
+    if cells.dtype.kind in "mM":
+        cells = cells.astype(f"{cells.dtype.kind}8[us]")  # Finer units would list as integers.
     seen: defaultdict[Any, int] = defaultdict(count().__next__)
     found = np.fromiter(map(seen.__getitem__, cells.tolist()), np.intp, len(cells))
     texts = [text.strip() for text in Cells.of_objects(list(seen)).texts()]

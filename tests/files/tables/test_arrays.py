@@ -69,6 +69,11 @@ def test_categories_and_words_stay_levels(given, expected):
     assert set(column.levels) == set(expected) - {None}
 
 
+def test_a_category_of_booleans_predicts_from_booleans():
+    result = linreg_gui.fit({"on": pd.Categorical([True, False] * 2)}, [1, 5, 2, 6])
+    assert result.exact.predict({"on": [True, False]}) == pytest.approx([1.5, 5.5])
+
+
 @pytest.mark.parametrize("groups", [pd.Categorical([1, 2, 3] * 2), ["APAC", "EU", "NA"] * 2])
 def test_each_level_is_fitted_and_predicted_by_its_mean(groups):
     result = linreg_gui.fit(pd.DataFrame({"group": groups}), [1, 5, 2, 2, 6, 3])

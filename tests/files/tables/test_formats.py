@@ -152,3 +152,12 @@ def test_the_unpacked_size_is_limited(kind, monkeypatch):
     monkeypatch.setattr(limits, "JSON_BYTES", 20)
     with pytest.raises(InputError, match="over the limit"):
         read_table(FILES[kind])
+
+
+def test_a_second_table_follows_the_fitted_one_in_every_format():
+    fitted = read_table("a;date;g\n1.200,5;45292;u\n950,0;45293;7\n80,5;45300;v\n").table
+    new = pd.DataFrame({"a": ["1.500"], "date": pd.to_datetime(["2024-01-31"]), "g": [7]})
+    json_text = new.to_json(orient="records", date_format="iso")
+    for source in (written(new.to_parquet), json_text, gzip.compress(json_text.encode())):
+        a, day, g = read_table(source, like=fitted).table.columns
+        assert (a.values[0], day.values[0], day.kind, g.levels) == (1500, 19753, "date", ("7",))
