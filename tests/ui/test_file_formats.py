@@ -32,5 +32,4 @@ def test_a_dropped_file_is_fitted_and_previewed(app, tmp_path, name, write, opti
     assert dialog.findChild(QTableView).model().rowCount() == 4
     names = ("separator", "header_row", "encoding")
     assert {n for n in names if dialog.findChild(QWidget, n).isVisible()} == options
-    dialog.grab().save(f"/tmp/cont/{name}.png")  # SHOT
     dialog.reject()
