@@ -15,11 +15,12 @@ from linreg_gui.core.notation import listed
 from linreg_gui.files.tables import limits, times
 from linreg_gui.files.tables.cells import Cells
 from linreg_gui.files.tables.damage import refusing_damage
+from linreg_gui.files.tables.dittos import fill_dittos
 from linreg_gui.files.tables.grid import Block, Grid, block_of
 from linreg_gui.files.tables.kinds import is_value
 from linreg_gui.files.tables.layout import Layout, find_layout
 from linreg_gui.files.tables.options import ReadOptions
-from linreg_gui.files.tables.rows import SAMPLE_ROWS, Row, is_comment, is_empty, upright
+from linreg_gui.files.tables.rows import SAMPLE_ROWS, Row, is_comment, is_empty, left_out, upright
 from linreg_gui.files.tables.survey import Findings, Survey, cell_name
 
 _DAMAGED = "This is not a workbook, or it is damaged; save the table again as xlsx, ods or CSV."
@@ -82,7 +83,8 @@ def read_sheet(
         head, rows, layout = _find_table(sheet.rows(), options.header_row)
         # Names merged down over a row of units would make that row look like the header.
         layout = alone if any(alone.units) else layout
-    data = (row for row in chain(head, rows) if row[0] >= layout.first_line and _holds_data(row))
+    comments: list[int] = []
+    data = _data((row for row in chain(head, rows) if row[0] >= layout.first_line), comments)
     wanted = islice(data, limits.PREVIEW_ROWS if preview else None)
     blocks, timed = [], set[int]()
     while batch := list(islice(wanted, _BLOCK_CELLS // sheet.cells.width + 1)):
@@ -97,6 +99,7 @@ def read_sheet(
     if repeated := [line for line in sheet.repeated if line >= layout.first_line]:
         notices.append(f"Merged cells count in each row that they span, as in line {repeated[0]}.")
     notices += _check_formulas(sheet, layout, blocks)
+    notices += [*left_out(comments, "marked as comment"), *_fill_worded_dittos(blocks)]
     units = tuple(times.UNIT if i in timed else unit for i, unit in enumerate(layout.units))
     understood = replace(options, sheet=sheet.name, separator=None, encoding=None)
     return Grid(replace(layout, units=units), blocks, understood, names, tuple(notices))
@@ -169,6 +172,18 @@ def _check_formulas(sheet: _Sheet, layout: Layout, blocks: Sequence[Block]) -> l
     return []
 
 
+def _fill_worded_dittos(blocks: Sequence[Block]) -> list[str]:
+    """Columns of numbers are left alone, since 1.234 turned into text could read as thousands."""
+    columns = zip(*(block.columns for block in blocks), strict=True)
+    worded = [i for i, pieces in enumerate(columns) if all(p.numbers is None for p in pieces)]
+    parts = [Block(block.lines, [block.columns[i] for i in worded]) for block in blocks]
+    notices = fill_dittos(parts) if worded else []
+    for block, part in zip(blocks, parts, strict=True):
+        for index, cells in zip(worded, part.columns, strict=True):
+            block.columns[index] = cells
+    return notices
+
+
 def _convert_times(rows: list[list[Any]], known: set[int]) -> set[int]:
     """Turn each column of times into numbers of days, and return their positions."""
     sample = zip(*rows[:: len(rows) // 20 + 1], strict=True)
@@ -200,9 +215,13 @@ def _as_text(row: _SheetRow) -> Row:
     return row[0], [f"{c:.15g}" if isinstance(c, float) else str(c) for c in cells]
 
 
-def _holds_data(row: _SheetRow) -> bool:
-    first = row[1][0]
-    if not isinstance(first, str) or first[:1].isalnum():
-        return True
-    cells = _as_text(row)[1]
-    return not (is_empty(cells) or is_comment(cells))
+def _data(rows: Iterator[_SheetRow], comments: list[int]) -> Iterator[_SheetRow]:
+    """The rows that hold data. The lines of comments are added to `comments`."""
+    for row in rows:
+        first = row[1][0]
+        if not isinstance(first, str) or first[:1].isalnum():
+            yield row
+        elif is_comment(cells := _as_text(row)[1]):
+            comments.append(row[0])
+        elif not is_empty(cells):
+            yield row

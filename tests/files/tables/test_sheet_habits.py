@@ -136,6 +136,14 @@ def test_merged_headings_leave_each_column_its_name(write, header, merges):
     assert values(write(rows, merges)) == {"a": [1, 4, 9], "b": [2, 6, 7], "c": [3, 5, 1]}
 
 
+@every_format
+def test_ditto_marks_repeat_and_comments_are_named(write):
+    rows = [["x", "y"], ["a", 2], ['"', 3], ["# checked"], ["b", 7], ["a", 8]]
+    table = read_table(write(rows)).table
+    assert table.column("x").values.tolist() == [0, 0, 1, 0]
+    assert any("4" in notice and "comment" in notice for notice in table.notices)
+
+
 FORMULAS = [["x", "y"], *([n, f"=A{n + 1}*2"] for n in range(1, 5))]
 
 
