@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from linreg_gui.files.tables.cells import is_blank
 from linreg_gui.files.tables.kinds import is_value
@@ -20,12 +21,13 @@ _UNIT = re.compile(
 _NO_UNIT = re.compile(rf"^(?:[(\[](.*)[)\]]|-+|{_TYPE})$")
 _NUMERIC_TYPE = re.compile(
     r"c|(?i:continuous|numeric|num|real|double|dbl|decimal|(?:u?int(?:eger)?|float)\d*|[iuf](?:32|64))"
+    r"|[FE]\d+\.\d+"
 )
 _OTHER_TYPE = re.compile(
-    r"[dst]|(?i:discrete|nominal|ordinal|categor\w+|factor|str(?:ing)?|text|(?:var)?cha?r\w*|object"
+    r"[dst]|[AI]\d*|(?i:discrete|nominal|ordinal|categor\w+|factor|str(?:ing)?|text|(?:var)?cha?r\w*|object"
     r"|bool\w*|date\w*|time\w*|number|class|meta|ignore)"
 )
-_LINKING_WORD = re.compile(r"the|of|by|for|and|with|is|are|was|were|in|on|at|from")
+_LINKED = re.compile(r" (?:the|of|by|for|and|with|is|are|was|were|in|on|at|from) (?!to|out|off)")
 
 
 def unit_in(cell: str) -> str:
@@ -46,21 +48,26 @@ def are_types(cells: Sequence[str], *, below_types: bool = False) -> bool:
     return (below_types or len(others) < len(filled)) and all(map(_OTHER_TYPE.fullmatch, others))
 
 
-def is_prose(cells: Sequence[str], separator: str | None) -> bool:
-    """Whether a row is a sentence, which its own spaces or commas happened to cut into cells."""
+def is_prose(cells: Sequence[str], separator: str | None, width: int = 0) -> bool:
+    """Whether a row is a sentence, which its own spaces or commas happened to cut into cells.
+
+    `width` is the number of the table's columns, if it is known.
+    """
+    cells = list(dropwhile(lambda cell: not cell, cells))
     if len(cells) < 2 or are_units(cells):
         return False
     *early, last = cells
     if separator == "comma":
-        flowing = (
-            all(cell.startswith(" ") for cell in cells[1:]) and len(" ".join(cells).split()) > 3
-        )
-        return flowing and last.endswith((".", ":", "!")) and not early[0].endswith(last[-1])
+        clauses = [cell for cell in cells[1:] if cell]
+        flowing = all(c.startswith(" ") for c in clauses) and len(" ".join(cells).split()) > 5
+        ended = last.endswith((".", ":", "!")) and not early[0].endswith(last[-1])
+        short = 1 + len(clauses) < width and not cells[0].startswith(" ")
+        return flowing and bool(clauses) and (ended or short)
     if separator != "space":
         return False
     # Names are all punctuated alike, as in "x, y, z" and "x: y:".
     colons = {cell.endswith(":") for cell in cells if cell}
     commas = {cell.endswith(",") for cell in early if cell}
-    linked = early[0].istitle() and any(map(_LINKING_WORD.fullmatch, early[1:]))
+    linked = early[0].istitle() and " " not in "".join(cells) and _LINKED.search(" ".join(cells))
     closed = re.search(r"[a-z]{6}[.!]$", last) and not any(cell.endswith(".") for cell in early)
-    return len(colons) > 1 or len(commas) > 1 or linked or bool(closed)
+    return len(colons) > 1 or len(commas) > 1 or bool(linked or closed)

@@ -100,6 +100,10 @@ def _padded(cells: Sequence[str], width: int) -> tuple[str, ...]:
     return tuple(re.sub(r"\s*\n\s*", " ", c.strip()) for c in [*cells, *[""] * width][:width])
 
 
+def _outline(cell: str) -> str:
+    return re.sub(r"\d[\d.,]*", "9", cell.strip())
+
+
 def _reach(cells: Sequence[str]) -> int:
     """The number of cells up to the last that holds something."""
     return next((len(cells) - i for i, cell in enumerate(reversed(cells)) if cell.strip()), 0)
@@ -125,6 +129,12 @@ class _Body:
             kinds = [kind for kind in map(kind_of_cell, column) if kind != "missing"]
             if kinds and 2 * kinds.count("text") <= len(kinds):
                 self.values.append(index)
+        self._words = {
+            (index, _outline(cell))
+            for cells in filter(self.is_data, self._data[-40:])
+            for index, cell in enumerate(cells[:50])
+            if kind_of_cell(cell) == "text"
+        }
 
     def _tally(self, cells: Sequence[str]) -> tuple[int, int]:
         """How many values, and how many words, a row has where values belong."""
@@ -188,7 +198,7 @@ class _Body:
         return None
 
     def _is_prose(self, cells: list[str]) -> bool:
-        return is_prose(self.names(cells), self._separator)
+        return is_prose(self.names(cells), self._separator, self.common_reach)
 
     def _rank(self, cells: list[str]) -> tuple[int, ...] | None:
         """How well a row would serve as the header; None if it would not."""
@@ -210,8 +220,11 @@ class _Body:
             return None
         if len(names) < self.common_reach and self._could_be_split_numbers():
             return None
+        # A row of data with a stray word has other cells like those below it, as 14㎡ is like 20㎡.
+        alike = sum(cell in self._words for cell in enumerate(map(_outline, names)))
         distinct = len({name.strip() for name in names} - {""})
-        return filled - (spare > 0) - min(values, 1), not is_comment(cells), not values, distinct
+        fullness = filled - (spare > 0) - min(values, 1)
+        return fullness, not is_comment(cells), not values, -alike, distinct
 
     def _may_name(self, cells: list[str], values: int, words: int) -> bool:
         """Tell a header with numbers for names from a row of data with a stray word."""

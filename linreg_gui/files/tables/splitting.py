@@ -14,10 +14,10 @@ from linreg_gui.files.tables.rows import SAMPLE_ROWS, Row, is_comment, is_empty
 from linreg_gui.files.tables.spacing import Spacing
 
 _DRAWN = r"\-=_─-╿"
-_RULE = re.compile(rf"(?=.*(?:[{_DRAWN}]{{3}}|-:|\|-))[{_DRAWN} |+:]*|\\hline")
+_RULE = re.compile(rf"(?=.*(?:[{_DRAWN}]{{3}}|-:|\|-))[{_DRAWN} |+:]*|\\hline|```\w*")
 _RUN_TOGETHER = re.compile(r"\d[;\t|]|[;\t|] *-?\d|^[-+\d.eE]+([ ,]+[-+\d.eE]+)+$")
 _CUT_APART = re.compile(r"\d[,;|]|[,;|]-?\d|^[-+\d.eE]+( [-+\d.eE]+)+$")
-_TWO_HALVES = re.compile(r"\d[^.]* [-−+$€£]?\d(?:\d|[.'\u00a0\u202f]\d{3})*")
+_TWO_HALVES = re.compile(r"\d[^. ]*(?: +[^. ]+)? +[-−+$€£]?\d(?:\d|[.'\u00a0\u202f]\d{3})*")
 """What a cut at the commas leaves in the middle of "12,5 22,2"."""
 _THOUSANDS = re.compile(r"0\d\d([.,]\d+)?")
 _TABS_NOTICE = (

@@ -14,6 +14,8 @@ from linreg_gui.core.arrays import Floats
 
 _UNLIKELY = 1e-3
 """A match with less chance than this is taken to be no accident."""
+_UNLIKELY_AT_THE_END = 1e-2
+"""The same for a closing row in which every number is a sum, since that is where totals stand."""
 _OUTLIER_PENALTY = 10
 _CLOSING_ROWS = 4
 _MOST_COLUMNS = 50
@@ -67,7 +69,12 @@ def _closing(table: Floats, last_is_set_off: bool) -> list[int]:
     """The last rows, if each is the sum or the mean of all the rows above them."""
     for first in range(max(len(table) - _CLOSING_ROWS, 3), len(table)):
         parts = table[:first]
-        bar = 0.1 if last_is_set_off and first == len(table) - 1 else _UNLIKELY
+        whole = (np.abs(np.nansum(parts, axis=0) - table[first:]) < 1e-9).all(axis=1).any()
+        # Columns in proportion would confirm nothing.
+        confirmed = whole and np.linalg.matrix_rank(np.nan_to_num(parts)) > 1
+        bar = _UNLIKELY_AT_THE_END if confirmed else _UNLIKELY
+        if last_is_set_off and first == len(table) - 1:
+            bar = 0.1
         chances = (min(_chance_of_sum(r, parts), _chance_of_mean(r, parts)) for r in table[first:])
         if all(chance < bar for chance in chances):
             return list(range(first, len(table)))
@@ -125,6 +132,8 @@ def _chance_of_sum(row: Floats, parts: Floats) -> float:
     chance = np.prod(np.fmin((2 * misses + steps)[summed] / spreads, 1))
     # An ordinary row seldom dwarfs all the others, and among mixed signs any row might match.
     chance /= np.max((sizes / largest)[summed]) ** 2
+    if (parts[:, summed] * row[summed] < 0).any():
+        chance *= len(parts)
     choices = math.comb(len(row), int(summed.sum()))
     return float(chance * choices * _OUTLIER_PENALTY ** float(np.sum(outside & ~summed)))
 
@@ -135,7 +144,10 @@ def _chance_of_mean(row: Floats, parts: Floats) -> float:
     means, steps = np.nanmean(parts, axis=0), _steps(row, parts)
     if not (np.abs(means - row) <= steps * 0.501).all():
         return 1.0
-    return float(np.prod(np.fmin(steps * math.sqrt(len(parts)) / _spreads(parts - means), 1)))
+    # A mean often has more decimals than its parts, which an ordinary row would not.
+    finer = steps / _steps(parts[0], parts)
+    chances = finer * steps * math.sqrt(len(parts)) / _spreads(parts - means)
+    return float(np.prod(np.fmin(chances, finer)))
 
 
 def _filled(row: Floats, parts: Floats) -> tuple[Floats, Floats]:

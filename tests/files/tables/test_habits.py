@@ -68,6 +68,8 @@ HABITS = {
     "statistics": LABELLED + "Mean,4.6,21\nSD,3.36,8.22\nMin,1,12\nMax,9,33\n",
     "an unlabelled mean after a gap": LABELLED + "\n,4.6,21\n",
     "an unlabelled sum": "x,y\n" + body("{x},{y}") + "23,105\n",
+    "a total in German": LABELLED + "Summe,23,105\n",
+    "a Markdown fence": "```csv\n" + LABELLED + "```\n",
     "subtotals": LABELLED.replace("c,", "Subtotal,3,27\nc,") + "Subtotal,20,78\nTotal,23,105\n",
 }
 

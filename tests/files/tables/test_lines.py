@@ -140,6 +140,7 @@ def test_commas_may_be_padded(header, row):
         ("Northtown, Elsewhere Province", " "),
         ("Heights of trees", " "),
         ("Northtown Physics Department\nThe readings that we took follow here:", " "),
+        ("To the extent that the law allows, anyone may\nuse these readings", ","),
         ("Readings were taken daily, at noon, by the class.", ","),
     ],
 )
@@ -175,3 +176,8 @@ def test_an_assumed_encoding_is_named(written, given, assumed):
     table = read_table("Größe,y\n1,2\n3,5\n".encode(written), ReadOptions(encoding=given)).table
     assert table.names == ("Größe", "y")
     assert [assumed in n and "--encoding" in n for n in table.notices] == [True] * bool(assumed)
+
+
+def test_a_first_row_with_a_stray_word_does_not_displace_the_header():
+    table = read_table("size,floor\n14㎡,high\n20㎡,15\n32㎡,9\n45㎡,4\n").table
+    assert (table.names, table.rows) == (("size", "floor"), 4)
