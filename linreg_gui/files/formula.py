@@ -36,8 +36,7 @@ def render_formula(outcome: Outcome) -> Iterator[str]:
     lines += [
         f"{_cell(dataset, s)} holds {_described(dataset.features[s])}." for s in _sources(dataset)
     ]
-    if notes := coding(dataset):
-        lines += ["In the formula: " + " ".join(notes)]
+    lines += [f"In the formula, {note[0].lower()}{note[1:]}" for note in coding(dataset)]
     yield "".join(printable(line) + "\n" for line in lines)
 
 

@@ -86,7 +86,7 @@ def test_a_power_about_an_origin_is_written_as_a_difference(first, base):
 def test_an_export_names_the_origin_of_dates_and_each_baseline(name):
     text = text_of(name, rents()).replace("{``}", "“").replace("{''}", "”")
     assert "“day” counts days since 1970-01-01." in text
-    assert "The baseline of “region” is “east”." in text
+    assert "baseline of “region” is “east”." in text
 
 
 def test_the_history_names_them_too_and_stays_numeric():

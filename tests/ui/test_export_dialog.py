@@ -166,6 +166,13 @@ def test_the_other_table_follows_the_conventions_of_the_fitted_one(user, tmp_pat
     assert predicted() == pytest.approx([1.5])
 
 
+def test_the_other_tables_notices_are_shown(user, tmp_path, monkeypatch):
+    (other := tmp_path / "new.csv").write_bytes("name,x\ncafé,10\n".encode("cp1252"))
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(other), ""))
+    page = user.choose("Predictions", table=1)
+    assert page.notices.isVisible() and "encoding" in page.notices.text()
+
+
 def test_a_name_with_another_formats_suffix_is_not_written(user, tmp_path):
     user.choose("History")
     user.save(tmp_path / "steps.xlsx")

@@ -5,7 +5,7 @@ from textwrap import shorten
 from weakref import ref
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QHeaderView, QSizePolicy
 
 from linreg_gui.core.dataset import Dataset
 from linreg_gui.core.errors import InputError
@@ -27,6 +27,7 @@ from linreg_gui.workspace.workspace import Workspace
 
 _EQUATION_LENGTH = 108
 _EQUATION_TERMS = 8
+_USUAL_LENGTH = len("-1.234567e-10")
 
 
 class ParametersPanel(Panel):
@@ -68,7 +69,9 @@ class ParametersPanel(Panel):
         names += ["R²", "RMSE", "RSS"] + ["Hold-out R²", "Hold-out RMSE"] * bool(problem.holdout)
         columns = [names, _values(problem, fit) if fit else ["—"] * len(exact), exact]
         title = "Exact" if problem.model.l1 else "Normal equation"
-        headings = ["In the data's units", f"Step {now.step:,}" if now else "Descent", title]
+        longest = max(map(len, columns[1] + exact))
+        units = "Data units" if longest > _USUAL_LENGTH else "In the data's units"
+        headings = [units, f"Step {now.step:,}" if now else "Descent", title]
         if now and problem.model.scale != "none":
             named = problem.symbols(frame.experiment.notation)
             scaled = [
@@ -81,7 +84,19 @@ class ParametersPanel(Panel):
             # Comparing the errors is then the point, and many terms would push them out of sight.
             rows = rows[parameters:] + rows[:parameters]
         self._grid.fill(headings, rows)
+        self._make_room(longest)
         self._predict(problem, fit)
+
+    def _make_room(self, length: int) -> None:
+        """Widen the two columns of values for long numbers, none of whose digits can be spared."""
+        header, modes = self._grid.horizontalHeader(), QHeaderView.ResizeMode
+        width = self._grid.fontMetrics().horizontalAdvance("0" * (length + 1))
+        mode = modes.Fixed if length > _USUAL_LENGTH else modes.Stretch
+        for index in (1, 2):
+            if header.sectionResizeMode(index) != mode:
+                header.setSectionResizeMode(index, mode)
+            if mode == modes.Fixed:
+                header.resizeSection(index, width)
 
     def _show_coding(self, dataset: Dataset) -> None:
         # Finding a baseline reads every row, so it is not done for every frame.
