@@ -1,7 +1,7 @@
 """The one Export dialog. It is never modal, and follows the window as runs play and change."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QListWidget, QStackedWidget, QWidget
 
 from linreg_gui.files.formats import FORMATS
@@ -66,6 +66,10 @@ class ExportDialog(QDialog):
         super().showEvent(event)
         self.subjects.setFixedWidth(self.subjects.sizeHintForColumn(0) + 44)
         self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._timer.stop()
 
     def _refresh_soon(self) -> None:
         # Restarting the timer puts a costly preview off until the frames pause.

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtGui import QFontDatabase, QGuiApplication, QHideEvent
 from PySide6.QtWidgets import (
     QPlainTextEdit,
     QSpinBox,
@@ -77,6 +77,12 @@ class TextPage(Page):
         else:
             jobs = self.workspace.jobs
             self._previewing = jobs.start("", source.preview, self._show, self._cannot_show)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        # The preview of a thinned history may take the whole run, and nobody would see it.
+        if self._previewing and not event.spontaneous():
+            self._previewing.cancel()
+            self._shown = None
 
     def copy(self, frame: Frame) -> None:
         work = self._source(frame).for_clipboard
