@@ -2,22 +2,28 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from linreg_gui.core.errors import InputError
+from linreg_gui.files.drafts import open_draft, rename_draft
 
 _STANDARD_STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2, "/dev/fd/1": 1, "/dev/fd/2": 2}
 
 
 @contextmanager
-def write_atomically(path: Path, protect: Iterable[Path] = ()) -> Iterator[BinaryIO]:
-    """Give a stream that replaces `path` when the block ends well, unless `path` is protected."""
+def write_atomically(
+    path: Path, protect: Iterable[Path] = (), last_check: Callable[[], None] = lambda: None
+) -> Iterator[BinaryIO]:
+    """Give a stream that replaces `path` when the block ends well, unless `path` is protected.
+
+    `last_check` is called just before the replacement, and can raise to prevent it.
+    """
     check_unprotected(path, protect)
     try:
-        with _opened(path) as stream:
+        with _opened(path, last_check) as stream:
             yield stream
     except BrokenPipeError:
         raise
@@ -43,7 +49,7 @@ def check_unprotected(path: Path, protect: Iterable[Path]) -> None:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[BinaryIO]:
+def _opened(path: Path, last_check: Callable[[], None]) -> Iterator[BinaryIO]:
     if descriptor := _STANDARD_STREAMS.get(str(path)):
         # The shell may have pointed it at a file, which must be neither replaced nor emptied.
         with open(descriptor, "wb", closefd=False) as stream:
@@ -52,29 +58,24 @@ def _opened(path: Path) -> Iterator[BinaryIO]:
         with path.open("wb") as stream:
             yield stream
     else:
-        with _replacing(Path(os.path.realpath(path))) as replacement:
+        with _replacing(Path(os.path.realpath(path)), last_check) as replacement:
             yield replacement
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
+def _replacing(path: Path, last_check: Callable[[], None]) -> Iterator[BinaryIO]:
     mode = None
     with suppress(FileNotFoundError):
         mode = stat.S_IMODE(path.stat().st_mode)
         # Renaming would get round a read-only file, so ask whether it may be written.
         os.close(os.open(path, os.O_WRONLY))
-    draft = path.with_name(f".{path.name[:40]}.{os.urandom(4).hex()}.part")
-    try:
-        with draft.open("xb") as stream:
-            if mode is not None:
-                # Some file systems have no permissions to keep.
-                with suppress(OSError):
-                    draft.chmod(mode)
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(path)
-    except BaseException:
-        with suppress(OSError):
-            draft.unlink()
-        raise
+    with open_draft(path) as stream:
+        if mode is not None:
+            # Some file systems have no permissions to keep.
+            with suppress(OSError):
+                Path(stream.name).chmod(mode)
+        yield stream
+        stream.flush()
+        os.fsync(stream.fileno())
+        last_check()
+        rename_draft(stream, path)

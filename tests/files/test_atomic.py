@@ -106,3 +106,36 @@ save_scene(Scene(Experiment(table, note="second")), path, die_half_way)
     (draft,) = tmp_path.glob(".*.part")
     assert 0 < draft.stat().st_size < path.stat().st_size
     assert load_scene(path).experiment.note == "first"
+    write_text(other := tmp_path / "other.txt", ["any later write in the folder clears up"])
+    assert sorted(tmp_path.iterdir()) == [other, path]
+
+
+def test_a_draft_that_is_being_written_is_left_alone(earlier):
+    program = """
+import pathlib, sys
+from linreg_gui.files.atomic import write_atomically
+
+with write_atomically(pathlib.Path(sys.argv[1])) as stream:
+    print(flush=True)
+    stream.write(sys.stdin.buffer.read())
+"""
+    command, pipe = [sys.executable, "-c", program, earlier], subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe) as writer:
+        writer.stdout.readline()
+        with write_atomically(earlier) as stream:
+            write_text(earlier, ["first"])
+            assert len(list(earlier.parent.glob(".*.part"))) == 2
+            stream.write(b"second")
+        writer.communicate(b"third")
+    assert (writer.returncode, earlier.read_bytes()) == (0, b"third")
+    assert list(earlier.parent.iterdir()) == [earlier]
+
+
+@pytest.mark.parametrize(
+    "name", ["film.part", ".earlier.txt.0123abcd.part", "a.0123abcd.linreg-gui.part"]
+)
+def test_other_programs_files_are_left_alone(earlier, name):
+    (theirs := earlier.with_name(name)).touch()
+    os.utime(theirs, (0, 0))
+    write_text(earlier, ["new"])
+    assert theirs.exists()
