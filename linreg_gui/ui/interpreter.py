@@ -1,7 +1,6 @@
 """What the Python process must do differently while a window is open, and undo afterwards."""
 
 import atexit
-import gc
 import signal
 import socket
 import sys
@@ -13,6 +12,7 @@ from types import TracebackType
 
 from PySide6.QtCore import QSocketNotifier, QTimer
 
+from linreg_gui.ui.collector import CollectorGuard
 from linreg_gui.ui.main_window import MainWindow
 
 # At Python's usual 5 ms, a busy worker makes a frame wait for the GIL dozens of times.
@@ -25,19 +25,19 @@ class Interpreter:
 
     def __init__(self) -> None:
         self._windows: list[MainWindow] = []
-        self._usual = sys.getswitchinterval(), gc.isenabled()
+        self._usual_switch = sys.getswitchinterval()
+        self._guard = CollectorGuard()
         # Qt aborts if a thread outlives the interpreter.
         atexit.register(self._close_all)
 
     def host(self, window: MainWindow) -> None:
         if not self._windows:
-            self._usual = sys.getswitchinterval(), gc.isenabled()
+            self._usual_switch = sys.getswitchinterval()
             sys.setswitchinterval(_SWITCH_SECONDS)
-            # Left automatic, the collector may destroy a widget on a worker's thread.
-            gc.disable()
+            self._guard.start()
         self._windows.append(window)
         collector = QTimer(window, interval=_COLLECT_MS)
-        collector.timeout.connect(_collect_garbage)
+        collector.timeout.connect(self._guard.catch_up)
         collector.start()
         window.closed.connect(collector.stop)
         window.closed.connect(partial(self._release, window))
@@ -45,20 +45,12 @@ class Interpreter:
     def _release(self, window: MainWindow) -> None:
         self._windows.remove(window)
         if not self._windows:
-            sys.setswitchinterval(self._usual[0])
-            if self._usual[1]:
-                gc.enable()
+            sys.setswitchinterval(self._usual_switch)
+            self._guard.stop()
 
     def _close_all(self) -> None:
         for window in list(self._windows):
             window.close_unasked()
-
-
-def _collect_garbage() -> None:
-    counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
-    due = [generation for generation, (count, most) in enumerate(counts) if count > most]
-    if due:
-        gc.collect(due[-1])
 
 
 @contextmanager

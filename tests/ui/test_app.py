@@ -38,7 +38,8 @@ def run(program):
 def test_a_script_waits_for_each_window_and_is_left_as_it_was():
     program = """
         def state():
-            return gc.isenabled(), sys.getswitchinterval(), sys.excepthook, signal.getsignal(2)
+            collector = gc.isenabled(), gc.get_debug(), list(gc.callbacks)
+            return collector, sys.getswitchinterval(), sys.excepthook, signal.getsignal(2)
 
         before = state()
         once_open(lambda window: window.close())
@@ -72,10 +73,50 @@ def test_a_callers_application_keeps_its_loop_and_may_exit_with_windows_playing(
         for window in windows:
             window.player.toggle()
         windows[0].close()
-        QTimer.singleShot(50, lambda: mine.exit(7))
+        windows[-1].workspace.framed.connect(lambda frame: frame.step and mine.exit(7))
         print(mine.exec(), *(window.isVisible() for window in windows))
     """
     assert run(program) == (0, ["7", "False", "True", "True"])
+
+
+def test_a_callers_garbage_is_collected_while_a_window_is_open():
+    program = """
+        class Cycle:
+            def __init__(self):
+                self.me = self
+
+        mine = QApplication([])
+        window = linreg_gui.show(X, Y)
+        first = weakref.ref(Cycle())
+        for _ in range(100_000):
+            Cycle()
+        print(gc.isenabled(), first(), window.isVisible())
+    """
+    assert run(program) == (0, ["True", "None", "True"])
+
+
+def test_a_collection_on_a_workers_thread_leaves_widgets_to_the_gui_thread():
+    program = """
+        import threading
+
+        def destroyed():
+            print(threading.current_thread() is threading.main_thread())
+            mine.exit()
+
+        def orphan_and_collect(_):
+            orphans.clear()
+            gc.collect()
+
+        mine = QApplication([])
+        window = linreg_gui.show(X, Y)
+        orphans = [QWidget(), QTimer()]
+        orphans[0].cycle = orphans[:]
+        orphans[1].destroyed.connect(destroyed, Qt.ConnectionType.DirectConnection)
+        window.workspace.jobs.start("", orphan_and_collect, lambda _: None)
+        mine.exec()
+        print(gc.garbage, gc.get_debug())
+    """
+    assert run(program) == (0, ["True", "[]", "0"])
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows reports signals differently")

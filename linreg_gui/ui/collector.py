@@ -1,0 +1,51 @@
+"""Keep Python's cycle collector on, but let it destroy objects only on the GUI thread.
+
+The collector runs on whichever thread happens to allocate, and destroying a widget on another
+thread crashes Qt. There it is told to save what it finds, which then waits for a later collection.
+"""
+
+import gc
+import threading
+
+_OLDEST = 2
+
+
+class CollectorGuard:
+    """Call from the GUI thread."""
+
+    def __init__(self) -> None:
+        self._gui_thread = 0
+        self._usual: tuple[int, int] | None = None
+        """While another thread collects: the debugging flags, and the length of `gc.garbage`."""
+        self._overdue = False
+
+    def start(self) -> None:
+        self._gui_thread = threading.get_ident()
+        gc.callbacks.append(self._around_collection)
+
+    def stop(self) -> None:
+        gc.callbacks.remove(self._around_collection)
+        self._restore()
+
+    def catch_up(self) -> None:
+        """Full collections are rare, so one whose garbage was spared is done again here."""
+        if self._overdue:
+            self._overdue = False
+            gc.collect()
+
+    def _around_collection(self, phase: str, info: dict[str, int]) -> None:
+        if threading.get_ident() == self._gui_thread:
+            return
+        if phase == "start":
+            self._usual = gc.get_debug(), len(gc.garbage)
+            gc.set_debug(gc.get_debug() | gc.DEBUG_SAVEALL)
+        else:
+            self._overdue |= info["generation"] == _OLDEST and info["collected"] > 0
+            self._restore()
+
+    def _restore(self) -> None:
+        usual, self._usual = self._usual, None
+        if usual:
+            gc.set_debug(usual[0])
+            # Their own cycles keep these alive.
+            del gc.garbage[usual[1] :]
