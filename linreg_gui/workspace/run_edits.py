@@ -26,8 +26,6 @@ class RunEdits:
     def change(self, dragging: bool = False, **changes: Any) -> None:
         """Change the selected run, or make one if there is none."""
         index = self._workspace.selected or 0
-        if "alpha" in changes:
-            changes = {"branches": ()} | changes
         shared = {n: v for n, v in changes.items() if n in _SHARED and self.share_course}
 
         def edit(experiment: Experiment) -> Experiment:
