@@ -3,7 +3,7 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -24,7 +24,18 @@ from linreg_gui.files.scene_settings import (
 from linreg_gui.files.stored_table import require, typed
 from linreg_gui.files.tables import limits
 
-__all__ = ["SUFFIX", "is_experiment", "load_scene", "save_scene", "scene_from_settings"]
+__all__ = [
+    "SUFFIX",
+    "Fingerprint",
+    "fingerprint",
+    "is_experiment",
+    "load_scene",
+    "save_scene",
+    "scene_from_settings",
+]
+
+Fingerprint = tuple[tuple[int, int], ...]
+"""The size and checksum of each part of a file. Unlike a date, it changes only with the content."""
 
 SUFFIX = ".linreg"
 VERSION = 2
@@ -50,6 +61,21 @@ def is_experiment(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
+def fingerprint(path: Path) -> Fingerprint | None:
+    """None if there is no such file, and empty if it cannot be read as a zip."""
+    try:
+        if not path.is_file():
+            return None
+        with zipfile.ZipFile(path) as archive:
+            return _fingerprint(archive)
+    except _DAMAGE:
+        return ()
+
+
+def _fingerprint(archive: zipfile.ZipFile) -> Fingerprint:
+    return tuple((member.file_size, member.CRC) for member in archive.infolist())
+
+
 def save_scene(
     scene: Scene,
     path: Path,
@@ -57,7 +83,8 @@ def save_scene(
     *,
     protect: Iterable[Path] = (),
     problem: Problem | None = None,
-) -> None:
+    last_check: Callable[[], None] = lambda: None,
+) -> Fingerprint:
     """Save atomically. Giving the scene's `problem` spares a pass over the rows."""
     table = scene.experiment.table
     description = stored_table.describe(table)
@@ -70,13 +97,17 @@ def save_scene(
     }
     text = json.dumps(manifest, allow_nan=False).encode()
     _check_manifest(len(text))
-    with write_atomically(path, protect) as stream, zipfile.ZipFile(stream, "w") as archive:
+    with (
+        write_atomically(path, protect, last_check) as stream,
+        zipfile.ZipFile(stream, "w") as archive,
+    ):
         # A bare ZipInfo has a fixed date, so the same experiment is always the same bytes.
         archive.writestr(zipfile.ZipInfo(_MANIFEST), text)
         with archive.open(zipfile.ZipInfo(_NUMBERS), "w") as member:
             for index, cells in enumerate(stored_table.numbers(table, description)):
                 progress(0.5 + index / (2 * len(table.columns) + 1))
                 member.write(cells)
+    return _fingerprint(archive)
 
 
 def load_scene(path: Path, progress: Progress = unwatched) -> Scene:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QLayout
 from linreg_gui.core.errors import InputError
 from linreg_gui.core.view import Scene
 from linreg_gui.files.examples import examples
+from linreg_gui.ui.file_commands import read
 from linreg_gui.ui.interpreter import Interpreter, closing_on_signals, reporting_errors
 from linreg_gui.ui.main_window import MainWindow
 from linreg_gui.workspace.document import Origin
@@ -47,7 +48,7 @@ def open_window(scene: Scene | None = None, opening: Opening | None = None) -> M
     refusal = None
     if opening and _is_small(opening):
         try:
-            opened = opening.open()
+            opened = read(opening)
         except InputError as error:
             refusal = error
     first = opened or open_example(examples()[0])

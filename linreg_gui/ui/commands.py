@@ -38,7 +38,6 @@ class Commands(QObject):
             undo=workspace.undo,
             redo=workspace.redo,
             copy_parameters=partial(workspace.when_current, self._copy_parameters),
-            edit_note=self._edit_note,
             play=player.toggle,
             step=partial(player.step, 1),
             step_back=partial(player.step, -1),
@@ -89,14 +88,6 @@ class Commands(QObject):
         outcome = Outcome(frame.problem, runs, notation=frame.experiment.notation)
         QGuiApplication.clipboard().setText("".join(render_json(outcome)))
         self._workspace.announced.emit(f"Copied the parameters at step {frame.step:,} as JSON.")
-
-    def _edit_note(self) -> None:
-        label = "Words to show beside the plots. A short first paragraph is the title."
-        note = self._workspace.experiment.note
-        ask_for_text(self._window, "Note", label, note, self._set_note, paragraphs=True)
-
-    def _set_note(self, note: str) -> None:
-        self._workspace.edit(lambda experiment: experiment.with_note(note))
 
     def _branch(self) -> None:
         if selected := self._workspace.frame.selected:

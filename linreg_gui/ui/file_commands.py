@@ -1,4 +1,4 @@
-"""Opening and saving, without ever losing work unasked."""
+"""Opening tables, experiments and recovered work, without ever losing work unasked."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,23 +9,32 @@ from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from linreg_gui.core.errors import AmbiguousInputError, InputError, Progress
+from linreg_gui.core.errors import AmbiguousInputError, InputError, Progress, unwatched
 from linreg_gui.files.examples import Example, examples
-from linreg_gui.files.experiment_file import SUFFIX, is_experiment, save_scene
+from linreg_gui.files.experiment_file import SUFFIX, fingerprint, is_experiment
 from linreg_gui.files.lessons import Lesson, lessons
 from linreg_gui.files.tables import SUFFIXES
 from linreg_gui.ui.actions import Actions, on_trigger
 from linreg_gui.ui.dialogs.asking import Answers, ask
-from linreg_gui.ui.dialogs.paths import ask_what_to_open, ask_where_to_save, name_after
+from linreg_gui.ui.dialogs.paths import ask_what_to_open
+from linreg_gui.ui.saving import Saving
 from linreg_gui.ui.text import as_caption
 from linreg_gui.workspace.document import Origin
-from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.jobs import Job
 from linreg_gui.workspace.opening import Opened, Opening, keeping_settings, open_example
 from linreg_gui.workspace.player import Player
 from linreg_gui.workspace.preferences import Preferences
 from linreg_gui.workspace.recovery import Copy, Recovery, abandoned_copy
 from linreg_gui.workspace.workspace import Workspace
+
+
+def read(opening: Opening, progress: Progress = unwatched) -> Opened:
+    """Open, and note what an experiment's file held beforehand, so that a later change shows."""
+    source = opening.source
+    held = fingerprint(source) if isinstance(source, Path) and is_experiment(source) else None
+    opened = opening.open(progress)
+    opened.origin.fingerprint = held
+    return opened
 
 
 class FileCommands(QObject):
@@ -42,13 +51,17 @@ class FileCommands(QObject):
         self._preferences, self._recent = preferences, actions.menus["recent"]
         self._reading: Job | None = None
         self.recovery = Recovery(workspace)
+        self.saving = Saving(window, workspace)
+        # An earlier read would ask again on top of the question, and then overrule its answer.
+        self.saving.asking.connect(self._stop_reading)
+        workspace.saved.connect(self.note_opened)
         actions.bind(
             open=partial(self._choose_file, self.open),
             open_with_options=partial(self._choose_file, self._ask_how_to_read),
             paste=lambda: self.take(QGuiApplication.clipboard().mimeData()),
             reading=self._read_again,
-            save=self.save,
-            save_as=self._save_as,
+            save=self.saving.save,
+            save_as=self.saving.save_as,
         )
         for example in examples():
             action = actions.menus["examples"].addAction(as_caption(example.title))
@@ -67,7 +80,7 @@ class FileCommands(QObject):
         name = opening.source.name if isinstance(opening.source, Path) else "the table"
         refused = partial(self.refuse, opening)
         self._reading = self._workspace.jobs.start(
-            f"Reading {name}", opening.open, self.show, refused
+            f"Reading {name}", partial(read, opening), self.show, refused
         )
 
     def take(self, data: QMimeData | None) -> None:
@@ -80,16 +93,8 @@ class FileCommands(QObject):
         else:
             self._workspace.refused.emit(InputError("There is no table to paste; copy some cells."))
 
-    def show(self, opened: Opened, then: Callable[[], None] | None = None) -> None:
-        def load() -> None:
-            self._stop_reading()
-            self._player.pause()
-            self._workspace.load(opened.scene, opened.origin, opened.problem)
-            self.note_opened(opened.origin)
-            if then:
-                then()
-
-        self.once_safe(load)
+    def show(self, opened: Opened) -> None:
+        self.saving.once_safe(partial(self._load, opened))
 
     def refuse(self, opening: Opening, error: InputError) -> None:
         self._workspace.refused.emit(error)
@@ -101,57 +106,38 @@ class FileCommands(QObject):
             self._preferences.add_recent(path)
             self._list_recent()
 
-    def once_safe(self, proceed: Callable[[], object]) -> None:
-        """Go on at once if nothing would be lost; otherwise ask."""
-        document = self._workspace.document
-        if not document.at_risk:
-            proceed()
-            return
-        # An earlier read would ask again on top of this question, and then overrule its answer.
-        self._stop_reading()
-        file = document.origin.file
-        question = f"Save the changes to “{file.name}”?" if file else "Save this experiment?"
-        detail = "They" if file else "The data or the note that you entered"
-        answers: Answers = {"Save": partial(self.save, proceed), "Discard": proceed, "Cancel": None}
-        ask(self._window, question, f"{detail} will otherwise be lost.", answers)
-
-    @property
-    def safe_to_quit(self) -> bool:
-        return not (self._workspace.document.at_risk or self._writing)
-
-    def once_safe_to_quit(self, proceed: Callable[[], object]) -> None:
-        if not self._writing:
-            self.once_safe(proceed)
-            return
-        answers: Answers = {"Wait": None, "Quit anyway": partial(self.once_safe, proceed)}
-        detail = "If you quit now, that file will not be written."
-        ask(self._window, f"{self._writing[0].title} has not finished.", detail, answers)
-
-    @property
-    def _writing(self) -> list[Job]:
-        return [job for job in self._workspace.jobs.watched if job.writes]
-
-    def save(self, then: Callable[[], object] | None = None) -> None:
-        if file := self._workspace.document.origin.file:
-            self._write(file, then)
-        else:
-            self._save_as(then)
-
-    def offer_recovery(self) -> None:
+    def offer_recovery(self, which: str = "your") -> None:
+        """Offer in turn each copy that a crash left behind."""
         if copy := abandoned_copy():
             answers: Answers = {
                 "Recover": partial(self._recover, copy),
-                "Discard": copy.discard,
+                "Discard": partial(self._discard, copy),
                 "Ask next time": copy.release,
             }
             detail = "It was being edited when linreg-gui last stopped."
-            ask(self._window, "Recover your unsaved work?", detail, answers)
+            if self._workspace.document.at_risk:
+                detail += " Undo will bring back what is open now."
+            ask(self._window, f"Recover {which} unsaved work?", detail, answers)
 
     def _recover(self, copy: Copy) -> None:
         def recovered(opened: Opened) -> None:
-            self.show(replace(opened, origin=Origin()), partial(self.recovery.adopt, copy))
+            # Nothing need be asked: the history keeps what this takes the place of.
+            self.saving.take_stock()
+            self._load(replace(opened, origin=Origin()))
+            self.recovery.adopt(copy)
+            self.offer_recovery("more")
 
         self._workspace.jobs.start("Recovering", Opening(copy.path).open, recovered)
+
+    def _discard(self, copy: Copy) -> None:
+        copy.discard()
+        self.offer_recovery("more")
+
+    def _load(self, opened: Opened) -> None:
+        self._stop_reading()
+        self._player.pause()
+        self._workspace.load(opened.scene, opened.origin, opened.problem)
+        self.note_opened(opened.origin)
 
     def _stop_reading(self) -> None:
         if self._reading:
@@ -192,38 +178,3 @@ class FileCommands(QObject):
             action = self._recent.addAction(as_caption(f"{path.name}  ({path.parent})"))
             on_trigger(action, partial(self.open, Opening(path)))
         self._recent.setEnabled(not self._recent.isEmpty())
-
-    def _save_as(self, then: Callable[[], object] | None = None) -> None:
-        document = self._workspace.document
-        name = document.origin.file or name_after(document.experiment.table.name, SUFFIX)
-        write = partial(self._write, then=then)
-        ask_where_to_save(
-            self._window, "Save Experiment", "Experiments", name.with_suffix(SUFFIX), write
-        )
-
-    def _write(self, path: Path, then: Callable[[], object] | None) -> None:
-        workspace = self._workspace
-        origin, source = workspace.document.origin, workspace.document.source
-
-        def retry(_: Frame) -> None:
-            if workspace.document.origin is origin:
-                self._write(path, then)
-
-        if not workspace.frame_is_fresh:
-            # The latest edit may yet be refused, and would then make a file that cannot be opened.
-            workspace.when_current(retry)
-            return
-        scene, problem = workspace.scene, workspace.frame.problem
-
-        def write(progress: Progress) -> None:
-            save_scene(scene, path, progress, problem=problem, protect=[source] if source else [])
-
-        def written(_: None) -> None:
-            origin.kept, origin.file = scene.experiment, path
-            self.note_opened(origin)
-            workspace.saved.emit()
-            workspace.announced.emit(f"Saved “{path.name}”.")
-            if then:
-                self.once_safe(then)
-
-        workspace.jobs.start(f"Saving {path.name}", write, written).writes = True

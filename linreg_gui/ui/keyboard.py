@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QWidget
 
 _Key = Qt.Key
 _CONTESTED = (_Key.Key_Space, _Key.Key_Left, _Key.Key_Right, _Key.Key_Home, _Key.Key_End)
@@ -11,7 +11,8 @@ _CONTESTED = (_Key.Key_Space, _Key.Key_Left, _Key.Key_Right, _Key.Key_Home, _Key
 def finish_typing() -> None:
     """Enter a value that has only been typed, so that a command acts on what the user sees."""
     focused = QApplication.focusWidget()
-    if isinstance(focused, QLineEdit) and focused.isModified():
+    line = focused.findChild(QLineEdit) if isinstance(focused, QAbstractSpinBox) else focused
+    if focused and isinstance(line, QLineEdit) and line.isModified():
         focused.clearFocus()
 
 

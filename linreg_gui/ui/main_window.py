@@ -18,7 +18,7 @@ from linreg_gui.ui.actions import Actions, on_trigger
 from linreg_gui.ui.commands import Commands
 from linreg_gui.ui.dialogs.launcher import Dialogs
 from linreg_gui.ui.file_commands import FileCommands
-from linreg_gui.ui.keyboard import KeySharing, finish_typing
+from linreg_gui.ui.keyboard import KeySharing
 from linreg_gui.ui.layouts import column
 from linreg_gui.ui.panels.message_bar import MessageBar
 from linreg_gui.ui.panels.panel import Panel
@@ -74,10 +74,10 @@ class MainWindow(QMainWindow):
         if self._stopped:
             return
         self.player.pause()
-        finish_typing()
-        if not (self._may_close or self.files.safe_to_quit):
+        self.files.saving.take_stock()
+        if not (self._may_close or self.files.saving.safe_to_quit):
             event.ignore()
-            self.files.once_safe_to_quit(self._close_now)
+            self.files.saving.once_safe_to_quit(self._close_now)
             return
         self._stopped = True
         for dialog in self.findChildren(QDialog):

@@ -1,16 +1,18 @@
 """The experiment being edited, its undo history, and whether any of it exists nowhere else."""
 
+from copy import copy
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
 from linreg_gui.core.experiment import Experiment
 from linreg_gui.core.synthetic import Recipe
+from linreg_gui.files.experiment_file import Fingerprint
 from linreg_gui.files.tables import Reading, ReadOptions
 
 _MAX_UNDO = 500
 _MAX_UNDO_BYTES = 2 << 30
-_serials = count()
+_identities = count()
 
 
 @dataclass(eq=False)
@@ -18,29 +20,53 @@ class Origin:
     """Where an experiment came from. All of its later versions share this."""
 
     kept: Experiment | None = None
-    """The version that can be had again, from an example or a file; None if it was pasted."""
+    """The version that can be had again, from an example or a file; None if none can."""
     file: Path | None = None
     """The experiment file that it is saved in."""
+    fingerprint: Fingerprint | None = None
+    """What that file held when it was last opened or saved here."""
+    saved_here: bool = False
     source: Path | str | bytes | None = None
     """The table's file, or what was pasted or piped in."""
     options: ReadOptions = field(default_factory=ReadOptions)
     reading: Reading | None = None
     recipe: Recipe | None = None
     """What generated the table."""
+    identity: int = field(default_factory=lambda: next(_identities))
+    """Tells apart the things that were opened. Generating the table again keeps it."""
 
 
 @dataclass(frozen=True, eq=False)
 class Version:
     experiment: Experiment
     origin: Origin
-    serial: int = field(default_factory=lambda: next(_serials))
+
+    @property
+    def identity(self) -> int:
+        return self.origin.identity
+
+    @property
+    def at_risk(self) -> bool:
+        """Whether discarding this would lose work. Trying settings on a table is not work."""
+        kept = self.origin.kept
+        if kept is None or self.origin.file:
+            return self.experiment != kept
+        return not _same_work(self.experiment, kept)
+
+
+def _same_work(one: Experiment, other: Experiment) -> bool:
+    return one.table is other.table and one.note == other.note
 
 
 class Document:
+    """The history runs through everything that was opened, and never sheds what is `unsaved`."""
+
     def __init__(self, experiment: Experiment, origin: Origin) -> None:
         self.version = Version(experiment, origin)
-        self.past: list[Version] = []
-        self.future: list[Version] = []
+        self.past: tuple[Version, ...] = ()
+        self.future: tuple[Version, ...] = ()
+        """Both are oldest first, so redo goes to `future[0]`."""
+        self._discarded: frozenset[int] = frozenset()
 
     @property
     def experiment(self) -> Experiment:
@@ -58,43 +84,72 @@ class Document:
 
     @property
     def at_risk(self) -> bool:
-        """Whether discarding this would lose work. Trying settings on a table is not work."""
-        now, kept = self.experiment, self.origin.kept
-        if kept is None or self.origin.file:
-            return now != kept
-        return now.table is not kept.table or now.note != kept.note
+        return self.version.at_risk
+
+    @property
+    def unsaved(self) -> list[Version]:
+        """The work at risk: the version on show, and the last version of all else opened."""
+        last = {v.identity: v for v in (*self.past, *self.future, self.version)}
+        return [v for v in last.values() if v.at_risk and v.identity not in self._discarded]
+
+    def discard(self) -> None:
+        """The user gives up what is on show, until they come back to it."""
+        self._discarded |= {self.version.identity}
 
     def replace(self, experiment: Experiment, origin: Origin | None, merge: bool) -> None:
         """Make a new version; with `merge`, it and the present one undo as one."""
+        new = Version(experiment, origin or self.origin)
+        self.future = self._future_to_keep(new)
         if not merge:
-            self.past.append(self.version)
-        self.version = Version(experiment, origin or self.origin)
-        self.future.clear()
-        del self.past[:-_MAX_UNDO]
+            self.past += (self.version,)
+        self._show(new)
         if not merge:
-            self._forget_large_tables()
+            self._trim_past()
 
-    def undo(self) -> None:
-        self.future.append(self.version)
-        self.version = self.past.pop()
+    def go_to(self, version: Version) -> None:
+        """Undo or redo as far as a version."""
+        history = (*self.past, self.version, *self.future)
+        at = history.index(version)
+        self.past, self.future = history[:at], history[at + 1 :]
+        self._show(version)
 
-    def redo(self) -> None:
-        self.past.append(self.version)
-        self.version = self.future.pop()
+    def snapshot(self) -> "Document":
+        return copy(self)
 
-    def revert(self, version: Version) -> None:
-        """Return to a version as though nothing had been done since."""
-        self.past = [v for v in self.past if v.serial < version.serial]
-        self.future = [v for v in self.future if v.serial > version.serial]
+    def revert(self, snapshot: "Document") -> None:
+        """Go back as though nothing had been done since, except that new data can be redone."""
+        known = {v.identity for v in (*snapshot.past, snapshot.version, *snapshot.future)}
+        new = [version for version in self.unsaved if version.identity not in known]
+        self.past, self.future = snapshot.past, (*new, *snapshot.future)
+        self._show(snapshot.version)
+
+    def forget(self, version: Version) -> None:
+        self.past = tuple(v for v in self.past if v is not version)
+        self.future = tuple(v for v in self.future if v is not version)
+
+    def _show(self, version: Version) -> None:
         self.version = version
+        self._discarded -= {version.identity}
 
-    def _forget_large_tables(self) -> None:
+    def _future_to_keep(self, new: Version) -> tuple[Version, ...]:
+        """Undone work gives way only to new work on the same experiment, or to leaving that."""
+        if not self.future:
+            return ()
+        now = self.version
+        keep = {version.identity for version in self.unsaved} - {now.identity}
+        if new.identity == now.identity and _same_work(new.experiment, now.experiment):
+            undone = (v for v in self.future if v.identity == now.identity and v.at_risk)
+            keep |= {v.identity for v in undone if not _same_work(v.experiment, now.experiment)}
+        return tuple(version for version in self.future if version.identity in keep)
+
+    def _trim_past(self) -> None:
         counted = set(self.experiment.table.columns)
         size = 0
         for age, version in enumerate(reversed(self.past)):
             columns = set(version.experiment.table.columns) - counted
             counted |= columns
             size += sum(column.values.nbytes for column in columns)
-            if age and size > _MAX_UNDO_BYTES:
-                del self.past[:-age]
+            if age >= _MAX_UNDO or (age and size > _MAX_UNDO_BYTES):
+                unsaved = self.unsaved
+                self.past = (*(v for v in self.past[:-age] if v in unsaved), *self.past[-age:])
                 return

@@ -48,6 +48,8 @@ class Jobs(QObject):
     """Call from the GUI thread; `done` and `refused` are called there too."""
 
     changed = Signal()
+    ended = Signal()
+    """A job is over, however it went, and its `done` or `refused` has been called."""
     refused = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
@@ -82,11 +84,6 @@ class Jobs(QObject):
     @property
     def watched(self) -> list[Job]:
         return [job for job in self.running if job.title and not job.cancelled]
-
-    def wait_for_quiet_jobs(self) -> None:
-        for job in self.running:
-            if not job.title:
-                job.wait()
 
     def stop(self) -> None:
         self._turn_timer.stop()
@@ -127,11 +124,14 @@ class Jobs(QObject):
     def _finish(self, job: Job) -> None:
         self.running.remove(job)
         self.changed.emit()
-        if job.cancelled:
-            return
-        if isinstance(job.error, InputError):
-            job.refused(job.error)
-        elif job.error:
-            raise job.error
-        else:
-            job.done(job.result)
+        try:
+            if job.cancelled:
+                return
+            if isinstance(job.error, InputError):
+                job.refused(job.error)
+            elif job.error:
+                raise job.error
+            else:
+                job.done(job.result)
+        finally:
+            self.ended.emit()

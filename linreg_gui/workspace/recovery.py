@@ -1,6 +1,6 @@
 """Keep a copy of work that exists nowhere else, to offer back after a crash.
 
-Each window holds a lock on its copy. A copy whose lock can be taken has lost its window.
+Each window holds a lock on each of its copies. A copy whose lock can be taken has lost its window.
 """
 
 import uuid
@@ -10,7 +10,10 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from linreg_gui.core.errors import InputError, Progress
+from linreg_gui.core.view import Scene
+from linreg_gui.files.drafts import remove_abandoned_drafts
 from linreg_gui.files.experiment_file import SUFFIX, save_scene
+from linreg_gui.workspace.document import Version
 from linreg_gui.workspace.preferences import home_folder
 from linreg_gui.workspace.workspace import Workspace
 
@@ -20,6 +23,8 @@ _DELAY_MS = 500
 class Copy:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.version: Version | None = None
+        """What this window last wrote there."""
         self._lock = QLockFile(f"{path}.lock")
         self._lock.setStaleLockTime(0)
 
@@ -35,17 +40,29 @@ class Copy:
         self.release()
 
 
+def _folder() -> Path:
+    return home_folder() / "recovery"
+
+
 def abandoned_copy() -> Copy | None:
-    """Claim one copy that a crash left behind."""
-    copies = map(Copy, sorted((home_folder() / "recovery").glob(f"[!.]*{SUFFIX}")))
-    return next((copy for copy in copies if copy.claim()), None)
+    """Claim one copy that a crash left behind, and clear away those that it cut short."""
+    remove_abandoned_drafts(_folder())
+    names = {path.name.removesuffix(".lock") for path in _folder().glob("[!.]*")}
+    for copy in (Copy(_folder() / name) for name in sorted(names) if name.endswith(SUFFIX)):
+        if copy.claim():
+            if copy.path.exists():
+                return copy
+            copy.release()
+    return None
 
 
 class Recovery(QObject):
+    """Keeps a copy for each piece of the document's unsaved work."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace = workspace
-        self._copy = Copy(home_folder() / "recovery" / f"{uuid.uuid4().hex}{SUFFIX}")
+        self._copies: dict[int, Copy] = {}
         self._writing = self._warned = False
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._keep)
@@ -59,46 +76,62 @@ class Recovery(QObject):
             self._timer.start()
 
     def adopt(self, copy: Copy) -> None:
-        """Carry on in a recovered copy, so that the work is never without one."""
-        self._workspace.jobs.wait_for_quiet_jobs()
-        self._copy.discard()
-        self._copy = copy
+        """Carry on in the copy that was just recovered, so that the work is never without one."""
+        self._copies[self._workspace.document.origin.identity] = copy
 
     def close(self, keep: bool) -> None:
         """Call once the workspace has stopped."""
+        unsaved = self._workspace.document.unsaved if keep else []
         self._timer.stop()
-        if not (keep and self._workspace.document.at_risk):
-            self._copy.discard()
-            return
-        with suppress(InputError):
-            save_scene(self._workspace.scene, self._claimed_path())
-        self._copy.release()
+        self._discard_all_but(unsaved)
+        for version in unsaved:
+            copy = self._copy_for(version)
+            with suppress(InputError):
+                save_scene(self._scene_of(version), copy.path)
+            copy.release()
 
-    def _claimed_path(self) -> Path:
+    def _discard_all_but(self, unsaved: list[Version]) -> None:
+        for identity in self._copies.keys() - {version.identity for version in unsaved}:
+            self._copies.pop(identity).discard()
+
+    def _copy_for(self, version: Version) -> Copy:
         with suppress(OSError):  # Writing the copy will name the fault.
-            self._copy.path.parent.mkdir(parents=True, exist_ok=True)
-        self._copy.claim()
-        return self._copy.path
+            _folder().mkdir(parents=True, exist_ok=True)
+        if version.identity not in self._copies:
+            self._copies[version.identity] = Copy(_folder() / f"{uuid.uuid4().hex}{SUFFIX}")
+        self._copies[version.identity].claim()
+        return self._copies[version.identity]
+
+    def _scene_of(self, version: Version) -> Scene:
+        on_show = version is self._workspace.document.version
+        return self._workspace.scene if on_show else Scene(version.experiment)
 
     def _keep(self) -> None:
-        workspace = self._workspace
-        if self._writing or not workspace.frame_is_fresh:
+        if self._writing or not self._workspace.frame_is_fresh:
             self.schedule()
-        elif workspace.document.at_risk:
-            scene, path, self._writing = workspace.scene, self._claimed_path(), True
+            return
+        unsaved = self._workspace.document.unsaved
+        self._discard_all_but(unsaved)
+        due = {}
+        for version in unsaved:
+            if (copy := self._copy_for(version)).version is not version:
+                copy.version, due[copy.path] = version, self._scene_of(version)
 
-            def write(progress: Progress) -> None:
+        def write(progress: Progress) -> None:
+            for path, scene in due.items():
                 save_scene(scene, path, progress)
 
-            workspace.jobs.start("", write, self._kept, self._failed)
-        else:
-            self._copy.discard()
+        if due:
+            self._writing = True
+            self._workspace.jobs.start("", write, self._kept, self._failed)
 
     def _kept(self, _: None) -> None:
         self._writing = False
 
     def _failed(self, error: InputError) -> None:
         self._writing = False
+        for copy in self._copies.values():
+            copy.version = None
         if not self._warned:
             self._warned = True
             self._workspace.refused.emit(InputError(f"No recovery copy can be kept. {error}"))

@@ -11,7 +11,7 @@ from linreg_gui.core.errors import InputError
 from linreg_gui.core.experiment import Experiment
 from linreg_gui.core.problem import Problem
 from linreg_gui.core.view import Scene
-from linreg_gui.workspace.document import Document, Origin
+from linreg_gui.workspace.document import Document, Origin, Version
 from linreg_gui.workspace.engine import Engine
 from linreg_gui.workspace.frame import Frame, Request, Study
 from linreg_gui.workspace.jobs import Jobs
@@ -31,7 +31,8 @@ class Workspace(QObject):
     """The document has a new version, whose frame is still to come."""
     looked = Signal()
     """The view has changed, and likewise."""
-    saved = Signal()
+    saved = Signal(object)
+    """The `Origin` whose file has been written."""
     refused = Signal(object)
     """An `InputError` to show; nothing has changed."""
     announced = Signal(str)
@@ -49,7 +50,7 @@ class Workspace(QObject):
         self.frame = engine.frame(first, lambda: time.perf_counter() > deadline)
         self.asked_at: float | None = None
         """When the request in flight, if there is one, was sent."""
-        self._framed_version = self._asked_version = self.document.version
+        self._framed = self._asked = self.document.snapshot()
         self._studies: tuple[Study[Any], ...] = ()
         self._posed: Problem | None = None
         self._dragging = self._outdated = self._closed = False
@@ -89,7 +90,7 @@ class Workspace(QObject):
 
     @property
     def frame_is_fresh(self) -> bool:
-        return self._framed_version is self.document.version
+        return self._framed.version is self.document.version
 
     @property
     def idle(self) -> bool:
@@ -101,8 +102,12 @@ class Workspace(QObject):
         change: Callable[[Experiment], Experiment],
         dragging: bool = False,
         origin: Origin | None = None,
+        amend: bool = False,
     ) -> None:
-        """Apply a change, or show why not. Dragging edits undo as one, up to `release`."""
+        """Apply a change, or show why not.
+
+        Dragging edits undo as one, up to `release`. One that amends undoes with the one before.
+        """
         try:
             experiment = change(self.experiment)
         except InputError as error:
@@ -110,7 +115,7 @@ class Workspace(QObject):
             return
         if experiment != self.experiment:
             merge = dragging and self._dragging
-            self.document.replace(experiment, origin, merge)
+            self.document.replace(experiment, origin, merge or amend)
             self._dragging = dragging
             # Within a drag a reply that is a little behind is still worth drawing.
             self._changed(new_generation=not merge)
@@ -128,19 +133,28 @@ class Workspace(QObject):
 
     def undo(self) -> None:
         if self.document.past:
-            self.document.undo()
-            self._dragging = False
-            self._changed()
+            self.go_to(self.document.past[-1])
 
     def redo(self) -> None:
         if self.document.future:
-            self.document.redo()
-            self._dragging = False
-            self._changed()
+            self.go_to(self.document.future[0])
 
-    def abandon_edit(self) -> None:
-        """Go back to what the window shows."""
-        self.document.revert(self._framed_version)
+    def go_to(self, version: Version) -> None:
+        self.document.go_to(version)
+        self._dragging = False
+        self._changed()
+
+    def abandon_edit(self, forget: bool = False) -> None:
+        """Go back to what the window shows. With `forget`, undo and redo will skip the edit."""
+        document, abandoned = self.document, self.document.version
+        document.revert(self._framed)
+        # A note that was typed meanwhile has no part in the trouble.
+        is_new = abandoned not in (*document.past, *document.future)
+        note = abandoned.experiment.note
+        if is_new and abandoned.origin is document.origin and note != self.experiment.note:
+            document.replace(self.experiment.with_note(note), None, merge=False)
+        if forget:
+            document.forget(abandoned)
         self._dragging, self._posed = False, None
         self._changed()
 
@@ -184,7 +198,7 @@ class Workspace(QObject):
     def _ask(self) -> None:
         if self.asked_at is not None or (self.frame.settled and not self._outdated):
             return
-        self._asked_version, self.asked_at = self.document.version, time.perf_counter()
+        self._asked, self.asked_at = self.document.snapshot(), time.perf_counter()
         request = Request(self.experiment, self.view, self._studies, self._dragging, self._posed)
         self.worker.ask(request, hurried=self._outdated)
         self._outdated = False
@@ -198,7 +212,7 @@ class Workspace(QObject):
             self._refuse(outcome)
             return
         if isinstance(outcome, Frame) and not stale:
-            self.frame, self._framed_version, self._posed = outcome, self._asked_version, None
+            self.frame, self._framed, self._posed = outcome, self._asked, None
             self.framed.emit(outcome)
             while self._waiting and self.current:
                 self._waiting.pop(0)(outcome)
@@ -209,7 +223,7 @@ class Workspace(QObject):
     def _refuse(self, error: Exception) -> None:
         # Asking again for a version that has already been drawn would only fail again.
         if not self.frame_is_fresh:
-            self.abandon_edit()
+            self.abandon_edit(forget=True)
         if not isinstance(error, InputError):
             raise error
         self.refused.emit(error)

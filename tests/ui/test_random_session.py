@@ -93,7 +93,7 @@ class Session:
 
     def _discard_if_asked(self):
         self.app.qtbot.waitUntil(lambda: not self.app.workspace.jobs.running, timeout=60_000)
-        if self.app.question:
+        while self.app.question:
             self.app.answer("Discard")
 
     def _pick(self, values):
@@ -143,9 +143,15 @@ class Session:
 
     def play(self):
         self.app.window.player.speed = self.random.choice(["Auto", "1,000 / s", "Flat out"])
-        self.app.window.player.play()
-        self.app.qtbot.wait(self.random.choice([1, 40]))
-        self.app.window.player.pause()
+        player, workspace = self.app.window.player, self.app.workspace
+        player.play()
+        for _ in range(self.random.choice([0, 3])):
+            shown = workspace.frame
+            self.app.qtbot.waitUntil(
+                lambda shown=shown: workspace.frame is not shown or not player.playing,
+                timeout=60_000,
+            )
+        player.pause()
 
     def seek(self):
         box = self.app.find("step_number", QSpinBox)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog, QMessageBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 
 Answers = Mapping[str, Callable[[], object] | None]
 
@@ -31,23 +31,32 @@ def ask(parent: QWidget, question: str, detail: str, answers: Answers) -> QMessa
     return box
 
 
+class TextDialog(QInputDialog):
+    """Asks for text about the experiment on show, and lasts no longer than that does."""
+
+    def __init__(self, parent: QWidget, title: str, label: str, text: str) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.setLabelText(label)
+        self.setTextValue(text)
+        self._offered = text
+
+    def enter(self) -> None:
+        """Take what has been typed, if anything, as the answer."""
+        if self.textValue() != self._offered:
+            self.accept()
+
+
 def ask_for_text(
-    parent: QWidget,
-    title: str,
-    label: str,
-    text: str,
-    use: Callable[[str], None],
-    paragraphs: bool = False,
-) -> QInputDialog:
-    dialog = QInputDialog(parent)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setWindowTitle(title)
-    dialog.setLabelText(label)
-    dialog.setOption(QInputDialog.InputDialogOption.UsePlainTextEditForTextInput, paragraphs)
-    dialog.setTextValue(text)
-    for editor in dialog.findChildren(QPlainTextEdit):
-        editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.WidgetWidth)
-        editor.setTabChangesFocus(True)
+    parent: QWidget, title: str, label: str, text: str, use: Callable[[str], None]
+) -> None:
+    dialog = TextDialog(parent, title, label, text)
     dialog.textValueSelected.connect(use)
     dialog.show()
-    return dialog
+
+
+def enter_typed_answers(window: QWidget) -> None:
+    for dialog in window.findChildren(TextDialog):
+        if dialog.isVisible():
+            dialog.enter()

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QWidget
 
 from linreg_gui.ui.actions import Actions
+from linreg_gui.ui.dialogs.asking import TextDialog
 from linreg_gui.ui.file_commands import FileCommands
 from linreg_gui.workspace.workspace import Workspace
 
@@ -17,7 +18,10 @@ class Dialogs(QObject):
         super().__init__(window)
         self._window, self._actions = window, actions
         self._workspace, self._files = workspace, files
+        self._identity = workspace.document.origin.identity
+        workspace.edited.connect(self._close_outdated)
         actions.bind(
+            edit_note=self._edit_note,
             table=lambda: _bring_forward(self._table),
             generate=lambda: _bring_forward(self._generator),
             export=lambda: _bring_forward(self._export),
@@ -46,6 +50,20 @@ class Dialogs(QObject):
     def _sharing_keys(self, dialog: QDialog) -> QDialog:
         dialog.addActions([self._actions[name] for name in ("undo", "redo", "save")])
         return dialog
+
+    def _edit_note(self) -> None:
+        from linreg_gui.ui.dialogs.note import NoteDialog
+
+        showing = next((d for d in self._window.findChildren(NoteDialog) if d.isVisible()), None)
+        _bring_forward(showing or self._sharing_keys(NoteDialog(self._window, self._workspace)))
+
+    def _close_outdated(self) -> None:
+        """An answer about one experiment must not land in the next."""
+        identity = self._workspace.document.origin.identity
+        if identity != self._identity:
+            self._identity = identity
+            for dialog in self._window.findChildren(TextDialog):
+                dialog.close()
 
     def _guide(self) -> None:
         from linreg_gui.ui.dialogs.pages import show_guide
