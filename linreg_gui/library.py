@@ -17,7 +17,6 @@ from linreg_gui.core.errors import InputError
 from linreg_gui.core.experiment import Experiment
 from linreg_gui.core.notation import counted, listed
 from linreg_gui.core.objective import Metrics
-from linreg_gui.core.plan import Plan
 from linreg_gui.core.problem import Fit
 from linreg_gui.core.settings import Model
 from linreg_gui.core.table import Column
@@ -26,7 +25,7 @@ from linreg_gui.files.history import History
 from linreg_gui.files.inert import printable
 from linreg_gui.files.overrides import Overrides
 from linreg_gui.files.predictions import coded_columns, matching_columns
-from linreg_gui.files.report import Outcome, carry_out
+from linreg_gui.files.report import Outcome, carry_out, described
 from linreg_gui.files.report_text import render_text
 from linreg_gui.files.tables import table_from_arrays
 from linreg_gui.files.thinned_history import EVERY, check_history_size, thinned_blocks
@@ -62,8 +61,9 @@ def show(X: Any, y: Any = None, **options: Any) -> "MainWindow":
         check_display()
 
     from linreg_gui.ui.app import launch
+    from linreg_gui.workspace.opening import made_to_work
 
-    return launch(scene)
+    return launch(made_to_work(scene)[0])
 
 
 def _scene(X: Any, y: Any, overrides: Overrides) -> Scene:
@@ -126,9 +126,10 @@ class Line:
 class RunResult(Line):
     """One run at its last step."""
 
-    def __init__(self, entry: Mapping[str, Any], plan: Plan, fit: Fit | None) -> None:
-        super().__init__(entry, plan.problem.dataset, fit)
-        self._plan = plan
+    def __init__(self, outcome: Outcome, index: int) -> None:
+        entry, (plan, at) = copy.deepcopy(outcome.report["runs"][index]), outcome.runs[index]
+        super().__init__(entry, plan.problem.dataset, at.fit)
+        self._outcome, self._index, self._plan = outcome, index, plan
         self.alpha: float = entry["alpha"]
         self.status: str = entry["status"]
         self.steps: int = entry["steps"]
@@ -136,8 +137,13 @@ class RunResult(Line):
         self.ending: str = entry["ending"]
         self.verdict: str = entry["verdict"]
         self.verdict_kind: str = entry["verdict_kind"]
-        self.remedy: Remedy | None = entry["remedy"] and Remedy(**entry["remedy"])
         self.settings: dict[str, Any] = entry["settings"]
+
+    @cached_property
+    def remedy(self) -> Remedy | None:
+        """What was tried and seen to help, worked out when first asked for."""
+        found = self._outcome.remedy(self._index)
+        return None if found is None else Remedy(**described(found))
 
     @cached_property
     def history(self) -> History:
@@ -158,10 +164,9 @@ class Result(RunResult):
     def __init__(self, outcome: Outcome) -> None:
         if not outcome.runs:
             raise InputError("The experiment has no runs; give alpha to add one.")
-        self._outcome, problem, report = outcome, outcome.problem, copy.deepcopy(outcome.report)
-        entries = zip(report["runs"], outcome.runs, strict=True)
-        self.runs = [RunResult(entry, plan, at.fit) for entry, (plan, at) in entries]
-        super().__init__(report["runs"][0], outcome.runs[0][0], outcome.runs[0][1].fit)
+        problem, report = outcome.problem, copy.deepcopy(outcome.report)
+        self.runs = [RunResult(outcome, index) for index in range(len(outcome.runs))]
+        super().__init__(outcome, 0)
         self.exact = Line(report["exact"], problem.dataset, problem.exact)
         self.data = Data(**report["data"])
         self.settings = report["settings"] | self.settings
@@ -177,7 +182,7 @@ class Result(RunResult):
 
     def to_dict(self) -> dict[str, Any]:
         """The command's JSON report."""
-        return copy.deepcopy(self._outcome.report)
+        return copy.deepcopy(self._outcome.full_report)
 
     def __repr__(self) -> str:
         sentences = list(self.notices)

@@ -15,6 +15,7 @@ from linreg_gui.core.errors import InputError
 from linreg_gui.core.notation import listed
 from linreg_gui.core.view import Scene
 from linreg_gui.files.atomic import check_unprotected, write_text
+from linreg_gui.files.coding import EPOCH, dates
 from linreg_gui.files.experiment_file import SUFFIX, is_experiment, save_scene
 from linreg_gui.files.formats import FORMATS
 from linreg_gui.files.overrides import Overrides
@@ -59,6 +60,8 @@ def fit(arguments: Sequence[str]) -> int:
 
     for notice in outcome.report["notices"]:
         say(notice)
+    for column in dates(outcome.problem.dataset):
+        say(f"“{column.name}” holds dates, and is fitted as days since {EPOCH}.")
     if other:
         for notice in other.notices:
             say(f"In “{other.name}”: {notice}")
@@ -68,8 +71,8 @@ def fit(arguments: Sequence[str]) -> int:
 
     _write_report(given, outcome, inputs)
     _write_files(given, scene, outcome, inputs)
-    runs = outcome.report["runs"]
-    return 0 if not runs or any(map(_succeeded, runs)) else NO_FIT
+    verdicts = outcome.verdicts
+    return 0 if not verdicts or any(verdict.succeeded for verdict in verdicts) else NO_FIT
 
 
 def _say_verdicts(outcome: Outcome, scene: Scene, opened: Scene, overrides: Overrides) -> None:
@@ -77,8 +80,8 @@ def _say_verdicts(outcome: Outcome, scene: Scene, opened: Scene, overrides: Over
     for index, label in enumerate(labels([plan for plan, _ in outcome.runs])):
         verdict = outcome.verdicts[index]
         say((f"Run {index + 1} ({label}): " if len(runs) > 1 else "") + verdict.sentence)
-        if verdict.remedy:
-            say(remedy_sentence(verdict.remedy, model, runs[index], opened, overrides))
+        if remedy := outcome.remedy(index):
+            say(remedy_sentence(remedy, model, runs[index], opened, overrides))
 
 
 def _parser() -> Parser:
@@ -162,8 +165,3 @@ def _write_files(
         last = max((at.step for _, at in outcome.runs), default=0)
         at_the_end = replace(scene, view=replace(scene.view, step=last))
         save_figure_headless(at_the_end, given["figure"], outcome.problem)
-
-
-def _succeeded(run: Mapping[str, Any]) -> bool:
-    met_its_rule = run["ending"] not in ("budget", "overflow") or run["status"] == "converged"
-    return run["status"] != "diverged" and (met_its_rule or run["verdict_kind"] == "noise floor")

@@ -21,7 +21,10 @@ def with_ladder(experiment: Experiment, plans: Sequence[Plan], base: Plan) -> Ex
     if base.run.optimizer.linear:
         wild = rung_below(full_batch_limit(base.problem, base.run)) + 1
     rungs = sorted({good - 2, good - 1, good, (good + wild + 1) // 2, wild})
-    pinned = [replace(r, alpha=p.alpha) for r, p in zip(experiment.runs, plans, strict=True)]
+    pinned = [
+        replace(p.pinned, colour=r.colour, hidden=r.hidden)
+        for r, p in zip(experiment.runs, plans, strict=True)
+    ]
     template = pinned[plans.index(base)] if base in plans else Run()
     present = [replace(run, colour=0, hidden=False) for run in pinned]
     ladder = [
@@ -69,7 +72,9 @@ def _describe(plan: Plan) -> dict[str, str]:
     texts["batch_size"] = f"batch {size:,}" if plan.stochastic else "full batch"
     if plan.stochastic and size == 1:
         texts["batch_size"] = "SGD"
-    texts["decay"] = {"none": "no decay", "inverse": "1/t decay"}.get(run.decay, "exp. decay")
+    texts["decay"] = {"none": "no decay", "inverse": "1/t decay"}.get(str(run.decay), "exp. decay")
+    if plan.decays_unasked:
+        del texts["decay"], texts["half_life"]
     texts["start"] = f"from ({', '.join(number(value, 3) for value in plan.start[:4])})"
     texts["steps"] = "" if run.steps is None else f"{run.steps:,} steps"
     texts["stop"] = "" if run.stop == "steps" else f"until {STOPS[run.stopping_rule].lower()}"

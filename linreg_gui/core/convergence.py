@@ -10,6 +10,7 @@ from linreg_gui.core.scaling import Scaling
 
 _SEVEN_DIGITS = 5e-8
 _NEGLIGIBLE = 5e-10
+_VISIBLE = 3e-3
 _ROUNDING = 16 * np.finfo(float).eps
 
 
@@ -24,11 +25,13 @@ class Yardstick:
         matrix = objective.matrix
         # A constant target has no spread, so allow it a few thousand roundings of its value.
         negligible = _NEGLIGIBLE * (spread or 1e-3 * abs(float(objective.target[0])) or 1.0)
+        rounding = _ROUNDING * np.abs(matrix) @ np.abs(solution.theta)
+        self._measures, tolerances = matrix, negligible + rounding
         if self._unique:
-            self._measures, tolerances = _by_parameter(matrix, scaling, negligible, solution)
-        else:
-            self._measures = matrix
-            tolerances = negligible + _ROUNDING * np.abs(matrix) @ np.abs(solution.theta)
+            measures, digits = _by_parameter(matrix, scaling, negligible, solution)
+            # Seven digits of an intercept of 10⁹ still leave the line anywhere within 50.
+            self._measures = np.vstack([measures, matrix[0]])
+            tolerances = np.append(digits, _VISIBLE / _NEGLIGIBLE * negligible + rounding[0])
         self._tolerances = np.maximum(tolerances, np.finfo(float).tiny)[:, None]
 
     @np.errstate(all="ignore")

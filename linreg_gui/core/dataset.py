@@ -61,6 +61,13 @@ class Dataset:
     def term_names(self) -> tuple[str, ...]:
         return tuple(term.name for term in self.terms)
 
+    def levels_met(self, source: int) -> dict[str, int]:
+        """The categories of a chosen column that occur in the rows used, with their codes."""
+        rows = [self.training, *([self.holdout] if self.holdout else [])]
+        codes = np.concatenate([part.features[source] for part in rows]).astype(np.intp)
+        levels = self.features[source].levels
+        return {levels[code]: code for code in np.flatnonzero(np.bincount(codes)).tolist()}
+
     def why_skipped(self, row: int) -> str:
         return why_skipped((*self.features, self.target), row)
 

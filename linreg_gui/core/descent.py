@@ -12,6 +12,7 @@ from linreg_gui.core.leap import Leap
 from linreg_gui.core.plan import Plan
 from linreg_gui.core.problem import Problem
 from linreg_gui.core.settings import Run
+from linreg_gui.core.settling import Lookahead
 from linreg_gui.core.snapshot import Snapshot, take_snapshot
 from linreg_gui.core.stepping import Block, Stepper
 from linreg_gui.core.stopping import Ending, Stopper
@@ -27,7 +28,8 @@ class Descent:
         self.stepper = (Leap if plan.leaps else Lanes if lanes_pay(plan) else Stepper)(plan)
         self.reached = 0
         """The furthest step computed so far: the run's last, once it has an `ending`."""
-        self._stopper = Stopper(plan, self.stepper.skips)
+        self._lookahead = Lookahead(self.stepper)
+        self._stopper = Stopper(self.stepper, self._lookahead)
         self._head = self.stepper.start
         self._checkpoints = [(0, self._head)]
         self._blocks_done, self._stride = 0, 1
@@ -61,10 +63,10 @@ class Descent:
         step = min(step, self.reached)
         ending = self.ending if step == self.reached else None
         if not step:
-            return take_snapshot(self.stepper, 0, None, self.stepper.start, ending)
+            return take_snapshot(self.stepper, self._lookahead, 0, None, self.stepper.start, ending)
         block = self._block_ending_with(step)
         before, state = block.states[step - block.first - 1 : step - block.first + 1].copy()
-        return take_snapshot(self.stepper, step, before, state, ending)
+        return take_snapshot(self.stepper, self._lookahead, step, before, state, ending)
 
     def history(self, first: int = 0, last: int | None = None) -> Iterator[tuple[Indices, Floats]]:
         """Yield step numbers and their θ, a block at a time, for steps already reached."""

@@ -33,7 +33,7 @@ class Leap(Stepper):
 
     def block(self, first: int, state: Floats) -> Block:
         count = growing_count(first, _FIRST_CELLS // state.size, _BLOCK_CELLS // state.size)
-        count = min([count, *(step - first for step, _ in self.run.branches if step > first)])
+        count = min([count, *(self.plan.branches_after(first)[:1] - first).tolist()])
         rate = self.plan.rate(first)
         move = increment(self.run, rate, self.objective.gradient(state[0]), state).ravel()
         # At rest nothing moves, however far the powers of an unstable map have overflowed.

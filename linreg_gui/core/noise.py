@@ -23,12 +23,10 @@ def at_floor(plan: Plan, at: Snapshot) -> bool:
 
 def _linear_at_floor(plan: Plan, at: Snapshot, rate: float) -> bool:
     problem, stride = plan.problem, 1 / (1 - plan.run.beta)
-    # An epoch's last batch may be much smaller than the rest, and gives a kick of its own.
-    kick = rate * problem.curvatures[0] * plan.batch_size / plan.last_batch
-    floor = rate * stride * plan.gradient_variances.sum() * (1 / 4 + kick / 2)
+    floor = plan.noise_floor(plan.run, rate)
     # What would be left of the first error had there been no noise at all.
     sampled = np.linspace(0, at.step, 64, endpoint=False).astype(int)
-    travel = at.step * np.mean([plan.rate(step) for step in sampled]) * stride
+    travel = at.step * plan.rates_at(sampled).mean() * stride
     start = problem.directions @ (plan.start - problem.optimum)
     decay = np.minimum(
         travel * problem.curvatures, at.step / (2 * stride) if stride > 1 else np.inf
@@ -39,14 +37,11 @@ def _linear_at_floor(plan: Plan, at: Snapshot, rate: float) -> bool:
 
 
 def _adaptive_at_floor(plan: Plan, at: Snapshot, rate: float) -> bool:
-    problem, method = plan.problem, plan.run.method
-    if not (plan.stochastic or method in ("rmsprop", "adam")):
+    if not (plan.stochastic or plan.run.forgetting):
         return False
-    if method == "adagrad":
+    if not plan.run.forgetting:
         rate /= math.sqrt(at.step)
-    # Each parameter hops about by α, and batches push it about as well.
-    hops = np.square(rate * np.sqrt(np.diag(problem.objective.hessian)).sum()) / 2
-    floor = (rate * np.sqrt(plan.gradient_variances).sum() + hops) / 4
+    floor = plan.noise_floor(plan.run, rate)
     # Without noise, a run that is this near may yet converge, so give it time.
     overdue = plan.stochastic or at.step > 1000 + 10 * plan.distance / rate
     return bool(overdue and at.excess <= min(_SCATTER / 3 * floor, 0.1 * plan.usual_cost))

@@ -86,6 +86,8 @@ class Method:
     reach: float = 0.0
     """An adaptive rule's automatic α, as a share of the distance to the optimum."""
     epsilon: float = 1e-8
+    squares_kept: str | None = None
+    """The setting that says how much of its squared gradients the rule keeps, unless all."""
 
     @property
     def equations(self) -> list[str]:
@@ -112,6 +114,10 @@ METHODS = {
         ),
     ),
     "adagrad": Method("AdaGrad", adagrad, ("s",), ("epsilon",), reach=0.6, epsilon=1e-10),
-    "rmsprop": Method("RMSProp", rmsprop, ("s",), ("rho", "epsilon"), reach=0.06),
-    "adam": Method("Adam", adam, ("m", "s"), ("beta1", "beta2", "epsilon"), reach=0.1),
+    "rmsprop": Method(
+        "RMSProp", rmsprop, ("s",), ("rho", "epsilon"), reach=0.06, squares_kept="rho"
+    ),
+    "adam": Method(
+        "Adam", adam, ("m", "s"), ("beta1", "beta2", "epsilon"), reach=0.1, squares_kept="beta2"
+    ),
 }

@@ -11,7 +11,7 @@ from linreg_gui.core.convergence import Yardstick
 from linreg_gui.core.dataset import Dataset, prepare
 from linreg_gui.core.errors import InputError, Progress, unwatched
 from linreg_gui.core.exact import solve
-from linreg_gui.core.notation import listed, symbols
+from linreg_gui.core.notation import listed, number, symbols
 from linreg_gui.core.objective import Metrics, Misfit, Objective, squared_length
 from linreg_gui.core.reduction import Reduction, reduce_rows
 from linreg_gui.core.scaling import fit_scaling
@@ -91,31 +91,44 @@ class Problem:
 
     @cached_property
     def notices(self) -> tuple[str, ...]:
+        return (*self.dataset.notices, *self._singular_notice(), *self._origin_notice())
+
+    def _origin_notice(self) -> list[str]:
+        if self.model.intercept or self.exact.metrics.r2 is None:
+            return []
+        size = np.hypot(self.reduced.training.means[-1], self.training.spread)
+        uncentred = 1 - (self.exact.metrics.rmse / size) ** 2
+        return [
+            "With no intercept, R² still compares the fit with predicting the mean, so it can be "
+            "negative; R and statsmodels compare with predicting zero, and would give the exact "
+            f"fit {number(uncentred)}."
+        ]
+
+    def _singular_notice(self) -> list[str]:
         if not self.singular:
-            return self.dataset.notices
+            return []
         if self.size > self.training.rows:
             cause = f"There are more parameters ({self.size}) than rows ({self.training.rows})"
         else:
             names = [f"“{self.dataset.terms[j].name}”" for j in self._collinear]
             cause = f"The features {listed(names)} are collinear"
         chosen = "the least penalty" if self.model.l1 else "the smallest weights (minimum norm)"
-        notice = f"{cause}, so many fits are equally good; the exact one has {chosen}."
-        return (*self.dataset.notices, notice)
+        return [f"{cause}, so many fits are equally good; the exact one has {chosen}."]
 
     @cached_property
     def unpenalized(self) -> "Problem":
         return self.varied(l1=0.0, l2=0.0) if self.model.l1 or self.model.l2 else self
 
     @cached_property
-    def narrowness_if_normalized(self) -> float:
-        """The ratio of the steepest curvature to the flattest, had the features been z-scored."""
+    def curvatures_if_normalized(self) -> Floats:
+        """The Hessian's eigenvalues, had the features been z-scored."""
         model = replace(self.model, scale="zscore")
         reduced = _reduce(self.dataset.table, model, self)
         with np.errstate(all="ignore"):
             scaling = fit_scaling(model, reduced.dataset, reduced.training)
             matrix = Objective(Misfit(reduced.training, scaling), model, scaling.weights).matrix
             values = np.linalg.svd(matrix, compute_uv=False)[: len(self.curvatures)]
-            return float((values[0] / values[-1]) ** 2)
+            return np.asarray(self.objective.factor * values**2)
 
     def symbols(self, notation: str) -> tuple[str, ...]:
         """Name each element of θ."""

@@ -13,7 +13,7 @@ from linreg_gui.core.theory import predicted_steps
 
 # A valley up to this narrow holds no run up for long.
 _ORDINARY_NARROWNESS = 10
-_FRESH: dict[str, Any] = {"alpha": None, "branches": (), "half_life": None}
+_FRESH: dict[str, Any] = {"alpha": None, "branches": (), "decay": None, "half_life": None}
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,11 @@ class Drag:
 
 
 RUN_ON = Remedy("Run until converged", run={"steps": None, "stop": None})
-_NORMALIZE = Remedy("Normalize", {"scale": "zscore"}, {**_FRESH, "start": None})
-ALL_ROWS = Remedy("Use all rows", run={"batch_size": None, "decay": "none", **_FRESH})
+NORMALIZE = Remedy("Normalize", {"scale": "zscore"}, {**_FRESH, "start": None})
+ALL_ROWS = Remedy("Use all rows", run={"batch_size": None, **_FRESH})
+AUTOMATIC = Remedy("Use automatic α", run=_FRESH)
+PLAIN_DESCENT = Remedy("Use plain descent", run={"method": "gd", "batch_size": None, **_FRESH})
+_ORTHOGONAL = Remedy("Use orthogonal powers", {"powers": "orthogonal"}, {**_FRESH, "start": None})
 
 
 def use_rate(rate: float) -> Remedy:
@@ -54,20 +57,52 @@ def no_decay(plan: Plan) -> Remedy:
     return Remedy("Turn decay off", run={"decay": "none", **use_rate(rate).run})
 
 
-def main_drag(plan: Plan, step: int) -> Drag:
+def steepening(plan: Plan, rate: float) -> Drag | None:
+    """The setting, if there is one, that makes the bowl too steep for an ordinary rate."""
     problem = plan.problem
+    steep, factor = problem.curvatures[0], problem.objective.factor
+    normal = problem.curvatures_if_normalized[0] if problem.model.scale == "none" else steep
+    if steep > 30 * normal and rate * normal < 2:
+        subject = "feature is" if len(problem.dataset.terms) == 1 else "features are"
+        remedy = Remedy("Normalize", NORMALIZE.model, {"start": None})
+        return Drag(steep / normal, f"the {subject} not normalized", remedy)
+    if problem.model.cost == "rss" and rate * steep / factor < 2:
+        cause = f"the cost is a sum over {counted(problem.training.rows, 'row')}, not a mean"
+        return Drag(factor, cause, Remedy("Use the mean cost", {"cost": "half-mse"}))
+    return None
+
+
+def drags(plan: Plan, step: int) -> list[Drag]:
+    """Everything that holds a run back, the worst first."""
+    problem = plan.problem
+    found = [*_rate_drags(plan, step), *_valley_drags(plan), *_method_drags(plan)]
     if step >= plan.budget and not (plan.leaps or problem.model.scale.startswith("zscore")):
         # Uncentred features pass the intercept's rounding on to the weights.
         spilt = np.full(problem.size, 30 * np.spacing(problem.optimum[0]))
         if problem.model.intercept and problem.misses(spilt) > 1 and not problem.singular:
-            return Drag(np.inf, "so large an intercept rounds the last steps away", _NORMALIZE)
-    drags = [*_rate_drags(plan, step), *_valley_drags(plan), *_method_drags(plan)]
-    return max(drags, key=lambda drag: drag.factor if drag.factor > 0 else 0)
+            found.append(
+                Drag(np.inf, "so large an intercept rounds the last steps away", NORMALIZE)
+            )
+    return sorted(found, key=lambda drag: -drag.factor if drag.factor > 0 else 0)
+
+
+def too_short_a_stride(plan: Plan, step: int) -> Drag | None:
+    """An adaptive rule moves each parameter by about α a step, however steep the slope."""
+    rate = plan.undecayed_rate(step)
+    if plan.run.optimizer.linear or rate * max(step, 1000) > plan.distance:
+        return None
+    cause = (
+        f"{plan.run.optimizer.label} moves a parameter by about α = {number(rate)} each step, "
+        f"and one had {number(plan.distance, 3)} to go"
+    )
+    return Drag(np.inf, cause, AUTOMATIC)
 
 
 def _rate_drags(plan: Plan, step: int) -> Iterator[Drag]:
     rate, automatic = plan.undecayed_rate(step), plan.automatic_rate(plan.run)
     named, remedy = f"α = {number(rate)}", use_rate(automatic)
+    if stride := too_short_a_stride(plan, step):
+        yield stride
     if rate < automatic:
         yield Drag(automatic / rate, f"{named} is small for this data", remedy)
     elif rate > automatic and plan.leaps:
@@ -76,7 +111,7 @@ def _rate_drags(plan: Plan, step: int) -> Iterator[Drag]:
             yield Drag(steps / fewer, f"{named} is close to the limit", remedy)
     elif rate > automatic and (plan.stochastic or not plan.run.optimizer.linear):
         yield Drag(rate / automatic, f"{named} is large for this data", remedy)
-    if plan.run.decay != "none":
+    if plan.run.decay != "none" and not plan.decays_unasked:
         yield Drag(rate / np.float64(plan.rate(step)), "α keeps decaying", no_decay(plan))
 
 
@@ -86,11 +121,14 @@ def _valley_drags(plan: Plan) -> Iterator[Drag]:
     if narrowness <= _ORDINARY_NARROWNESS:
         return
     if not model.scale.startswith("zscore"):
-        gain = narrowness / problem.narrowness_if_normalized
+        normal = problem.curvatures_if_normalized
+        gain = narrowness / (normal[0] / normal[-1])
         if gain > 3:
             # Normalizing costs nothing, so it comes before any cure for what would be left.
-            yield Drag(max(gain, narrowness / _ORDINARY_NARROWNESS), _unscaled(plan), _NORMALIZE)
+            yield Drag(max(gain, narrowness / _ORDINARY_NARROWNESS), _unscaled(plan), NORMALIZE)
             return
+    if model.degree > 1 and model.powers != "orthogonal":
+        yield Drag(narrowness, "a feature's powers are strongly correlated", _ORTHOGONAL)
     cause = "the features are strongly correlated"
     if 2 * model.l2 * problem.objective.factor > problem.curvatures[0]:
         cause = "the ridge penalty makes the bowl far steeper for the weights than the intercept"
@@ -118,7 +156,7 @@ def _for_a_valley(plan: Plan) -> Remedy | None:
         return None if run.decay == "none" else no_decay(plan)
     heavy = replace(run, method="momentum", momentum=0.9)
     alpha = round_down(0.8 * full_batch_limit(problem, heavy))
-    changes = {"method": "momentum", "momentum": 0.9, "decay": "none", "alpha": alpha}
+    changes = {"method": "momentum", "momentum": 0.9, "alpha": alpha}
     return Remedy("Use momentum", run={**_FRESH, **changes})
 
 
@@ -136,7 +174,6 @@ def _method_drags(plan: Plan) -> Iterator[Drag]:
     if plan.stochastic:
         yield Drag(1, f"each step sees only {counted(plan.batch_size, 'row')}", ALL_ROWS)
     elif not run.optimizer.linear:
-        plain = Remedy("Use plain descent", run={"method": "gd", "decay": "none", **_FRESH})
-        yield Drag(1, f"{run.optimizer.label} sizes its steps by past gradients", plain)
+        yield Drag(1, f"{run.optimizer.label} sizes its steps by past gradients", PLAIN_DESCENT)
     else:
         yield Drag(1, "it starts a long way from the optimum", None)

@@ -121,7 +121,13 @@ class Run(Settings):
         high=_MAX_SEED,
         applies=lambda run: run.batch_size is not None,
     )
-    decay: str = setting(str, "Decay", "how α falls with time", default="none", choices=DECAYS)
+    decay: str | None = setting(
+        str,
+        "Decay",
+        "how α falls with time; a given α stays constant, and an automatic one decays if it must",
+        default=None,
+        choices=DECAYS,
+    )
     half_life: int | None = setting(
         int,
         "Half-life",
@@ -129,7 +135,7 @@ class Run(Settings):
         default=None,
         low=1,
         high=MAX_STEPS,
-        applies=lambda run: run.decay != "none",
+        applies=lambda run: run.decay not in (None, "none"),
     )
     start: tuple[float, ...] | None = setting(
         float, "Start", "the first θ, intercept first", default=None, many=True
@@ -182,6 +188,17 @@ class Run(Settings):
     def beta(self) -> float:
         """The momentum in effect."""
         return self.momentum if "momentum" in self.optimizer.coefficients else 0.0
+
+    @property
+    def inertia(self) -> float:
+        """The share of its past gradients that the rule keeps at each step."""
+        return self.beta1 if "beta1" in self.optimizer.coefficients else self.beta
+
+    @property
+    def forgetting(self) -> float:
+        """The share of its remembered squares that an adaptive rule forgets at each step."""
+        name = self.optimizer.squares_kept
+        return 1 - float(getattr(self, name)) if name else 0.0
 
     @property
     def stopping_rule(self) -> str:

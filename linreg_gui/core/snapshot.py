@@ -9,6 +9,7 @@ from linreg_gui.core.arrays import Floats, Indices, frozen
 from linreg_gui.core.batches import NO_ROW
 from linreg_gui.core.plan import Plan, full_batch_limit
 from linreg_gui.core.problem import Fit
+from linreg_gui.core.settling import Lookahead
 from linreg_gui.core.stepping import Stepper
 from linreg_gui.core.stopping import Ending
 
@@ -52,12 +53,23 @@ class Snapshot:
 
 
 def take_snapshot(
-    stepper: Stepper, step: int, before: Floats | None, state: Floats, ending: Ending | None
+    stepper: Stepper,
+    lookahead: Lookahead,
+    step: int,
+    before: Floats | None,
+    state: Floats,
+    ending: Ending | None,
 ) -> Snapshot:
     problem, theta = stepper.plan.problem, frozen(state[0])
     with np.errstate(all="ignore"):
         cost = float(problem.objective.cost(theta))
-        status = _status(stepper.plan, step, theta, cost, ending)
+        status: Status = "unfinished"
+        if ending == "converged" or (
+            problem.converged(theta) and lookahead.leaves_at(step, state) is None
+        ):
+            status = "converged"
+        elif step and (ending == "overflow" or _moving_away(stepper.plan, step, theta, cost)):
+            status = "diverged"
         return Snapshot(
             step,
             theta,
@@ -80,20 +92,12 @@ def _update(stepper: Stepper, first: int, before: Floats, after: Floats) -> Upda
     return Update(first + 1, rate, gradient, before, after, costs[0], costs[1], used)
 
 
-def _status(plan: Plan, step: int, theta: Floats, cost: float, ending: Ending | None) -> Status:
-    if plan.problem.converged(theta):
-        return "converged"
-    if step and (ending == "overflow" or _moving_away(plan, step, theta, cost)):
-        return "diverged"
-    return "unfinished"
-
-
 def _moving_away(plan: Plan, step: int, theta: Floats, cost: float) -> bool:
     problem, run = plan.problem, plan.run
     if not run.optimizer.linear:
         return False  # Its steps are bounded, so it can always come back.
     # A later branch to a safe rate will bring it back.
-    rate = min(plan.rate(at) for at in (step - 1, *(s for s, _ in run.branches if s >= step)))
+    rate = plan.rates_at(np.append(step - 1, plan.branches_after(step - 1))).min()
     # How far past its own limit the rate is in each direction of curvature.
     overshoot = rate / full_batch_limit(problem, run) * problem.curvatures / problem.curvatures[0]
     unstable = problem.directions[overshoot > 1 + 1e-12]

@@ -6,8 +6,8 @@ import numpy as np
 
 from linreg_gui.core.arrays import Floats, Mask
 from linreg_gui.core.objective import squared_length
-from linreg_gui.core.plan import Plan
-from linreg_gui.core.stepping import Block
+from linreg_gui.core.settling import Lookahead
+from linreg_gui.core.stepping import Block, Stepper
 
 Ending = Literal["converged", "steps", "cost", "gradient", "budget", "overflow"]
 
@@ -15,8 +15,10 @@ Ending = Literal["converged", "steps", "cost", "gradient", "budget", "overflow"]
 class Stopper:
     """Is shown each block of a run, once and in order, and finds the last step."""
 
-    def __init__(self, plan: Plan, skips: bool) -> None:
-        self._plan, self._problem, self._skips = plan, plan.problem, skips
+    def __init__(self, stepper: Stepper, lookahead: Lookahead) -> None:
+        self._plan = plan = stepper.plan
+        self._problem, self._skips, self._start = plan.problem, stepper.skips, stepper.start
+        self._lookahead = lookahead
         self._rule = cast(Ending, plan.run.stopping_rule)
         self._out_of_steps: Ending = "steps" if self._rule == "steps" else "budget"
         self._tolerance = plan.run.tolerance or 0.0
@@ -24,7 +26,7 @@ class Stopper:
         self._tame = True
 
     def at_start(self) -> Ending | None:
-        if self._rule in ("converged", "gradient") and self._arrived(self._plan.start):
+        if self._rule in ("converged", "gradient") and self._arrivals(0, self._start[None]).any():
             return self._rule
         return None if self._plan.last_step else self._out_of_steps
 
@@ -61,7 +63,17 @@ class Stopper:
         steady = self._rule == "converged" or (self._plan.leaps and not self._plan.run.beta)
         if whole and steady and not self._arrived(block.end[0]):
             return None
-        return self._arrived(block.states[1:, 0])
+        return self._arrivals(block.first + 1, block.states[1:])
+
+    def _arrivals(self, first: int, states: Floats) -> Mask:
+        """Mark the states that meet the rule, less any passing swings before the first of them."""
+        met = self._arrived(states[:, 0])
+        while self._rule == "converged" and met.any():
+            index = int(met.argmax())
+            if (leaves := self._lookahead.leaves_at(first + index, states[index])) is None:
+                break
+            met[: leaves - first] = False
+        return met
 
     def _arrived(self, theta: Floats) -> Mask:
         if self._rule == "converged":

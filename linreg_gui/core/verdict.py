@@ -11,17 +11,20 @@ from linreg_gui.core.notation import counted, number
 from linreg_gui.core.plan import Plan, full_batch_limit
 from linreg_gui.core.remedies import (
     ALL_ROWS,
+    AUTOMATIC,
+    NORMALIZE,
+    PLAIN_DESCENT,
     RUN_ON,
     Remedy,
-    main_drag,
+    drags,
     no_decay,
     safer_rate,
+    steepening,
+    too_short_a_stride,
     use_rate,
 )
 from linreg_gui.core.snapshot import Snapshot
 from linreg_gui.core.theory import predicted_steps
-
-__all__ = ["Kind", "Remedy", "Verdict", "judge"]
 
 Kind = Literal[
     "converged", "zigzag", "diverged", "crawling", "noise floor", "jitter", "flat", "short"
@@ -34,7 +37,10 @@ _SLOW_STEPS = 2000
 class Verdict:
     kind: Kind
     sentence: str
-    remedy: Remedy | None = None
+    suggestions: tuple[Remedy, ...] = ()
+    """What might help, the likeliest first. None is offered until it has been tried."""
+    succeeded: bool = True
+    """Whether the run did what was asked of it, and gave a fit."""
 
 
 @np.errstate(all="ignore")
@@ -45,8 +51,34 @@ def judge(plan: Plan, at: Snapshot) -> Verdict:
         # Diverged is a status, and step 0 never has it.
         opening = "Diverged" if at.step else "The first step overflows"
         rate = plan.undecayed_rate(max(0, at.step - 1))
-        return Verdict("diverged", f"{opening}: {_too_large(plan, rate)}.", safer_rate(plan, rate))
-    return _settled(plan, at) or _unstable(plan, at) or _on_its_way(plan, at)
+        verdict = replace(_overshoot(plan, rate, opening), kind="diverged", succeeded=False)
+    elif settled := _settled(plan, at):
+        verdict = settled
+    else:
+        verdict = _unstable(plan, at) or _on_its_way(plan, at)
+        verdict = replace(verdict, succeeded=at.ending != "budget")
+    if verdict.kind in ("short", "flat"):
+        return verdict
+    return replace(verdict, suggestions=(*verdict.suggestions, AUTOMATIC, PLAIN_DESCENT))
+
+
+def _overshoot(plan: Plan, rate: float, opening: str = "Overshooting", effect: str = "") -> Verdict:
+    safer = safer_rate(plan, rate)
+    if drag := steepening(plan, rate):
+        sentence = f"{opening}: {_too_large(plan, rate)}, because {drag.cause}{effect}."
+        return Verdict("jitter", sentence, _among(drag.remedy, safer))
+    return Verdict("jitter", f"{opening}: {_too_large(plan, rate)}{effect}.", (safer,))
+
+
+def _among(*remedies: Remedy | None) -> tuple[Remedy, ...]:
+    return tuple(filter(None, remedies))
+
+
+def _causes(plan: Plan, step: int) -> tuple[str, tuple[Remedy, ...]]:
+    """Why a run is slow, and what might help. A second cause is named if it is a large one."""
+    first, *others = found = drags(plan, step)
+    second = [drag.cause for drag in others[:1] if drag.factor > 100 and drag.remedy is NORMALIZE]
+    return " and ".join([first.cause, *second]), _among(*(drag.remedy for drag in found))
 
 
 def _too_large(plan: Plan, rate: float) -> str:
@@ -61,19 +93,29 @@ def _too_large(plan: Plan, rate: float) -> str:
 
 
 def _converged(plan: Plan, at: Snapshot) -> Verdict:
+    found = "the exact solution, to seven digits"
+    if _another_minimum(plan, at):
+        found = "another fit as good as the exact one, since the features are collinear"
     if not at.step:
-        return Verdict("converged", "The start is already the exact solution, to seven digits.")
+        return Verdict("converged", f"The start is already {found}.")
     steps, rate = counted(at.step, "step"), plan.rate(at.step - 1)
     done = f"Converges in {steps}" if at.ending == "converged" else f"Converged within {steps}"
+    also = f" It is {found}." * _another_minimum(plan, at)
     zigzags = _zigzags(plan, rate) and at.step > 10
     if at.ending == "converged" and at.step > _SLOW_STEPS and not plan.stochastic:
-        drag, how = main_drag(plan, at.step), "slowly and zigzagging" if zigzags else "slowly"
-        sentence = f"{done}, {how}, because {drag.cause}."
-        return Verdict("zigzag" if zigzags else "converged", sentence, drag.remedy)
+        cause, remedies = _causes(plan, at.step)
+        sentence = f"{done}, slowly{' and zigzagging' * zigzags}, because {cause}.{also}"
+        return Verdict("zigzag" if zigzags else "converged", sentence, remedies)
     if zigzags:
         sentence = f"{done}, zigzagging across the valley: α = {number(rate)} overshoots each time."
-        return Verdict("zigzag", sentence, _calmer(plan))
-    return Verdict("converged", f"{done}: the exact solution, to seven digits.")
+        return Verdict("zigzag", sentence + also, (use_rate(plan.automatic_rate(plan.run)),))
+    return Verdict("converged", f"{done}: {found}.")
+
+
+def _another_minimum(plan: Plan, at: Snapshot) -> bool:
+    problem = plan.problem
+    weights, best = (theta[problem.scaling.weights] for theta in (at.theta, problem.optimum))
+    return problem.singular and bool(np.abs(weights - best).max() > 1e-5 * np.abs(best).max())
 
 
 def _settled(plan: Plan, at: Snapshot) -> Verdict | None:
@@ -81,19 +123,27 @@ def _settled(plan: Plan, at: Snapshot) -> Verdict | None:
     if not at_floor(plan, at):
         return None
     decays = plan.run.decay != "none" or plan.run.method == "adagrad"
-    if plan.stochastic:
-        sentence = f"At SGD's noise floor: each batch pulls its own way, and {_gap(plan, at)}."
-        remedy = ALL_ROWS if decays else Remedy("Decay α", run={"decay": "inverse"})
-        if _thrown_about(plan, at):
-            remedy = safer_rate(plan, plan.rate(at.step))
-        return Verdict("noise floor", sentence, remedy)
-    if decays:
-        return None
-    sentence = (
-        f"Jittering round the optimum: {plan.run.optimizer.label}'s steps do not shrink with the "
-        f"gradient, and {_gap(plan, at)}."
-    )
-    return Verdict("jitter", sentence, Remedy("Decay α", run={"decay": "exponential"}))
+    if not plan.stochastic:
+        sentence = (
+            f"Jittering round the optimum: {plan.run.optimizer.label}'s steps do not shrink with "
+            f"the gradient, and {_gap(plan, at)}."
+        )
+        remedy = Remedy("Decay α", run={"decay": "exponential"})
+        return None if decays else Verdict("jitter", sentence, (remedy,), at.ending != "budget")
+    safer = safer_rate(plan, plan.rate(at.step))
+    opening = "At SGD's noise floor: each batch pulls its own way"
+    if _no_better_than_the_mean(plan, at):
+        sentence = f"{opening}, so hard that the fit is no better than predicting the mean."
+        return Verdict("noise floor", sentence, (safer,), succeeded=False)
+    decay = None if decays else Remedy("Decay α", run={"decay": "inverse"})
+    remedies = _among(safer if _thrown_about(plan, at) else None, decay, ALL_ROWS)
+    return Verdict("noise floor", f"{opening}, and {_gap(plan, at)}.", remedies)
+
+
+def _no_better_than_the_mean(plan: Plan, at: Snapshot) -> bool:
+    """Where the exact fit is hardly better than the mean, the run is not to blame."""
+    reached, best = at.fit.metrics.r2 if at.fit else None, plan.problem.exact.metrics.r2
+    return reached is not None and best is not None and reached <= min(0, best - 0.01)
 
 
 def _unstable(plan: Plan, at: Snapshot) -> Verdict | None:
@@ -104,17 +154,14 @@ def _unstable(plan: Plan, at: Snapshot) -> Verdict | None:
     share = rate / full_batch_limit(plan.problem, plan.run)
     chosen = plan.undecayed_rate(at.step - 1)
     if at.cost > 2 * plan.usual_cost and chosen > plan.automatic_rate(plan.run):
-        sentence = f"Overshooting: {_too_large(plan, chosen)}, and the cost has risen."
-        return Verdict("jitter", sentence, safer_rate(plan, chosen))
+        return _overshoot(plan, chosen, effect=", and the cost has risen")
     if at.step >= plan.budget and _thrown_about(plan, at):
-        sentence = f"Overshooting: {_too_large(plan, rate)}, and {_gap(plan, at)}."
-        return Verdict("jitter", sentence, safer_rate(plan, rate))
+        return _overshoot(plan, rate, effect=f", and {_gap(plan, at)}")
     if share > 1 + 1e-12 and (at.step >= plan.budget or share * _felt_share(plan) > 1):
-        sentence = f"Overshooting: {_too_large(plan, rate)}, so the run cannot settle."
-        return Verdict("jitter", sentence, safer_rate(plan, rate))
+        return _overshoot(plan, rate, effect=", so the run cannot settle")
     if plan.leaps and 0.9999 < share <= 1 + 1e-12:
         sentence = f"Zigzagging across the valley: α = {number(rate)} is at the edge of stability."
-        return Verdict("zigzag", sentence, safer_rate(plan, rate))
+        return Verdict("zigzag", sentence, (safer_rate(plan, rate),))
     return None
 
 
@@ -142,23 +189,40 @@ def _on_its_way(plan: Plan, at: Snapshot) -> Verdict:
     if at.ending in ("cost", "gradient"):
         sign = "a flat cost" if at.ending == "cost" else "a small gradient"
         where = "short of seven digits" if _digits(plan, at) >= 2 else "far from the optimum"
-        remedy = main_drag(plan, at.step).remedy if hopeless else RUN_ON
-        remedy = remedy and replace(remedy, run={**remedy.run, **RUN_ON.run})
-        return Verdict("flat", f"Stopped on {sign} at step {at.step:,}, {where}: {remain}.", remedy)
-    if plan.run.decay == "exponential" and rate < 1e-3 * plan.undecayed_rate(at.step):
+        remedies = _causes(plan, at.step)[1] if hopeless else (RUN_ON,)
+        remedies = tuple(replace(each, run={**each.run, **RUN_ON.run}) for each in remedies)
+        sentence = f"Stopped on {sign} at step {at.step:,}, {where}: {remain}."
+        return Verdict("flat", sentence, remedies)
+    decayed = plan.run.decay == "exponential" and rate < 1e-3 * plan.undecayed_rate(at.step)
+    if decayed and not plan.decays_unasked:
         sentence = f"Stalled: α decayed before the run arrived, and {remain}."
-        return Verdict("crawling", sentence, no_decay(plan))
-    if hopeless or (left or 0) > max(_SLOW_STEPS, 10 * at.step):
-        drag = main_drag(plan, at.step)
+        return Verdict("crawling", sentence, (no_decay(plan),))
+    if hopeless or _far_off(plan, at, left):
+        cause, remedies = _causes(plan, at.step)
         sentence = (
-            f"Crawling: {remain}, because {drag.cause}."
+            f"Crawling: {remain}, because {cause}."
             if left
-            else f"Crawling, because {drag.cause}: {remain}."
+            else f"Crawling, because {cause}: {remain}."
         )
-        return Verdict("crawling", sentence, drag.remedy)
+        return Verdict("crawling", sentence, remedies)
+    if plan.problem.converged(at.theta):
+        sentence = f"Swinging through the optimum at step {at.step:,}, and not yet at rest."
+        return Verdict("short", sentence, (RUN_ON,))
     opening = "Zigzagging across the valley" if _zigzags(plan, rate) else "Not there yet"
     when = f" after {counted(at.step, 'step')}" if at.step else ""
-    return Verdict("short", f"{opening}{when}: {remain}.", RUN_ON if at.ending else None)
+    return Verdict("short", f"{opening}{when}: {remain}.", (RUN_ON, *_causes(plan, at.step)[1]))
+
+
+def _far_off(plan: Plan, at: Snapshot, left: float | None) -> bool:
+    """Whether many times the steps taken so far would still not do."""
+    if left is not None:
+        return left > max(_SLOW_STEPS, 10 * at.step)
+    if not plan.run.optimizer.linear:
+        return bool(at.step and too_short_a_stride(plan, 10 * at.step))
+    if plan.problem.model.l1:
+        return False  # A weight that is pinned at zero may take the flattest direction away.
+    slowest = plan.rate(at.step) / (1 - plan.run.beta) * plan.problem.curvatures[-1]
+    return bool(at.step and slowest * max(_SLOW_STEPS, 10 * at.step) < 1)
 
 
 def _zigzags(plan: Plan, rate: float) -> bool:
@@ -166,17 +230,10 @@ def _zigzags(plan: Plan, rate: float) -> bool:
     return plain and 0.75 < rate / plan.problem.stability_limit <= 1 + 1e-12
 
 
-def _calmer(plan: Plan) -> Remedy | None:
-    """The automatic rate, if it arrives sooner."""
-    automatic = plan.automatic_rate(plan.run)
-    steps, fewer = predicted_steps(plan, np.array([plan.alpha, automatic]))
-    return use_rate(automatic) if fewer < steps else None
-
-
 def _steps_left(plan: Plan, at: Snapshot) -> float | None:
     """None where theory cannot tell."""
     rate = plan.rate(at.step)
-    if plan.limit is None or rate > plan.limit or any(s > at.step for s, _ in plan.run.branches):
+    if plan.limit is None or rate > plan.limit or len(plan.branches_after(at.step)):
         return None
     return float(predicted_steps(plan, np.array([rate]), at.theta)[0])
 

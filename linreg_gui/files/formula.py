@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-import numpy as np
-
 from linreg_gui.core.dataset import Dataset
 from linreg_gui.core.errors import InputError
 from linreg_gui.core.features import Term
@@ -88,9 +86,8 @@ def _factor(dataset: Dataset, term: Term) -> str:
 
 def _level_tests(dataset: Dataset, source: int) -> dict[int | None, str]:
     """Whether the cell holds each level. Letter case and spaces count if they tell two apart."""
-    rows = [dataset.training, *([dataset.holdout] if dataset.holdout else [])]
-    codes = np.unique(np.concatenate([part.features[source] for part in rows])).astype(int).tolist()
-    cell, levels = _cell(dataset, source), {c: dataset.features[source].levels[c] for c in codes}
+    cell = _cell(dataset, source)
+    levels = {code: level for level, code in dataset.levels_met(source).items()}
     trimmed = {code: re.sub(" +", " ", level).strip(" ") for code, level in levels.items()}
     if len({level.lower() for level in trimmed.values()}) < len(levels):
         return {code: f"EXACT({cell},{_quoted(level)})" for code, level in levels.items()}

@@ -112,7 +112,7 @@ def _coded_cell(dataset: Dataset, index: int, cell: object) -> float:
         value = parse_like(str(cell), feature)
     if not math.isfinite(value):
         raise InputError(f"There is no value for “{feature.name}” to predict from; give one.")
-    if feature.kind == "text" and value not in _met(dataset, index).values():
+    if feature.kind == "text" and value not in dataset.levels_met(index).values():
         raise InputError(f"No fitted row has “{cell}” in “{feature.name}”; choose another.")
     return value
 
@@ -121,7 +121,7 @@ def _coded_column(dataset: Dataset, index: int, column: Column) -> Floats:
     feature = dataset.features[index]
     column = _read_again(column, feature)
     if feature.kind == "text":
-        return _coded_levels(_met(dataset, index), column)
+        return _coded_levels(dataset.levels_met(index), column)
     if column.doubt:
         raise AmbiguousInputError(column.doubt)
     if _HOLDS[column.kind] != _HOLDS[feature.kind] and not np.isnan(column.values).all():
@@ -141,14 +141,6 @@ def _read_again(column: Column, feature: Column) -> Column:
     else:
         return column
     return column if again.kind != column.kind and np.isnan(again.values).all() else again
-
-
-def _met(dataset: Dataset, index: int) -> dict[str, int]:
-    """The categories that occur in the rows used, with their codes."""
-    rows = [dataset.training, *([dataset.holdout] if dataset.holdout else [])]
-    codes = np.concatenate([part.features[index] for part in rows]).astype(np.intp)
-    levels = dataset.features[index].levels
-    return {levels[code]: code for code in np.flatnonzero(np.bincount(codes)).tolist()}
 
 
 def _coded_levels(met: dict[str, int], column: Column) -> Floats:

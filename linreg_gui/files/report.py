@@ -13,9 +13,11 @@ from linreg_gui.core.experiment import Experiment
 from linreg_gui.core.notation import number
 from linreg_gui.core.plan import Plan
 from linreg_gui.core.problem import Fit, Problem, pose
+from linreg_gui.core.remedies import Remedy
 from linreg_gui.core.settings import Model
 from linreg_gui.core.snapshot import Snapshot
 from linreg_gui.core.table import Table
+from linreg_gui.core.trial import tried_remedy
 from linreg_gui.core.verdict import Verdict, judge
 from linreg_gui.files.coding import baselines, coding
 from linreg_gui.files.inert import printable
@@ -53,7 +55,25 @@ class Outcome:
 
     @cached_property
     def report(self) -> dict[str, Any]:
+        """All but the remedies, which take runs of their own."""
         return _report(self)
+
+    def remedy(self, index: int) -> Remedy | None:
+        if index not in self._remedies:
+            self._remedies[index] = tried_remedy(*self.runs[index], self.progress)
+        return self._remedies[index]
+
+    @cached_property
+    def _remedies(self) -> dict[int, Remedy | None]:
+        return {}
+
+    @property
+    def full_report(self) -> dict[str, Any]:
+        runs = []
+        for index, run in enumerate(self.report["runs"]):
+            found = self.remedy(index)
+            runs.append(run | {"remedy": found and described(found)})
+        return self.report | {"runs": runs}
 
     @property
     def best(self) -> int:
@@ -123,9 +143,17 @@ def _report(outcome: Outcome) -> dict[str, Any]:
     return dict(_strict(report))
 
 
+def described(remedy: Remedy) -> dict[str, Any]:
+    return {"label": remedy.label, "settings": _strict({**remedy.model, **remedy.run})}
+
+
 def render_json(outcome: Outcome) -> Iterator[str]:
-    text = json.dumps(outcome.report, indent=2, ensure_ascii=False, allow_nan=False)
-    yield "".join(printable(line) + "\n" for line in text.split("\n"))
+    yield as_json(outcome.full_report)
+
+
+def as_json(report: dict[str, Any]) -> str:
+    text = json.dumps(report, indent=2, ensure_ascii=False, allow_nan=False)
+    return "".join(printable(line) + "\n" for line in text.split("\n"))
 
 
 def convention(model: Model) -> str:
@@ -154,7 +182,6 @@ def _holds(snapshots: Sequence[Snapshot]) -> str:
 def _run(
     plan: Plan, at: Snapshot, verdict: Verdict, predict: Sequence[object] | None
 ) -> dict[str, Any]:
-    remedy = verdict.remedy
     return {
         "alpha": plan.alpha,
         "status": at.status,
@@ -166,7 +193,6 @@ def _run(
         "ending": at.ending,
         "verdict": verdict.sentence,
         "verdict_kind": verdict.kind,
-        "remedy": remedy and {"label": remedy.label, "settings": {**remedy.model, **remedy.run}},
         "settings": plan.run.in_effect()
         | {"start": plan.start.tolist(), "branches": plan.run.branches},
     }

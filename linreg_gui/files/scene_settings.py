@@ -13,7 +13,7 @@ from linreg_gui.core.settings import Model, Run
 from linreg_gui.core.table import Table
 from linreg_gui.core.view import Scene, View
 
-_AUTOMATIC = ("alpha", "epsilon", "half_life", "tolerance")
+_AUTOMATIC = ("alpha", "epsilon", "decay", "half_life", "tolerance")
 
 
 def settings_of(scene: Scene) -> dict[str, Any]:
@@ -66,7 +66,7 @@ def with_choices(
         # In order, since an automatic half-life depends on α.
         for name in (*_AUTOMATIC, "steps"):
             now = then and _choices(problem, run)
-            if now and now[name] != then[name]:
+            if now and now[name] != then.get(name, now[name]):
                 rule: dict[str, Any] = {"stop": run.stopping_rule} if name == "steps" else {}
                 run = replace(run, **{name: then[name]}, **rule)
         runs.append(run)

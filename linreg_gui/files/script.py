@@ -146,7 +146,7 @@ def _descent(plan: Plan) -> Iterator[str]:
     for step, alpha in run.branches:
         loop += [f"if step == {step}:", f"    alpha = {alpha!r}"]
     loop += [
-        "rate = alpha" + _DECAYS[run.decay].format(run.half_life),
+        "rate = alpha" + _DECAYS[run.decay or "none"].format(run.half_life),
         f"errors = {z} @ theta - {y}",
         f"gradient = {times}({z}.T @ errors) / len(errors)",
     ]

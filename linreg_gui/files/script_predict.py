@@ -3,11 +3,10 @@
 import textwrap
 from collections.abc import Iterator
 
-import numpy as np
-
-from linreg_gui.core.dataset import Dataset, Rows
+from linreg_gui.core.dataset import Dataset
 from linreg_gui.core.features import Term
 from linreg_gui.core.problem import Fit
+from linreg_gui.files.coding import EPOCH, baselines, dates
 
 _READERS = {
     "date": '''def days(date):
@@ -28,14 +27,10 @@ _READERS = {
 
 def conventions(dataset: Dataset) -> Iterator[str]:
     """Comments on what the coefficients are measured from."""
-    for column in (*dataset.features, dataset.target):
-        if column.kind == "date":
-            yield f"# {column.name!r} is a date, and counts days since 1970-01-01."
-    for source, column in enumerate(dataset.features):
-        if column.kind == "text":
-            marked = {term.level for term in dataset.terms if term.source == source}
-            for level in sorted(_codes(dataset.training, source) - marked):
-                yield f"# The baseline of {column.name!r} is {column.levels[level]!r}."
+    for column in dates(dataset):
+        yield f"# {column.name!r} is a date, and counts days since {EPOCH}."
+    for column, level in baselines(dataset).items():
+        yield f"# The baseline of {column.name!r} is {column.levels[level]!r}."
 
 
 def predicting(dataset: Dataset, fit: Fit) -> Iterator[str]:
@@ -73,13 +68,6 @@ def expression(term: Term, feature: str) -> str:
 def _reading(dataset: Dataset, source: int) -> str:
     column = dataset.features[source]
     if column.kind == "text":
-        met = _codes(dataset.training, source)
-        met |= _codes(dataset.holdout, source) if dataset.holdout else set()
-        codes = {column.levels[level]: level for level in sorted(met)}
-        return f"code(row[{source}], {codes!r})"
+        return f"code(row[{source}], {dataset.levels_met(source)!r})"
     reader = {"number": "float", "date": "days", "boolean": "truth"}[column.kind]
     return f"{reader}(row[{source}])"
-
-
-def _codes(rows: Rows, source: int) -> set[int]:
-    return set(np.flatnonzero(np.bincount(rows.features[source].astype(np.intp))).tolist())

@@ -12,7 +12,7 @@ from linreg_gui.core.ladder import next_rate
 from linreg_gui.core.notation import number
 from linreg_gui.core.settings import Run
 from linreg_gui.core.typed import read_typed
-from linreg_gui.files.report import Outcome, render_json
+from linreg_gui.files.report import Outcome, as_json
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.dialogs.asking import ask_for_text
 from linreg_gui.workspace.frame import Frame
@@ -86,7 +86,7 @@ class Commands(QObject):
     def _copy_parameters(self, frame: Frame) -> None:
         runs = [(each.plan, each.now) for each in frame.runs]
         outcome = Outcome(frame.problem, runs, notation=frame.experiment.notation)
-        QGuiApplication.clipboard().setText("".join(render_json(outcome)))
+        QGuiApplication.clipboard().setText(as_json(outcome.report))
         self._workspace.announced.emit(f"Copied the parameters at step {frame.step:,} as JSON.")
 
     def _branch(self) -> None:

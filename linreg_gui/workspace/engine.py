@@ -12,10 +12,12 @@ from linreg_gui.core.descent import Descent
 from linreg_gui.core.errors import InputError, Progress, unwatched
 from linreg_gui.core.experiment import Experiment
 from linreg_gui.core.problem import Problem, pose
+from linreg_gui.core.remedies import Remedy
 from linreg_gui.core.settings import Run
 from linreg_gui.core.snapshot import Snapshot
 from linreg_gui.core.theory import RateRanges, rate_ranges
 from linreg_gui.core.trace import Trace, Tracer
+from linreg_gui.core.trial import trials
 from linreg_gui.core.verdict import Verdict, judge
 from linreg_gui.workspace.frame import Frame, Request, RunFrame, Study
 
@@ -29,6 +31,7 @@ class _Course:
         self.descent = Descent(problem, run)
         self.tracer = Tracer(self.descent)
         self._page: Trace | None = None
+        self.remedy: Remedy | None = None
 
     @cached_property
     def ranges(self) -> RateRanges | None:
@@ -39,11 +42,24 @@ class _Course:
         final = self.descent.finish()
         return final, judge(self.descent.plan, final)
 
+    @cached_property
+    def _trials(self) -> Iterator[Remedy | None]:
+        return trials(self.descent.plan, self.outcome[0])
+
+    def seek_remedy(self, time_is_up: Callable[[], bool]) -> bool:
+        """Go on trying remedies for a run that has ended, and say whether that is done."""
+        for found in self._trials:
+            self.remedy = found
+            if time_is_up():
+                return False
+        return True
+
     def describe(self, index: int, run: Run, label: str, step: int) -> RunFrame:
         descent = self.descent
         final, verdict = self.outcome if descent.ending else (None, None)
         now = final if final and step >= final.step else descent.snapshot(step)
-        return RunFrame(index, run, descent.plan, label, self.tracer.trace, now, final, verdict)
+        trace = self.tracer.trace
+        return RunFrame(index, run, descent.plan, label, trace, now, final, verdict, self.remedy)
 
     def page(self, step: int) -> Trace:
         first = step - step % PAGE_STEPS
@@ -63,7 +79,9 @@ class _Course:
 class Engine:
     """Keeps whatever an edit leaves valid: the reduction, the problem, other runs, studies."""
 
-    def __init__(self) -> None:
+    def __init__(self, advises: bool = False) -> None:
+        self._advises = advises
+        """Whether to find the selected run's remedy, which takes runs of its own."""
         self._experiment: Experiment | None = None
         self._problem: Problem | None = None
         self._courses: dict[Run, _Course] = {}
@@ -81,6 +99,7 @@ class Engine:
         self._advance(time_is_up)
         self._study(problem, request.studies, time_is_up)
         twin = self._twin_frame(request, problem, time_is_up)
+        advised = self._advise(request, time_is_up)
 
         descents = [course.descent for course in self._in_order]
         ends = [d.reached if d.ending else d.plan.last_step for d in descents]
@@ -89,7 +108,7 @@ class Engine:
         step = min(request.view.step, last_step, *(d.reached - 1 for d in descents if not d.ending))
         described = zip(self._in_order, request.experiment.runs, self._labels, strict=True)
         runs = tuple(c.describe(i, run, label, step) for i, (c, run, label) in enumerate(described))
-        settled = all(d.ending for d in descents) and not self._studying
+        settled = all(d.ending for d in descents) and advised and not self._studying
         ranges = nearby = None
         if runs:
             index = min(request.view.selected, len(runs) - 1)
@@ -138,6 +157,14 @@ class Engine:
                 return
             behind.tracer.extend()
             worked = True
+
+    def _advise(self, request: Request, time_is_up: Callable[[], bool]) -> bool:
+        """Try remedies for the selected run once all else is done, and say whether that is."""
+        selected = self._in_order[: request.view.selected + 1][-1:]
+        if request.dragging or not (self._advises and selected):
+            return True
+        ended = all(course.descent.ending for course in self._in_order)
+        return ended and not time_is_up() and selected[0].seek_remedy(time_is_up)
 
     def _study(
         self, problem: Problem, wanted: tuple[Study[Any], ...], time_is_up: Callable[[], bool]

@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeVar
 from linreg_gui.core.experiment import Experiment
 from linreg_gui.core.plan import Plan
 from linreg_gui.core.problem import Problem
+from linreg_gui.core.remedies import Remedy
 from linreg_gui.core.settings import Run
 from linreg_gui.core.snapshot import Snapshot
 from linreg_gui.core.theory import RateRanges
@@ -52,6 +53,8 @@ class RunFrame:
     final: Snapshot | None
     """None until the worker has reached the run's end."""
     verdict: Verdict | None
+    remedy: Remedy | None
+    """None until one has been tried and seen to help."""
 
 
 @dataclass(frozen=True, eq=False)

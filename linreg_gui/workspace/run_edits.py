@@ -8,8 +8,8 @@ from linreg_gui.core.comparisons import with_batches, with_ladder, with_methods
 from linreg_gui.core.experiment import Experiment
 from linreg_gui.core.ladder import next_rate
 from linreg_gui.core.plan import Plan
+from linreg_gui.core.remedies import Remedy
 from linreg_gui.core.settings import Run
-from linreg_gui.core.verdict import Remedy
 from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.workspace import Workspace
 
@@ -58,7 +58,7 @@ class RunEdits:
 
         def branch(_: Frame, plan: Plan) -> None:
             earlier = tuple(b for b in plan.run.branches if b[0] < step)
-            run = replace(self._selected_run, alpha=plan.alpha, branches=(*earlier, (step, rate)))
+            run = replace(plan.pinned, branches=(*earlier, (step, rate)))
             self._append(run if step else replace(run, alpha=rate, branches=()))
 
         self._with_plan(branch)

@@ -45,7 +45,7 @@ class Workspace(QObject):
         self.document = Document(scene.experiment, origin or Origin(scene.experiment))
         self.view = scene.view
         self.playing = False
-        engine, deadline = Engine(), time.perf_counter() + _FIRST_FRAME_SECONDS
+        engine, deadline = Engine(advises=True), time.perf_counter() + _FIRST_FRAME_SECONDS
         first = Request(scene.experiment, scene.view, posed=posed)
         self.frame = engine.frame(first, lambda: time.perf_counter() > deadline)
         self.asked_at: float | None = None
@@ -95,7 +95,7 @@ class Workspace(QObject):
     @property
     def idle(self) -> bool:
         busy = self._outdated or self.asked_at is not None or self.jobs.running
-        return self.frame.settled and not busy
+        return self._closed or (self.frame.settled and not busy)
 
     def edit(
         self,

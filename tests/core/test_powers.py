@@ -118,7 +118,9 @@ def test_powers_stop_where_the_different_values_run_out(values, model, degree):
     y = np.sin(x)
     problem = posed(x, y, degree=5, **model)
     assert len(problem.dataset.terms) == degree
-    assert problem.notices == (f"“x1” has too few different values for powers above {degree}.",)
+    assert problem.dataset.notices == (
+        f"“x1” has too few different values for powers above {degree}.",
+    )
     np.testing.assert_allclose(predicted(problem, problem.exact, x), y, atol=1e-8)
 
 
@@ -134,7 +136,7 @@ def test_a_change_of_scale_gives_what_a_fresh_start_would(first, second):
     for problem in (earlier.varied(scale=second), pose(table, fresh.model, earlier)):
         np.testing.assert_array_equal(problem.optimum, fresh.optimum)
     normalized = pose(table, Model(degree=2))
-    assert earlier.narrowness_if_normalized == pytest.approx(normalized.condition_number)
+    assert earlier.curvatures_if_normalized == pytest.approx(normalized.curvatures)
 
 
 @pytest.mark.parametrize("powers", FORMS)

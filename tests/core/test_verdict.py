@@ -5,6 +5,7 @@ import pytest
 
 from linreg_gui.core.descent import Descent
 from linreg_gui.core.settings import Run
+from linreg_gui.core.trial import tried_remedy
 from linreg_gui.core.verdict import judge
 from tests.core.problems import finished, ordinary, posed
 from tests.textbook import Textbook
@@ -16,6 +17,7 @@ DATA = {
     "offset": (X[:, 0] + 30, Y),
     "twins": (np.column_stack([X[:, 0], X[:, 0] + 0.02 * X[:, 1]]), Y),
     "bent": (np.column_stack([X[:, 0], X[:, 0] + 0.4 * X[:, 1]]), Y),
+    "large": (100 * X + 500, Y),
     "far": (X, Y + 1e12),
 }
 LIMIT = 2 / np.linalg.eigvalsh(Textbook(X, Y).hessian())[-1]
@@ -54,7 +56,7 @@ CASES = [
     ("ordinary", {}, {"steps": 20}, "Not there yet after 20 steps: about", "Run until"),
     ("ordinary", {}, {"stop": "cost"}, "flat cost .* short of seven digits", "Run until"),
     ("ordinary", {}, {"stop": "gradient", "tolerance": 2}, "gradient .* far from", "Run until"),
-    ("ordinary", {}, {"batch_size": 1}, "At SGD's noise floor", "Decay"),
+    ("ordinary", {}, {"batch_size": 1, "alpha": 0.03}, "At SGD's noise floor", "Decay"),
     ("ordinary", {}, {"batch_size": 1, "decay": "inverse"}, "At SGD's noise floor", "all rows"),
     ("ordinary", {}, {"batch_size": 1, "alpha": 1e-7}, "Crawling, because α = 1e-7", "α"),
     ("offset", RAW, {}, "because the feature is not normalized", "Normalize"),
@@ -69,7 +71,17 @@ CASES = [
     ("scales", RAW, {"batch_size": 1}, "Crawling, because the features' scales", "Normalize"),
     ("twins", {}, {}, "slowly, because the features are strongly correlated", "momentum"),
     ("twins", {}, {"batch_size": 1}, "Crawling, because .* correlated", "all rows"),
-    ("bent", {}, {"method": "rmsprop", "steps": 9000}, "Jittering round the opt", "Decay"),
+    (
+        "bent",
+        {},
+        {"method": "rmsprop", "alpha": 0.1, "steps": 9000},
+        "Jittering round the opt",
+        "Decay",
+    ),
+    ("large", RAW, {"batch_size": 1, "alpha": 0.01}, "Diverged: .* not normalized", "Normalize"),
+    ("ordinary", {"cost": "rss"}, {"alpha": 0.1}, "Diverged: .* a sum over 40 rows", "mean cost"),
+    ("far", {}, {"method": "adam", "alpha": 0.1, "steps": 999}, "0.1 each step", "automatic α"),
+    ("ordinary", {"degree": 7}, {}, "powers are strongly correlated", "orthogonal"),
     ("far", RAW, {"decay": "inverse"}, "rounds the last steps away", "Normalize"),
 ]
 
@@ -79,10 +91,9 @@ def test_a_verdict_names_the_cause_and_its_remedy_helps(data, model, run, said, 
     plan, before = finished(posed(*DATA[data], **model), **run)
     verdict = judge(plan, before)
     assert re.search(said, verdict.sentence), verdict.sentence
-    assert offered in verdict.remedy.label
-    _, after = finished(
-        posed(*DATA[data], **model | verdict.remedy.model), **run | verdict.remedy.run
-    )
+    remedy = tried_remedy(plan, before)
+    assert offered in remedy.label
+    _, after = finished(posed(*DATA[data], **model | remedy.model), **run | remedy.run)
     if before.status == "converged":
         assert after.status == "converged"
         assert after.step < before.step / 2
@@ -105,7 +116,18 @@ def test_sgd_thrown_about_by_a_bold_rate_is_offered_a_smaller_one():
     ends = [finished(problem, batch_size=1, alpha=alpha) for alpha in np.linspace(0.3, 0.7, 9)]
     verdicts = [judge(plan, last) for plan, last in ends if last.cost > 2 * problem.minimum]
     assert {verdict.kind for verdict in verdicts} == {"noise floor", "jitter", "diverged"}
-    assert all(verdict.remedy.run["alpha"] < 0.1 for verdict in verdicts)
+    assert all(verdict.suggestions[0].run["alpha"] < 0.1 for verdict in verdicts)
+
+
+def test_another_equally_good_fit_is_not_called_the_exact_solution():
+    problem = posed(np.column_stack([X[:, 0], 2 * X[:, 0]]), Y)
+    assert "as good as the exact one" in judge(*finished(problem, start=(0, 5, -5))).sentence
+    assert "the exact solution" in judge(*finished(problem)).sentence
+
+
+def test_r2_without_an_intercept_is_explained_with_the_other_convention_s_value():
+    (rss,) = np.linalg.lstsq(X, Y)[1]
+    assert f"{1 - rss / (Y @ Y):.4g}" in posed(X, Y, intercept=False).notices[-1]
 
 
 def test_a_good_run_needs_no_remedy():
@@ -114,7 +136,7 @@ def test_a_good_run_needs_no_remedy():
     assert (
         verdict.sentence == f"Converges in {last.step} steps: the exact solution, to seven digits."
     )
-    assert verdict.remedy is None
+    assert tried_remedy(plan, last) is None
 
 
 @pytest.mark.parametrize("step", [0, 50, 20_000])

@@ -53,7 +53,7 @@ def test_the_report_says_what_it_holds():
 def test_the_report_is_strict_json_and_holds_no_fit_for_a_diverged_run():
     outcome = carry_out(Experiment(LINE, runs=(Run(alpha=1e3),)), predict=[2])
     report = json.loads(text_of("json", outcome), parse_constant=pytest.fail)
-    assert report == outcome.report
+    assert report == outcome.full_report
     (run,) = report["runs"]
     assert run["status"] == "diverged"
     assert [run[key] for key in ("intercept", "coefficients", "metrics", "prediction")] == [

@@ -7,7 +7,7 @@ import pytest
 
 from linreg_gui.core.descent import Descent
 from linreg_gui.core.problem import pose
-from linreg_gui.core.verdict import judge
+from linreg_gui.core.trial import tried_remedy
 from linreg_gui.files.lessons import lessons
 
 LESSONS = {lesson.key: lesson for lesson in lessons()}
@@ -30,7 +30,7 @@ def path(problem, run):
 
 def remedy(problem, run):
     descent = Descent(problem, run)
-    return judge(descent.plan, descent.finish()).remedy.label
+    return tried_remedy(descent.plan, descent.finish()).label
 
 
 @claims("by-hand")

@@ -183,3 +183,15 @@ def test_the_fitted_table_is_predicted_for_with_its_edits():
     dataset = fitted(with_cells(table_from_arrays({"x": ["1", "2", "4"]}, [1, 3, 4]), 0, {"x": 7}))
     (values,) = coded_columns(dataset, matching_columns(dataset, dataset.table))
     assert_array_equal(values, [7, 2, 4])
+
+
+@pytest.mark.parametrize(
+    ("first", "text", "values"),
+    [
+        (KILOS, "x\n22 kg\n44 lb\n12 kg\n", [22, NAN, 12]),
+        (SMALL_COMMAS, "x\n1,5\n2,5\n", [1.5, 2.5]),
+        (POINTS, "name,x\np,soon\nq,3\nr,4\n", [NAN, 3, 4]),
+    ],
+)
+def test_the_fitted_names_mark_the_header(first, text, values):
+    assert_array_equal(second(fitted(first), text)[0], values)

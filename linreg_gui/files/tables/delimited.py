@@ -11,12 +11,14 @@ from typing import BinaryIO
 import numpy as np
 
 from linreg_gui.core.errors import InputError, Progress
+from linreg_gui.core.table import Table
 from linreg_gui.files.tables import limits, numerals
 from linreg_gui.files.tables.cells import Cells
 from linreg_gui.files.tables.decoding import Text, decoded
 from linreg_gui.files.tables.dittos import fill_dittos
 from linreg_gui.files.tables.grid import Block, Grid, account_for_lines, block_of_rows
 from linreg_gui.files.tables.kinds import kind_of_column
+from linreg_gui.files.tables.known_names import with_known_header
 from linreg_gui.files.tables.layout import Layout, find_layout
 from linreg_gui.files.tables.options import SEPARATORS, ReadOptions
 from linreg_gui.files.tables.rows import SAMPLE_ROWS, is_comment, upright
@@ -34,9 +36,11 @@ _MARKUP = re.compile(
 class TextFile:
     """A text file's layout, found from its head, and the means to gather the rest."""
 
-    def __init__(self, source: BinaryIO | str, options: ReadOptions) -> None:
+    def __init__(
+        self, source: BinaryIO | str, options: ReadOptions, like: Table | None = None
+    ) -> None:
         self._text, self._options = Text(source, options.encoding), options
-        self._source = source
+        self._source, self._like = source, like
         self._encoding = options.encoding or (None if isinstance(source, str) else "utf-8")
         self._notices: list[str] = []
         self.decimal: str | None = None
@@ -63,6 +67,8 @@ class TextFile:
     def _grid(self, progress: Progress, preview: bool, as_text: Collection[int]) -> Grid:
         texts = self._text.blocks()
         lines = self._head(texts)
+        if self._like and not _DECLARED.fullmatch(lines[0]):
+            self._options = with_known_header(self._options, lines, self._like)
         splitter = self._splitter(lines)
         split = list(splitter.rows(lines, 1))
         rows = upright(split, self._options.header_row)

@@ -11,7 +11,14 @@ import numpy as np
 from linreg_gui.core.table import Kind
 from linreg_gui.files.tables.cells import Cells, is_missing, shape_of
 from linreg_gui.files.tables.dates import match_date
-from linreg_gui.files.tables.numerals import MEASURES, MONEY, any_form, count_units, is_money
+from linreg_gui.files.tables.numerals import (
+    MEASURES,
+    MONEY,
+    any_form,
+    count_units,
+    is_money,
+    unit_key,
+)
 
 TRUTHS = {
     **dict.fromkeys(["true", "wahr", "vrai", "verdadero"], 1.0),
@@ -37,7 +44,10 @@ def _kind_of_shape(shape: str) -> Kind | Literal["missing"]:
 
 
 @lru_cache(maxsize=4096)
-def kind_of_cell(text: str) -> Kind | Literal["missing"]:
+def kind_of_cell(text: str, unit: str = "") -> Kind | Literal["missing"]:
+    """What a cell is when it stands alone, or in a column that has `unit`."""
+    if unit and unit_key(unit) in map(unit_key, count_units([Cells.of_texts([text])], "")):
+        return "number"
     return _kind_of_shape(shape_of(text))
 
 
@@ -46,6 +56,13 @@ def is_value(text: str) -> bool:
     """Whether a cell may be a number, in whatever unit, or a date or a boolean."""
     kind = kind_of_cell(text)
     return bool(any_form(shape_of(text))) if kind == "text" else kind != "missing"
+
+
+def shared_unit(texts: Sequence[str]) -> str:
+    """The unit in which several of a column's numbers are written, if they have one."""
+    pieces = [Cells.of_texts(texts)]
+    shared = [unit for unit, cells in count_units(pieces, "").most_common() if unit and cells > 1]
+    return shared[0] if shared and kind_of_column(pieces) == "number" else ""
 
 
 def kind_of_column(pieces: Sequence[Cells]) -> Kind:

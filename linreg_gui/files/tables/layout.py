@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice, pairwise, zip_longest
 
 from linreg_gui.core.errors import InputError
 from linreg_gui.files.tables import limits
 from linreg_gui.files.tables.codes import missing_codes
 from linreg_gui.files.tables.headings import are_types, are_units, is_prose, unit_in
-from linreg_gui.files.tables.kinds import is_value, kind_of_cell
+from linreg_gui.files.tables.kinds import is_value, kind_of_cell, shared_unit
 from linreg_gui.files.tables.rows import MARKERS, SAMPLE_ROWS, Row, is_comment, is_empty, left_out
 
 
@@ -123,10 +123,12 @@ class _Body:
         self.width = widths.most_common(1)[0][0]
         self._data = [cells for cells in data if len(cells) == self.width]
         self.common_reach = sorted(map(_reach, self._data))[len(self._data) * 4 // 5]
+        self._units: list[str] = []
         self.values = []
         """The columns that hold numbers, dates or booleans."""
         for index, column in enumerate(zip(*self._data[-40:], strict=True)):
-            kinds = [kind for kind in map(kind_of_cell, column) if kind != "missing"]
+            self._units.append(unit := shared_unit(column))
+            kinds = [kind for cell in column if (kind := kind_of_cell(cell, unit)) != "missing"]
             if kinds and 2 * kinds.count("text") <= len(kinds):
                 self.values.append(index)
         self._words = {
@@ -138,7 +140,7 @@ class _Body:
 
     def _tally(self, cells: Sequence[str]) -> tuple[int, int]:
         """How many values, and how many words, a row has where values belong."""
-        kinds = [kind_of_cell(cells[index]) for index in self.values if index < len(cells)]
+        kinds = [kind_of_cell(cells[i], self._units[i]) for i in self.values if i < len(cells)]
         words = kinds.count("text")
         return len(kinds) - words - kinds.count("missing"), words
 
@@ -189,7 +191,8 @@ class _Body:
         for row in self._sample[: min(30, len(self._sample) // 2 + 1)]:
             if self._is_prose(row[1]) or (row[0] < start[0] and row not in above):
                 continue
-            distinct = {cell for cell in row[1] if kind_of_cell(cell) == "text"}
+            pairs = zip_longest(row[1], self._units, fillvalue="")
+            distinct = {cell for cell, unit in pairs if kind_of_cell(cell, unit) == "text"}
             title = self._separator == "space" and len(distinct) > self.width
             if len(distinct) == _reach(row[1]) >= self.common_reach and not title:
                 return row

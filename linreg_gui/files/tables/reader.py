@@ -131,7 +131,7 @@ def _read(
         grid = read_sheet(source, options, gathering, preview=preview)
         return finished(name, grid, *typed(grid, typing, like), like)
 
-    file = TextFile(source, options)
+    file = TextFile(source, options, like)
     grid = file.grid(gathering, preview=preview)
     in_bulk = {i for b in grid.blocks for i, c in enumerate(b.columns) if c.numbers is not None}
     table, typist = typed(grid, typing, like)

@@ -113,6 +113,7 @@ def _automatic_values(plan: Plan) -> dict[str, str]:
     return values | {
         "steps": "until converged" if run.stop == "converged" else f"at most {plan.last_step:,}",
         "stop": "",
+        "decay": "Auto: exponential" if plan.decays_unasked else "Auto: none",
         "start": ", ".join(["0"] * len(plan.start)) if len(plan.start) < 5 else "all zero",
         "batch_size": f"all {plan.problem.training.rows:,} rows",
     }

@@ -58,7 +58,7 @@ class MessageBar(Panel):
             text, response = "There are no runs.", "Add a run"
         else:
             text, colour = verdict.sentence if verdict else "Descending…", selected.run.colour
-            response = verdict.remedy.label if verdict and verdict.remedy else ""
+            response = selected.remedy.label if selected.remedy else ""
         # The table of runs may be out of sight, so this is where the selected one is named.
         lead = f"Outcome of {selected.label}" if selected and len(frame.runs) > 1 else "Outcome"
         if (lead, text, response, colour, self.theme) == self._drawn:
@@ -80,8 +80,8 @@ class MessageBar(Panel):
             self._clear()
         elif selected is None:
             self._runs.add()
-        elif selected.verdict and selected.verdict.remedy:
-            self._runs.apply(selected.verdict.remedy)
+        elif selected.remedy:
+            self._runs.apply(selected.remedy)
 
     def _refuse(self, error: InputError) -> None:
         self._refusal = str(error)

@@ -72,7 +72,7 @@ class ParametersPanel(Panel):
         longest = max(map(len, columns[1] + exact))
         units = "Data units" if longest > _USUAL_LENGTH else "In the data's units"
         headings = [units, f"Step {now.step:,}" if now else "Descent", title]
-        if now and problem.model.scale != "none":
+        if now and (problem.model.scale != "none" or problem.dataset.basis.recurrences):
             named = problem.symbols(frame.experiment.notation)
             scaled = [
                 f"{s} = {number(value, 5)}" for s, value in zip(named, now.theta, strict=True)

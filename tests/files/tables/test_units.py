@@ -117,3 +117,9 @@ def test_compact_times_are_dates(pattern):
 
 def test_a_first_row_with_a_units_symbol_and_a_stray_word_is_no_header():
     assert read_table("area,floor\n14㎡,top\n20㎡,15\n32㎡,9\n").table.names == ("area", "floor")
+
+
+@pytest.mark.parametrize("header", ["", "engine,power,seats\n"])
+def test_a_row_in_its_columns_units_is_no_header(header):
+    text = header + "998 CC,58 bhp,few\n1197 CC,70 bhp,5\n1248 CC,74 bhp,7\n1498 CC,90 bhp,5\n"
+    assert_array_equal(read_table(text).table.columns[0].values, [998, 1197, 1248, 1498])
