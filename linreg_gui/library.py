@@ -11,24 +11,24 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from linreg_gui.core.arrays import Floats
-from linreg_gui.core.dataset import Dataset
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.notation import counted, listed
-from linreg_gui.core.objective import Metrics
-from linreg_gui.core.problem import Fit
-from linreg_gui.core.settings import Model
-from linreg_gui.core.table import Column
-from linreg_gui.core.view import Scene
-from linreg_gui.files.history import History
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.errors import InputError
+from linreg_gui.basics.notation import counted, listed
+from linreg_gui.data.dataset import Dataset
+from linreg_gui.data.table import Column
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.history import History
+from linreg_gui.experiment.thinned_history import EVERY, check_history_size, thinned_blocks
+from linreg_gui.experiment.view import Scene
+from linreg_gui.files.export.report import Outcome, carry_out, described
+from linreg_gui.files.export.report_text import render_text
 from linreg_gui.files.inert import printable
 from linreg_gui.files.overrides import Overrides
 from linreg_gui.files.predictions import coded_columns, matching_columns
-from linreg_gui.files.report import Outcome, carry_out, described
-from linreg_gui.files.report_text import render_text
-from linreg_gui.files.tables import table_from_arrays
-from linreg_gui.files.thinned_history import EVERY, check_history_size, thinned_blocks
+from linreg_gui.files.read import table_from_arrays
+from linreg_gui.model.settings import Model
+from linreg_gui.quadratic.objective import Metrics
+from linreg_gui.quadratic.problem import Fit
 
 if TYPE_CHECKING:
     from linreg_gui.ui.main_window import MainWindow

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction
 
 import linreg_gui
 from linreg_gui.cli import main
-from linreg_gui.files.formats import FORMATS
+from linreg_gui.files.export.formats import FORMATS
 from linreg_gui.files.overrides import NAMES
 
 ROOT = Path(__file__).parents[1]

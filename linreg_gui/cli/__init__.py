@@ -5,8 +5,8 @@ import os
 import sys
 from collections.abc import Sequence
 
+from linreg_gui.basics.errors import InputError
 from linreg_gui.cli.terminal import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, discard_output, say
-from linreg_gui.core.errors import InputError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -7,13 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
+from linreg_gui.basics.declaration import Setting
+from linreg_gui.basics.errors import InputError
 from linreg_gui.cli.terminal import standard_input
-from linreg_gui.core.declaration import Setting
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.settings import Model, Run
+from linreg_gui.experiment.document import Experiment
 from linreg_gui.files.overrides import COMPARE, NAMES, Overrides
-from linreg_gui.files.tables import ReadOptions, limits
+from linreg_gui.files.read import ReadOptions, limits
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.settings import Run
 
 AUTOMATIC = "auto"
 """As a run option's value, it undoes what a saved experiment has set."""

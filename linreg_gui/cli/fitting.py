@@ -7,21 +7,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from linreg_gui.basics.errors import InputError
+from linreg_gui.basics.notation import listed
 from linreg_gui.cli.arguments import Parser, flag_of, number_or_text, source_of
 from linreg_gui.cli.remedy_options import remedy_sentence
 from linreg_gui.cli.terminal import NO_FIT, emit, say
-from linreg_gui.core.comparisons import labels
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.notation import listed
-from linreg_gui.core.view import Scene
+from linreg_gui.experiment.comparisons import labels
+from linreg_gui.experiment.thinned_history import EVERY, check_history_size
+from linreg_gui.experiment.view import Scene
 from linreg_gui.files.atomic import check_unprotected, write_text
-from linreg_gui.files.coding import EPOCH, dates
-from linreg_gui.files.experiment_file import SUFFIX, is_experiment, save_scene
-from linreg_gui.files.formats import FORMATS
+from linreg_gui.files.experiments.archive import SUFFIX, is_experiment, save_scene
+from linreg_gui.files.export.coding import EPOCH, dates
+from linreg_gui.files.export.formats import FORMATS
+from linreg_gui.files.export.report import Outcome, carry_out
 from linreg_gui.files.overrides import Overrides
-from linreg_gui.files.report import Outcome, carry_out
-from linreg_gui.files.tables import read_table
-from linreg_gui.files.thinned_history import EVERY, check_history_size
+from linreg_gui.files.read import read_table
 
 _FIGURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif")
 _FORMAT_OF_SUFFIX = {".json": "json", ".csv": "csv", ".tex": "latex", ".py": "python"}

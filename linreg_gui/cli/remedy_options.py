@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from linreg_gui.basics.notation import exactly
 from linreg_gui.cli.arguments import AUTOMATIC, flag_of
-from linreg_gui.core.notation import exactly
-from linreg_gui.core.remedies import Remedy
-from linreg_gui.core.settings import Model, Run
-from linreg_gui.core.view import Scene
+from linreg_gui.diagnosis.remedies import Remedy
+from linreg_gui.experiment.view import Scene
 from linreg_gui.files.overrides import Overrides
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.settings import Run
 
 
 def remedy_sentence(

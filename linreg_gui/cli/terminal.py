@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 
-from linreg_gui.core.errors import InputError
+from linreg_gui.basics.errors import InputError
 from linreg_gui.files.inert import printable
 
 BAD_INPUT, NO_FIT, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from linreg_gui.core.errors import InputError
+from linreg_gui.basics.errors import InputError
 from linreg_gui.files.drafts import open_draft, rename_draft
 
 _STANDARD_STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2, "/dev/fd/1": 1, "/dev/fd/2": 2}

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.table import Table
-from linreg_gui.files.tables import read_table
+from linreg_gui.basics.errors import InputError
+from linreg_gui.data.table import Table
+from linreg_gui.files.read import read_table
 
 _RESOURCES = files("linreg_gui.resources")
 

@@ -7,9 +7,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from linreg_gui.core.view import Scene
+from linreg_gui.experiment.view import Scene
 from linreg_gui.files.examples import example
-from linreg_gui.files.experiment_file import scene_from_settings
+from linreg_gui.files.experiments.archive import scene_from_settings
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,8 @@ class Lesson:
         data = example(self.example)
         model = {"target": data.target, "features": list(data.features)}
         model |= self.settings.get("model", {})
-        runs = [{"colour": i} | run for i, run in enumerate(self.settings.get("runs", [{}]))]
         note = f"{self.title}\n\n{self.text}\n\nTry: {self.question}"
-        changes = {"model": model, "runs": runs, "note": note}
+        changes = {"model": model, "note": note}
         return scene_from_settings(data.read(), {**self.settings, **changes})
 
 

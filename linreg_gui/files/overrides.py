@@ -8,16 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from linreg_gui.core.comparisons import with_batches, with_ladder, with_methods
-from linreg_gui.core.declaration import Setting
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.plan import Plan
-from linreg_gui.core.problem import pose
-from linreg_gui.core.settings import Model, Run
-from linreg_gui.core.view import Scene
-from linreg_gui.files.experiment_file import is_experiment, load_scene
-from linreg_gui.files.tables import ReadOptions, read_table
+from linreg_gui.basics.declaration import Setting
+from linreg_gui.basics.errors import InputError
+from linreg_gui.experiment.comparisons import with_batches, with_ladder, with_methods
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.view import Scene
+from linreg_gui.files.experiments.archive import is_experiment, load_scene
+from linreg_gui.files.read import ReadOptions, read_table
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.plan import Plan
+from linreg_gui.optimize.settings import Run
+from linreg_gui.quadratic.problem import pose
 
 COMPARE = Setting(
     str,
@@ -88,7 +89,7 @@ class Overrides:
         view = scene.view
         if self._rates:
             like = experiment.runs[view.selected] if experiment.runs else Run()
-            runs = (replace(like, alpha=rate, branches=(), hidden=False) for rate in self._rates)
+            runs = (replace(like, alpha=rate, branches=()) for rate in self._rates)
             experiment, view = experiment.with_runs(runs), replace(view, selected=0)
         # Steps alone mean exactly that many, whatever rule a saved run had.
         rule = {"stop": None} if "steps" in self._run else {}

@@ -9,15 +9,15 @@ from numbers import Real
 import numpy as np
 from numpy.typing import NDArray
 
-from linreg_gui.core.arrays import Floats
-from linreg_gui.core.dataset import Dataset
-from linreg_gui.core.errors import AmbiguousInputError, InputError
-from linreg_gui.core.notation import counted, listed
-from linreg_gui.core.problem import Fit
-from linreg_gui.core.table import Column, Table
-from linreg_gui.files.tables.codes import days_like
-from linreg_gui.files.tables.conventions import is_in_unit_of
-from linreg_gui.files.tables.entry import parse_like, unit_mismatch, why_unread
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.errors import AmbiguousInputError, InputError
+from linreg_gui.basics.notation import counted, listed
+from linreg_gui.data.dataset import Dataset
+from linreg_gui.data.table import Column, Table
+from linreg_gui.files.read.codes import days_like
+from linreg_gui.files.read.conventions import is_in_unit_of
+from linreg_gui.files.read.entry import parse_like, unit_mismatch, why_unread
+from linreg_gui.quadratic.problem import Fit
 
 _HOLDS = {"number": "numbers", "boolean": "numbers", "date": "dates", "text": "text"}
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QLayout
 
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.view import Scene
+from linreg_gui.basics.errors import InputError
+from linreg_gui.experiment.view import Scene
 from linreg_gui.files.examples import examples
 from linreg_gui.ui.file_commands import read
 from linreg_gui.ui.interpreter import Interpreter, closing_on_signals, reporting_errors

@@ -6,16 +6,16 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.experiment import MAX_RUNS
-from linreg_gui.core.ladder import next_rate
-from linreg_gui.core.notation import number
-from linreg_gui.core.settings import Run
-from linreg_gui.core.typed import read_typed
-from linreg_gui.files.report import Outcome, as_json
+from linreg_gui.basics.errors import InputError
+from linreg_gui.basics.notation import number
+from linreg_gui.basics.typed import read_typed
+from linreg_gui.experiment.document import MAX_RUNS
+from linreg_gui.experiment.frame import Frame
+from linreg_gui.files.export.report import Outcome, as_json
+from linreg_gui.optimize.ladder import next_rate
+from linreg_gui.optimize.settings import Run
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.dialogs.asking import ask_for_text
-from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.player import Player
 from linreg_gui.workspace.run_edits import RunEdits
 from linreg_gui.workspace.workspace import Workspace

@@ -8,7 +8,7 @@ import os
 import sys
 from importlib.resources import files
 
-from linreg_gui.core.errors import InputError
+from linreg_gui.basics.errors import InputError
 
 _WITHOUT_DISPLAY = (
     "start linreg-gui from a desktop or over “ssh -X”, "

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from linreg_gui.core.declaration import Setting, Settings
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.notation import number
-from linreg_gui.core.typed import read_typed
+from linreg_gui.basics.declaration import Setting, Settings
+from linreg_gui.basics.errors import InputError
+from linreg_gui.basics.notation import number
+from linreg_gui.basics.typed import read_typed
 from linreg_gui.ui.text import plain_label
 
 # On Linux a line of text would take Ctrl with these for moving and deleting.

@@ -9,11 +9,11 @@ from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from linreg_gui.core.errors import AmbiguousInputError, InputError, Progress, unwatched
+from linreg_gui.basics.errors import AmbiguousInputError, InputError, Progress, unwatched
 from linreg_gui.files.examples import Example, examples
-from linreg_gui.files.experiment_file import SUFFIX, fingerprint, is_experiment
+from linreg_gui.files.experiments.archive import SUFFIX, fingerprint, is_experiment
 from linreg_gui.files.lessons import Lesson, lessons
-from linreg_gui.files.tables import SUFFIXES
+from linreg_gui.files.read import SUFFIXES
 from linreg_gui.ui.actions import Actions, on_trigger
 from linreg_gui.ui.dialogs.asking import Answers, ask
 from linreg_gui.ui.dialogs.paths import ask_what_to_open

@@ -109,7 +109,7 @@ class Theme:
         return pen
 
     def run_colour(self, colour: int) -> QColor:
-        """`colour` is `Run.colour`."""
+        """`colour` is `RunStyle.colour`."""
         return self._pick(*_RUN_COLOURS[colour % len(_RUN_COLOURS)])
 
     def run_pen(self, colour: int, width: float = 2) -> QPen:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.synthetic import Recipe
-from linreg_gui.files.experiment_file import Fingerprint
-from linreg_gui.files.tables import Reading, ReadOptions
+from linreg_gui.data.synthetic import Recipe
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.files.experiments.archive import Fingerprint
+from linreg_gui.files.read import Reading, ReadOptions
 
 _MAX_UNDO = 500
 _MAX_UNDO_BYTES = 2 << 30

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
-from linreg_gui.core.errors import CancelledError, InputError, Progress
+from linreg_gui.basics.errors import CancelledError, InputError, Progress
 
 Result = TypeVar("Result")
 

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from linreg_gui.core.errors import AmbiguousInputError, InputError, Progress, unwatched
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.fallback import fallback_problem
-from linreg_gui.core.plan import Plan
-from linreg_gui.core.problem import Problem, pose
-from linreg_gui.core.settings import Model
-from linreg_gui.core.view import Scene
+from linreg_gui.basics.errors import AmbiguousInputError, InputError, Progress, unwatched
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.fallback import fallback_problem
+from linreg_gui.experiment.view import Scene
 from linreg_gui.files.examples import Example
-from linreg_gui.files.experiment_file import is_experiment, load_scene
-from linreg_gui.files.tables import ReadOptions, read_table
+from linreg_gui.files.experiments.archive import is_experiment, load_scene
+from linreg_gui.files.read import ReadOptions, read_table
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.plan import Plan
+from linreg_gui.quadratic.problem import Problem, pose
 from linreg_gui.workspace.document import Origin
 
 _READING_SHARE = 0.85

@@ -4,7 +4,7 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from linreg_gui.core.settings import MAX_STEPS
+from linreg_gui.optimize.settings import MAX_STEPS
 from linreg_gui.workspace.workspace import Workspace
 
 SPEEDS: dict[str, float | None] = {

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from linreg_gui.core.errors import InputError, Progress
-from linreg_gui.core.view import Scene
+from linreg_gui.basics.errors import InputError, Progress
+from linreg_gui.experiment.view import Scene
 from linreg_gui.files.drafts import remove_abandoned_drafts
-from linreg_gui.files.experiment_file import SUFFIX, save_scene
+from linreg_gui.files.experiments.archive import SUFFIX, save_scene
 from linreg_gui.workspace.document import Version
 from linreg_gui.workspace.preferences import home_folder
 from linreg_gui.workspace.workspace import Workspace

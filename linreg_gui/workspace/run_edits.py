@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from linreg_gui.core.comparisons import with_batches, with_ladder, with_methods
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.ladder import next_rate
-from linreg_gui.core.plan import Plan
-from linreg_gui.core.remedies import Remedy
-from linreg_gui.core.settings import Run
-from linreg_gui.workspace.frame import Frame
+from linreg_gui.diagnosis.remedies import Remedy
+from linreg_gui.experiment.comparisons import with_batches, with_ladder, with_methods
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.frame import Frame
+from linreg_gui.optimize.ladder import next_rate
+from linreg_gui.optimize.plan import Plan
+from linreg_gui.optimize.settings import Run
 from linreg_gui.workspace.workspace import Workspace
 
 # A comparison is fair when the runs start and stop alike.
@@ -73,9 +73,10 @@ class RunEdits:
 
     def compare_rates(self) -> None:
         def compare(frame: Frame, plan: Plan) -> None:
-            colour, plans = self._selected_run.colour, [each.plan for each in frame.runs]
+            colour = frame.selected.style.colour if frame.selected else 0
+            plans = [each.plan for each in frame.runs]
             self._workspace.edit(lambda experiment: with_ladder(experiment, plans, plan))
-            colours = [run.colour for run in self._workspace.experiment.runs]
+            colours = [style.colour for style in self._workspace.experiment.styles]
             self._workspace.look(selected=colours.index(colour), readout="runs")
 
         self._with_plan(compare)
@@ -96,7 +97,7 @@ class RunEdits:
 
     def _append(self, run: Run) -> None:
         workspace = self._workspace
-        workspace.edit(lambda experiment: experiment.adding([replace(run, hidden=False)]))
+        workspace.edit(lambda experiment: experiment.adding([run]))
         workspace.look(selected=len(workspace.experiment.runs) - 1)
 
     def _with_plan(self, use: Callable[[Frame, Plan], None]) -> None:

@@ -6,9 +6,9 @@ from queue import SimpleQueue
 
 from PySide6.QtCore import QObject, QThread, Signal
 
-from linreg_gui.core.errors import CancelledError
-from linreg_gui.workspace.engine import Engine
-from linreg_gui.workspace.frame import Frame, Request
+from linreg_gui.basics.errors import CancelledError
+from linreg_gui.experiment.engine import Engine
+from linreg_gui.experiment.frame import Frame, Request
 
 # A reply that somebody waits for comes within a frame; otherwise the worker keeps at it longer.
 _HURRIED_SECONDS = 0.008

@@ -7,13 +7,13 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.problem import Problem
-from linreg_gui.core.view import Scene
+from linreg_gui.basics.errors import InputError
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.engine import Engine
+from linreg_gui.experiment.frame import Frame, Request, Study
+from linreg_gui.experiment.view import Scene
+from linreg_gui.quadratic.problem import Problem
 from linreg_gui.workspace.document import Document, Origin, Version
-from linreg_gui.workspace.engine import Engine
-from linreg_gui.workspace.frame import Frame, Request, Study
 from linreg_gui.workspace.jobs import Jobs
 from linreg_gui.workspace.worker import Reply, Worker
 

@@ -10,10 +10,11 @@ from itertools import pairwise
 from PySide6.QtCore import QEventLoop, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.settings import Model, Run
-from linreg_gui.core.view import Scene, View
-from linreg_gui.files.tables import table_from_arrays
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.view import Scene, View
+from linreg_gui.files.read import table_from_arrays
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.settings import Run
 from linreg_gui.ui.app import open_window
 from tests.benchmarks.bench import sample
 

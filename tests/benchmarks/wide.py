@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from linreg_gui.files.tables import read_table
+from linreg_gui.files.read import read_table
 from linreg_gui.library import fit
 from tests.benchmarks.bench import COMMAND, MILLION, call, column_names, need, program, sample
 from tests.benchmarks.report import Line, cost, within

@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 
-from linreg_gui.core.editing import with_cells
-from linreg_gui.core.view import CURVE_PLOTS, SURFACE_PLOTS
-from linreg_gui.files.experiment_file import save_scene
+from linreg_gui.data.editing import with_cells
+from linreg_gui.experiment.view import CURVE_PLOTS, SURFACE_PLOTS
+from linreg_gui.files.experiments.archive import save_scene
 from linreg_gui.ui import figures
 from linreg_gui.workspace.opening import Opening
 from tests.benchmarks.bench import MILLION

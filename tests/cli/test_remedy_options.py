@@ -9,11 +9,12 @@ import pytest
 from linreg_gui.cli import main
 from linreg_gui.cli.arguments import Parser
 from linreg_gui.cli.remedy_options import remedy_sentence
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.remedies import Remedy
-from linreg_gui.core.settings import Model, Run
-from linreg_gui.core.view import Scene
-from linreg_gui.files.tables import table_from_arrays
+from linreg_gui.diagnosis.remedies import Remedy
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.view import Scene
+from linreg_gui.files.read import table_from_arrays
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.settings import Run
 
 TABLE = table_from_arrays([1, 2, 3], [1, 3, 4])
 PLAIN = Experiment(TABLE)

@@ -4,10 +4,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from linreg_gui.core.descent import Descent
-from linreg_gui.core.problem import pose
-from linreg_gui.core.settings import Model, Run
-from linreg_gui.core.table import Column, Table
+from linreg_gui.data.table import Column, Table
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.descent import Descent
+from linreg_gui.optimize.settings import Run
+from linreg_gui.quadratic.problem import pose
 from tests.textbook import as_matrix
 
 

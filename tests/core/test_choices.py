@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 import linreg_gui
-from linreg_gui.core.dataset import prepare
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.settings import Model
-from linreg_gui.core.table import Column, Table
-from linreg_gui.core.view import Scene
-from linreg_gui.files.experiment_file import load_scene, save_scene
+from linreg_gui.data.dataset import prepare
+from linreg_gui.data.table import Column, Table
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.view import Scene
+from linreg_gui.files.experiments.archive import load_scene, save_scene
+from linreg_gui.model.settings import Model
 
 ROWS = 40
 COUNT = np.arange(1.0, ROWS + 1)

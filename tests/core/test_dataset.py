@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from linreg_gui.core.dataset import prepare
-from linreg_gui.core.errors import AmbiguousInputError, InputError
-from linreg_gui.core.settings import Model
-from linreg_gui.core.table import Column, Table
+from linreg_gui.basics.errors import AmbiguousInputError, InputError
+from linreg_gui.data.dataset import prepare
+from linreg_gui.data.table import Column, Table
+from linreg_gui.model.settings import Model
 from tests.core.problems import ordinary, table_of
 
 NAN = np.nan

@@ -4,15 +4,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from linreg_gui.core import descent as descent_module
-from linreg_gui.core.descent import Descent
-from linreg_gui.core.errors import CancelledError, InputError
-from linreg_gui.core.lanes import Lanes
-from linreg_gui.core.leap import Leap
-from linreg_gui.core.optimizers import METHODS
-from linreg_gui.core.plan import Plan
-from linreg_gui.core.settings import COSTS, DECAYS, SCALES, Run
-from linreg_gui.core.stepping import Stepper
+from linreg_gui.basics.errors import CancelledError, InputError
+from linreg_gui.data.settings import SCALES
+from linreg_gui.model.conventions import CONVENTIONS
+from linreg_gui.optimize import descent as descent_module
+from linreg_gui.optimize.descent import Descent
+from linreg_gui.optimize.plan import Plan
+from linreg_gui.optimize.rules import METHODS
+from linreg_gui.optimize.settings import DECAYS, Run
+from linreg_gui.optimize.stepping import Stepper
+from linreg_gui.quadratic.affine_scan import Lanes
+from linreg_gui.quadratic.matrix_power import Leap
 from tests.core.problems import finished, ordinary, parameters, path_of, posed
 from tests.textbook import Textbook
 
@@ -30,7 +32,7 @@ def assert_same_path(path, expected, digits=10):
 def test_every_combination_of_settings_follows_the_textbook(method, batch_size):
     random = np.random.default_rng(1)
     penalties = PENALTIES if method == "gd" else PENALTIES[:2]
-    for scale, cost, decay, penalty in itertools.product(SCALES, COSTS, DECAYS, penalties):
+    for scale, cost, decay, penalty in itertools.product(SCALES, CONVENTIONS, DECAYS, penalties):
         intercept, held, branched, started = (bool(flag) for flag in random.integers(2, size=4))
         model = {"scale": scale, "cost": cost, "intercept": intercept, **penalty}
         problem = posed(X, Y, holdout=0.25 * held, **model)

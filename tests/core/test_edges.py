@@ -5,13 +5,15 @@ import re
 import numpy as np
 import pytest
 
-from linreg_gui.core.descent import Descent
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.optimizers import METHODS
-from linreg_gui.core.settings import COSTS, DECAYS, SCALES, STOPS, Run
-from linreg_gui.core.theory import rate_ranges
-from linreg_gui.core.trace import Tracer
-from linreg_gui.core.verdict import judge
+from linreg_gui.basics.errors import InputError
+from linreg_gui.data.settings import SCALES
+from linreg_gui.diagnosis.verdict import judge
+from linreg_gui.model.conventions import CONVENTIONS
+from linreg_gui.optimize.descent import Descent
+from linreg_gui.optimize.rules import METHODS
+from linreg_gui.optimize.settings import DECAYS, STOPS, Run
+from linreg_gui.optimize.trace import Tracer
+from linreg_gui.quadratic.stability import rate_ranges
 from tests.core.problems import finished, ordinary, parameters, posed, rational_fit
 
 X, Y = ordinary(rows=12)
@@ -41,7 +43,11 @@ def test_random_mixtures_of_edges_give_a_result_or_a_refusal():
         x = pick(X, X, X[:, :1], X[:, [0, 0]], 0 * X + 3, X + 1e15)[:rows]
         x = x * pick(1, 1, 1, 1e150, 1e-150, 1e-320)
         y = pick(Y, Y, 0 * Y, 0 * Y + 2.5)[:rows] * pick(1, 1, 1, 1e150, 1e-150, 1e-320)
-        model = {"scale": pick(*SCALES), "cost": pick(*COSTS), "intercept": pick(True, True, False)}
+        model = {
+            "scale": pick(*SCALES),
+            "cost": pick(*CONVENTIONS),
+            "intercept": pick(True, True, False),
+        }
         model |= {"degree": pick(1, 1, 1, 15), "holdout": pick(0, 0, 0.3)}
         model |= {pick("l1", "l2"): pick(0, 0, 0, 0.1, 1e-300, 1e300)}
         try:

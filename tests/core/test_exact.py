@@ -4,16 +4,18 @@ import numpy as np
 import pytest
 from sklearn.linear_model import ElasticNet, LinearRegression, Ridge
 
-from linreg_gui.core.errors import CancelledError
-from linreg_gui.core.problem import pose
-from linreg_gui.core.settings import COSTS, SCALES, Model
+from linreg_gui.basics.errors import CancelledError
+from linreg_gui.data.settings import SCALES
+from linreg_gui.model.conventions import CONVENTIONS
+from linreg_gui.model.settings import Model
+from linreg_gui.quadratic.problem import pose
 from tests.core.problems import finished, ordinary, parameters, posed, rational_fit, table_of
 from tests.textbook import Textbook
 
 X, Y = ordinary(rows=60, features=4)
 
 
-@pytest.mark.parametrize(("scale", "cost"), list(itertools.product(SCALES, COSTS)))
+@pytest.mark.parametrize(("scale", "cost"), list(itertools.product(SCALES, CONVENTIONS)))
 @pytest.mark.parametrize("intercept", [True, False])
 def test_cost_gradient_and_curvature_match_the_rows(scale, cost, intercept):
     model = {"scale": scale, "cost": cost, "intercept": intercept, "l2": 0.2}
@@ -45,7 +47,7 @@ def test_fit_and_metrics_match_scikit_learn_on_training_and_held_out_rows(interc
 
 
 @pytest.mark.parametrize(("l1", "l2"), [(0, 0.5), (0.3, 0), (2.5, 0), (0.2, 0.6)])
-@pytest.mark.parametrize("cost", COSTS)
+@pytest.mark.parametrize("cost", CONVENTIONS)
 def test_penalized_fits_match_scikit_learn(l1, l2, cost):
     peer = Ridge(alpha=l2 * len(Y))
     if l1:

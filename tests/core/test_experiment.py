@@ -3,16 +3,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from linreg_gui.core.comparisons import labels, with_batches, with_ladder, with_methods
-from linreg_gui.core.descent import Descent
-from linreg_gui.core.editing import with_cells, with_row, without_rows
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.experiment import MAX_RUNS, Experiment
-from linreg_gui.core.optimizers import METHODS
-from linreg_gui.core.plan import Plan
-from linreg_gui.core.problem import pose
-from linreg_gui.core.settings import Model, Run
-from linreg_gui.core.table import Column, Table
+from linreg_gui.basics.errors import InputError
+from linreg_gui.data.editing import with_cells, with_row, without_rows
+from linreg_gui.data.table import Column, Table
+from linreg_gui.experiment.comparisons import labels, with_batches, with_ladder, with_methods
+from linreg_gui.experiment.document import MAX_RUNS, Experiment
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.descent import Descent
+from linreg_gui.optimize.plan import Plan
+from linreg_gui.optimize.rules import METHODS
+from linreg_gui.optimize.settings import Run
+from linreg_gui.quadratic.problem import pose
 from tests.core.problems import ordinary, table_of
 
 TABLE = table_of(*ordinary())

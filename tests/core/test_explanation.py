@@ -2,12 +2,13 @@ import re
 
 import pytest
 
-from linreg_gui.core.descent import Descent
-from linreg_gui.core.explanation import rule_in_numbers
-from linreg_gui.core.optimizers import METHODS
-from linreg_gui.core.problem import pose
-from linreg_gui.core.settings import Model, Run
+from linreg_gui.diagnosis.explanation import rule_in_numbers
 from linreg_gui.files.examples import example
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.descent import Descent
+from linreg_gui.optimize.rules import METHODS
+from linreg_gui.optimize.settings import Run
+from linreg_gui.quadratic.problem import pose
 
 
 def shrink(value, amount):

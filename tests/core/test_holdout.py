@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from linreg_gui.core.dataset import prepare
-from linreg_gui.core.editing import with_cells, with_row, without_rows
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.settings import Model
-from linreg_gui.core.view import Scene
-from linreg_gui.files.experiment_file import load_scene, save_scene
+from linreg_gui.data.dataset import prepare
+from linreg_gui.data.editing import with_cells, with_row, without_rows
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.view import Scene
+from linreg_gui.files.experiments.archive import load_scene, save_scene
+from linreg_gui.model.settings import Model
 from tests.core.problems import ordinary, table_of
 
 TABLE = table_of(ordinary(50)[0], np.arange(50.0))

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from linreg_gui.core.ladder import next_rate, round_down
-from linreg_gui.core.optimizers import METHODS
-from linreg_gui.core.plan import Plan
-from linreg_gui.core.settings import DECAYS, Run
-from linreg_gui.core.verdict import judge
+from linreg_gui.diagnosis.verdict import judge
+from linreg_gui.optimize.ladder import next_rate, round_down
+from linreg_gui.optimize.plan import Plan
+from linreg_gui.optimize.rules import METHODS
+from linreg_gui.optimize.settings import DECAYS, Run
 from tests.core.problems import finished, ordinary, posed
 
 

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.pictures.guessing import through
-from linreg_gui.core.pictures.scatter import section
-from linreg_gui.core.problem import pose
-from linreg_gui.core.settings import SCALES, Model
-from linreg_gui.files.history import history_blocks
+from linreg_gui.basics.errors import InputError
+from linreg_gui.charts.guessing import through
+from linreg_gui.charts.scatter import section
+from linreg_gui.data.settings import SCALES
+from linreg_gui.experiment.history import history_blocks
+from linreg_gui.model.settings import Model
+from linreg_gui.quadratic.problem import pose
 from tests.core.problems import finished, parameters, posed, rational_fit, table_of
 from tests.textbook import Textbook
 

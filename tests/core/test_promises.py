@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from linreg_gui.core.descent import Descent
-from linreg_gui.core.optimizers import METHODS
-from linreg_gui.core.problem import pose
-from linreg_gui.core.settings import Run
-from linreg_gui.core.trial import tried_remedy
-from linreg_gui.core.verdict import judge
+from linreg_gui.diagnosis.trial import tried_remedy
+from linreg_gui.diagnosis.verdict import judge
+from linreg_gui.optimize.descent import Descent
+from linreg_gui.optimize.rules import METHODS
+from linreg_gui.optimize.settings import Run
+from linreg_gui.quadratic.problem import pose
 from tests.core.problems import finished, ordinary, path_of, posed
 
 

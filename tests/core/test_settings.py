@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.notation import equation, number, symbols
-from linreg_gui.core.settings import Model, Run
+from linreg_gui.basics.errors import InputError
+from linreg_gui.basics.notation import equation, number, symbols
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.settings import Run
 
 
 @pytest.mark.parametrize(

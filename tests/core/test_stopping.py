@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from linreg_gui.core.descent import Descent
-from linreg_gui.core.settings import Run
+from linreg_gui.optimize.descent import Descent
+from linreg_gui.optimize.settings import Run
 from tests.core.problems import finished, ordinary, path_of, posed
 from tests.textbook import Textbook
 

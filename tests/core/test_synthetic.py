@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.synthetic import Recipe, generate
+from linreg_gui.basics.errors import InputError
+from linreg_gui.data.synthetic import Recipe, generate
 
 
 def values(recipe):

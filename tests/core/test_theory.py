@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from linreg_gui.core.descent import Descent
-from linreg_gui.core.plan import Plan
-from linreg_gui.core.settings import Run
-from linreg_gui.core.theory import predicted_steps, rate_ranges
+from linreg_gui.optimize.descent import Descent
+from linreg_gui.optimize.plan import Plan
+from linreg_gui.optimize.settings import Run
+from linreg_gui.quadratic.stability import predicted_steps, rate_ranges
 from tests.core.problems import finished, ordinary, path_of, posed
 from tests.textbook import Textbook
 

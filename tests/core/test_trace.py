@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from linreg_gui.core.descent import Descent
-from linreg_gui.core.settings import Run
-from linreg_gui.core.trace import Tracer
+from linreg_gui.optimize.descent import Descent
+from linreg_gui.optimize.settings import Run
+from linreg_gui.optimize.trace import Tracer
 from tests.core.problems import ordinary, path_of, posed
 from tests.textbook import Textbook
 

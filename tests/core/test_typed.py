@@ -1,7 +1,8 @@
 import pytest
 
-from linreg_gui.core.settings import Model, Run
-from linreg_gui.core.typed import read_typed
+from linreg_gui.basics.typed import read_typed
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.settings import Run
 
 DECLARED = Run.declared() | Model.declared()
 

@@ -3,10 +3,10 @@ import re
 import numpy as np
 import pytest
 
-from linreg_gui.core.descent import Descent
-from linreg_gui.core.settings import Run
-from linreg_gui.core.trial import tried_remedy
-from linreg_gui.core.verdict import judge
+from linreg_gui.diagnosis.trial import tried_remedy
+from linreg_gui.diagnosis.verdict import judge
+from linreg_gui.optimize.descent import Descent
+from linreg_gui.optimize.settings import Run
 from tests.core.problems import finished, ordinary, posed
 from tests.textbook import Textbook
 

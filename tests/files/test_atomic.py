@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from linreg_gui.core.errors import CancelledError, InputError
+from linreg_gui.basics.errors import CancelledError, InputError
 from linreg_gui.files.atomic import write_atomically, write_text
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
@@ -81,15 +81,15 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
 
 @posix
 def test_a_kill_in_the_middle_of_a_save_keeps_the_earlier_experiment(tmp_path):
-    from linreg_gui.files.experiment_file import load_scene
+    from linreg_gui.files.experiments.archive import load_scene
 
     program = """
 import os, pathlib, signal, sys
 import numpy as np
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.view import Scene
-from linreg_gui.files.experiment_file import save_scene
-from linreg_gui.files.tables import table_from_arrays
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.view import Scene
+from linreg_gui.files.experiments.archive import save_scene
+from linreg_gui.files.read import table_from_arrays
 
 path = pathlib.Path(sys.argv[1])
 table = table_from_arrays(np.random.default_rng(0).normal(size=(20_000, 4)))

@@ -8,14 +8,14 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.problem import pose
-from linreg_gui.core.settings import Model
-from linreg_gui.files.equations import term_labels
-from linreg_gui.files.formats import FORMATS
-from linreg_gui.files.latex import can_typeset, typeset
-from linreg_gui.files.report import Outcome
-from linreg_gui.files.tables import read_table, table_from_arrays
+from linreg_gui.basics.errors import InputError
+from linreg_gui.files.export.equations import term_labels
+from linreg_gui.files.export.formats import FORMATS
+from linreg_gui.files.export.latex import can_typeset, typeset
+from linreg_gui.files.export.report import Outcome
+from linreg_gui.files.read import read_table, table_from_arrays
+from linreg_gui.model.settings import Model
+from linreg_gui.quadratic.problem import pose
 from tests.files.test_exports import rents, rows_of, text_of
 
 WAVE = np.sin(np.arange(34) / 9) * 40 + 100

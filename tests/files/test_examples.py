@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import Lasso
 
-from linreg_gui.core.errors import InputError
+from linreg_gui.basics.errors import InputError
 from linreg_gui.files.examples import example, examples
 from scripts.make_examples import GENERATED, true_wave
 

@@ -6,16 +6,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.optimizers import METHODS
-from linreg_gui.core.plan import Plan
-from linreg_gui.core.settings import DECAYS, SCALES, Model, Run
-from linreg_gui.core.table import Column, Table
-from linreg_gui.core.view import Scene, View
-from linreg_gui.files import experiment_file
-from linreg_gui.files.experiment_file import load_scene, save_scene, scene_from_settings
-from linreg_gui.files.report import carry_out
+from linreg_gui.basics.errors import InputError
+from linreg_gui.data.settings import SCALES
+from linreg_gui.data.table import Column, Table
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.view import Scene, View
+from linreg_gui.files.experiments import archive as experiment_file
+from linreg_gui.files.experiments.archive import load_scene, save_scene, scene_from_settings
+from linreg_gui.files.export.report import carry_out
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.plan import Plan
+from linreg_gui.optimize.rules import METHODS
+from linreg_gui.optimize.settings import DECAYS, Run
 
 VERSION_1 = Path(__file__).with_name("data") / "version-1.linreg"
 

@@ -6,14 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from linreg_gui.core.descent import Descent
-from linreg_gui.core.errors import CancelledError, InputError
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.settings import Model, Run
-from linreg_gui.files.formats import FORMATS
+from linreg_gui.basics.errors import CancelledError, InputError
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.files.export.formats import FORMATS
+from linreg_gui.files.export.report import Outcome, carry_out
 from linreg_gui.files.predictions import predict_row
-from linreg_gui.files.report import Outcome, carry_out
-from linreg_gui.files.tables import read_table, table_from_arrays
+from linreg_gui.files.read import read_table, table_from_arrays
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.descent import Descent
+from linreg_gui.optimize.settings import Run
 
 # rent = 10 + 2·size + 5·[north] + 7·[south] + 1 a day from 2020-01-01
 RENTS = """size,region,day,rent

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from linreg_gui.core.descent import Descent
-from linreg_gui.core.problem import pose
-from linreg_gui.core.trial import tried_remedy
+from linreg_gui.diagnosis.trial import tried_remedy
 from linreg_gui.files.lessons import lessons
+from linreg_gui.optimize.descent import Descent
+from linreg_gui.quadratic.problem import pose
 
 LESSONS = {lesson.key: lesson for lesson in lessons()}
 CLAIMS = {}

@@ -9,18 +9,18 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import linreg_gui
-from linreg_gui.core.dataset import prepare
-from linreg_gui.core.editing import with_cells
-from linreg_gui.core.errors import InputError, unwatched
-from linreg_gui.core.settings import Model
-from linreg_gui.files import stored_table
+from linreg_gui.basics.errors import InputError, unwatched
+from linreg_gui.data.dataset import prepare
+from linreg_gui.data.editing import with_cells
+from linreg_gui.files.experiments import stored_table
 from linreg_gui.files.predictions import (
     coded_columns,
     coded_row,
     matching_columns,
     why_no_prediction,
 )
-from linreg_gui.files.tables import ReadOptions, parse_cell, read_table, table_from_arrays
+from linreg_gui.files.read import ReadOptions, parse_cell, read_table, table_from_arrays
+from linreg_gui.model.settings import Model
 
 NAN = np.nan
 KILOS = "x,y\n10 kg,21\n20 kg,39\n30 kg,62\n"

@@ -7,14 +7,17 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.optimizers import METHODS
-from linreg_gui.core.settings import COSTS, DECAYS, POWERS, SCALES, Model, Run
+from linreg_gui.basics.errors import InputError
+from linreg_gui.data.settings import POWERS, SCALES
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.files.export.report import carry_out
+from linreg_gui.files.export.script import render_script
 from linreg_gui.files.predictions import predict_row
-from linreg_gui.files.report import carry_out
-from linreg_gui.files.script import render_script
-from linreg_gui.files.tables import read_table, table_from_arrays
+from linreg_gui.files.read import read_table, table_from_arrays
+from linreg_gui.model.conventions import CONVENTIONS
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.rules import METHODS
+from linreg_gui.optimize.settings import DECAYS, Run
 
 
 def shop(rows=41):
@@ -51,7 +54,7 @@ def test_the_script_repeats_every_method_under_random_settings(method, batch_siz
         model = Model(
             features=["size", "age", "region", "one"][: rng.integers(1, 5)],
             scale=rng.choice(list(SCALES)),
-            cost=rng.choice(list(COSTS)),
+            cost=rng.choice(list(CONVENTIONS)),
             degree=rng.integers(1, 3),
             powers=rng.choice(list(POWERS)),
             l2=rng.choice([0, 0.2]),

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from linreg_gui.core.errors import InputError
+from linreg_gui.basics.errors import InputError
 from linreg_gui.ui.display import check_display
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux is checked")

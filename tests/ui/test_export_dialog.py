@@ -9,10 +9,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.settings import Model, Run
-from linreg_gui.core.view import Scene, View
-from linreg_gui.files.tables import read_table, table_from_arrays
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.view import Scene, View
+from linreg_gui.files.read import read_table, table_from_arrays
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.settings import Run
 from linreg_gui.ui.export import source as export_source
 from linreg_gui.ui.export.dialog import ExportDialog
 

@@ -11,18 +11,19 @@ import numpy as np
 import pytest
 from PIL import Image, ImageFilter, ImageSequence
 
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.settings import MAX_STEPS, Model, Run
-from linreg_gui.core.view import Scene, View
-from linreg_gui.files.tables import table_from_arrays
+from linreg_gui.basics.errors import InputError
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.engine import Engine
+from linreg_gui.experiment.frame import Request
+from linreg_gui.experiment.view import Scene, View
+from linreg_gui.files.read import table_from_arrays
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.settings import MAX_STEPS, Run
 from linreg_gui.ui import figures
 from linreg_gui.ui.figures.animation import paced_steps
 from linreg_gui.ui.plots.catalogue import PLOTS
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.document import Origin
-from linreg_gui.workspace.engine import Engine
-from linreg_gui.workspace.frame import Request
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

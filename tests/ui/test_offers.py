@@ -6,8 +6,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
-from linreg_gui.core.errors import AmbiguousInputError, InputError
-from linreg_gui.files.experiment_file import save_scene
+from linreg_gui.basics.errors import AmbiguousInputError, InputError
+from linreg_gui.files.experiments.archive import save_scene
 from linreg_gui.files.overrides import Overrides
 from linreg_gui.ui.panels.offers import Offer
 from linreg_gui.ui.panels.sidebar import Sidebar

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.settings import Model
-from linreg_gui.core.view import Scene, View
-from linreg_gui.files.tables import table_from_arrays
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.view import Scene, View
+from linreg_gui.files.read import table_from_arrays
+from linreg_gui.model.settings import Model
 
 YEAR = np.arange(1990.0, 2024)
 WAVE = np.sin((YEAR - 1990) / 9) * 40 + 100

@@ -13,13 +13,15 @@ from PySide6.QtCore import QEvent, Qt, QThread
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu, QSpinBox
 
-from linreg_gui.core.descent import Descent
-from linreg_gui.core.editing import with_cells, with_row, without_rows
-from linreg_gui.core.notation import number
-from linreg_gui.core.optimizers import METHODS
-from linreg_gui.core.problem import pose
-from linreg_gui.core.settings import COSTS, DECAYS, SCALES
-from linreg_gui.core.view import View
+from linreg_gui.basics.notation import number
+from linreg_gui.data.editing import with_cells, with_row, without_rows
+from linreg_gui.data.settings import SCALES
+from linreg_gui.experiment.view import View
+from linreg_gui.model.conventions import CONVENTIONS
+from linreg_gui.optimize.descent import Descent
+from linreg_gui.optimize.rules import METHODS
+from linreg_gui.optimize.settings import DECAYS
+from linreg_gui.quadratic.problem import pose
 from linreg_gui.workspace.opening import Opening
 
 ACTIONS = int(os.environ.get("LINREG_GUI_ACTIONS", "200"))
@@ -50,7 +52,7 @@ RUN_VALUES = {
 }
 MODEL_VALUES = {
     "scale": list(SCALES),
-    "cost": list(COSTS),
+    "cost": list(CONVENTIONS),
     "degree": [1, 1, 3, 15],
     "l1": [0, 0, 0.3],
     "l2": [0, 0.1, 1e6],

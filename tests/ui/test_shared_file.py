@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from linreg_gui.cli import main
-from linreg_gui.files import stored_table
-from linreg_gui.files.experiment_file import load_scene
+from linreg_gui.files.experiments import stored_table
+from linreg_gui.files.experiments.archive import load_scene
 from linreg_gui.workspace.opening import Opening
 
 SAVE = Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier

@@ -7,9 +7,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QTableView
 
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.table import Column, Table
-from linreg_gui.core.view import Scene
+from linreg_gui.data.table import Column, Table
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.view import Scene
 from linreg_gui.ui.dialogs import table as table_dialog
 from linreg_gui.ui.dialogs.table_model import TableModel
 from tests.driver import LEFT

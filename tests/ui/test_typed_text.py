@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog, QLineEdit, QMenu, QTableView
 
-from linreg_gui.files.experiment_file import load_scene
+from linreg_gui.files.experiments.archive import load_scene
 from linreg_gui.workspace.opening import Opening
 
 Key, CTRL, LEFT = Qt.Key, Qt.KeyboardModifier.ControlModifier, Qt.MouseButton.LeftButton

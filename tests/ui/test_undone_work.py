@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QSlider
 
-from linreg_gui.core.editing import without_rows
-from linreg_gui.files.experiment_file import load_scene
+from linreg_gui.data.editing import without_rows
+from linreg_gui.files.experiments.archive import load_scene
 from linreg_gui.workspace import document
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier

@@ -3,12 +3,13 @@ import threading
 import numpy as np
 import pytest
 
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.settings import Model, Run
-from linreg_gui.core.view import Scene, View
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.engine import Engine
+from linreg_gui.experiment.frame import Request
+from linreg_gui.experiment.view import Scene, View
 from linreg_gui.files.examples import example
-from linreg_gui.workspace.engine import Engine
-from linreg_gui.workspace.frame import Request
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.settings import Run
 
 STUDY = Experiment(example("study").read(), Model(scale="none"), (Run(alpha=0.1),))
 

@@ -7,11 +7,11 @@ from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QSlider, QWidget
 
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.notation import number
-from linreg_gui.core.settings import Model
-from linreg_gui.core.synthetic import Recipe, generate
-from linreg_gui.core.view import Scene
+from linreg_gui.basics.notation import number
+from linreg_gui.data.synthetic import Recipe, generate
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.view import Scene
+from linreg_gui.model.settings import Model
 from linreg_gui.ui.file_commands import FileCommands
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.text import plain_label

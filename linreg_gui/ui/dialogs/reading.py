@@ -7,9 +7,9 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from linreg_gui.core.errors import InputError, Progress
-from linreg_gui.core.table import Table
-from linreg_gui.files.tables import Reading, ReadOptions, read_table
+from linreg_gui.basics.errors import InputError, Progress
+from linreg_gui.data.table import Table
+from linreg_gui.files.read import Reading, ReadOptions, read_table
 from linreg_gui.ui.dialogs.table_model import TableModel, table_view
 from linreg_gui.ui.fields import Chooser, Form
 from linreg_gui.ui.layouts import button, column, row

@@ -10,13 +10,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
-from linreg_gui.core.arrays import Indices
-from linreg_gui.core.editing import with_cells, with_name, with_row, without_rows
-from linreg_gui.core.errors import InputError, Progress
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.table import Column, Table
-from linreg_gui.files.clipboard import as_tab_separated
-from linreg_gui.files.tables import parse_cell
+from linreg_gui.basics.arrays import Indices
+from linreg_gui.basics.errors import InputError, Progress
+from linreg_gui.data.editing import with_cells, with_name, with_row, without_rows
+from linreg_gui.data.table import Column, Table
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.files.export.clipboard import as_tab_separated
+from linreg_gui.files.read import parse_cell
 from linreg_gui.ui.dialogs.asking import ask_for_text
 from linreg_gui.ui.dialogs.table_model import TableModel, cell_text, table_view
 from linreg_gui.ui.layouts import button, column, row

@@ -18,9 +18,9 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QTableView
 
-from linreg_gui.core.arrays import Indices
-from linreg_gui.core.dataset import Dataset
-from linreg_gui.core.table import Column, Table
+from linreg_gui.basics.arrays import Indices
+from linreg_gui.data.dataset import Dataset
+from linreg_gui.data.table import Column, Table
 from linreg_gui.ui.theme import Theme
 
 Index = QModelIndex | QPersistentModelIndex

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QListWidget, QStackedWidget, QWidget
 
-from linreg_gui.files.formats import FORMATS
+from linreg_gui.files.export.formats import FORMATS
 from linreg_gui.ui.export.figure_page import FigurePage
 from linreg_gui.ui.export.page import Page
 from linreg_gui.ui.export.text_page import TextPage

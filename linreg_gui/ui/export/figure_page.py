@@ -11,11 +11,11 @@ from PySide6.QtWidgets import (
     QSizePolicy,
 )
 
-from linreg_gui.core.errors import InputError
+from linreg_gui.basics.errors import InputError
+from linreg_gui.experiment.frame import Frame
 from linreg_gui.ui import figures
 from linreg_gui.ui.export.page import Page
 from linreg_gui.ui.layouts import button, row
-from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.workspace import Workspace
 
 _PICTURES = {

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from linreg_gui.core.errors import InputError
+from linreg_gui.basics.errors import InputError
+from linreg_gui.experiment.frame import Frame
 from linreg_gui.ui.dialogs.paths import ask_where_to_save, name_after
 from linreg_gui.ui.fields import Chooser
 from linreg_gui.ui.layouts import column
 from linreg_gui.ui.text import plain_label
-from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.workspace import Workspace
 
 

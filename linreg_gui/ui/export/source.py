@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from linreg_gui.core.descent import Descent
-from linreg_gui.core.errors import InputError, Progress
-from linreg_gui.core.problem import Problem
-from linreg_gui.core.settings import Run
-from linreg_gui.core.snapshot import Snapshot
-from linreg_gui.core.table import Table
-from linreg_gui.files.formats import Format
-from linreg_gui.files.report import Outcome
-from linreg_gui.files.tables import ReadOptions, read_table
-from linreg_gui.files.thinned_history import check_history_size
-from linreg_gui.workspace.frame import Frame
+from linreg_gui.basics.errors import InputError, Progress
+from linreg_gui.data.table import Table
+from linreg_gui.experiment.frame import Frame
+from linreg_gui.experiment.thinned_history import check_history_size
+from linreg_gui.files.export.formats import Format
+from linreg_gui.files.export.report import Outcome
+from linreg_gui.files.read import ReadOptions, read_table
+from linreg_gui.optimize.descent import Descent
+from linreg_gui.optimize.settings import Run
+from linreg_gui.optimize.snapshot import Snapshot
+from linreg_gui.quadratic.problem import Problem
 
 Moment = Literal["final", "cursor", "exact"]
 

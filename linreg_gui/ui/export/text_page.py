@@ -9,17 +9,17 @@ from PySide6.QtWidgets import (
     QSpinBox,
 )
 
-from linreg_gui.core.errors import InputError
+from linreg_gui.basics.errors import InputError
+from linreg_gui.experiment.frame import Frame
+from linreg_gui.experiment.thinned_history import EVERY
 from linreg_gui.files.atomic import write_text
-from linreg_gui.files.formats import FORMATS
-from linreg_gui.files.tables import SUFFIXES
-from linreg_gui.files.thinned_history import EVERY
+from linreg_gui.files.export.formats import FORMATS
+from linreg_gui.files.read import SUFFIXES
 from linreg_gui.ui.dialogs.paths import ask_what_to_open
 from linreg_gui.ui.export.page import Page
 from linreg_gui.ui.export.source import OtherTable, Source
 from linreg_gui.ui.fields import Chooser
 from linreg_gui.ui.text import plain_label
-from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.jobs import Job
 from linreg_gui.workspace.workspace import Workspace
 

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 from PySide6.QtGui import QImage, QPainter
 
-from linreg_gui.core.errors import CancelledError, InputError, Progress
-from linreg_gui.core.problem import Problem
-from linreg_gui.core.view import Scene
+from linreg_gui.basics.errors import CancelledError, InputError, Progress
+from linreg_gui.experiment.engine import Engine
+from linreg_gui.experiment.frame import Frame, Request
+from linreg_gui.experiment.view import Scene
 from linreg_gui.files.atomic import check_unprotected, write_atomically
+from linreg_gui.quadratic.problem import Problem
 from linreg_gui.ui.figures.contents import studied, view_for
 from linreg_gui.ui.figures.slide import Slide
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.engine import Engine
-from linreg_gui.workspace.frame import Frame, Request
 from linreg_gui.workspace.jobs import Job
 from linreg_gui.workspace.workspace import Workspace
 
@@ -59,7 +59,7 @@ def filming(
 ) -> Turns[None]:
     """Closing the generator abandons the film, and leaves `path` as it was."""
     check_unprotected(path, protect)
-    if all(run.hidden for run in scene.experiment.runs):
+    if all(style.hidden for style in scene.experiment.styles):
         raise InputError("There is no descent to animate; add a run, or show a hidden one.")
     request = Request(scene.experiment, view_for(scene.view, key), posed=posed)
     with ThreadPoolExecutor(1) as thread:

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from linreg_gui.core.errors import Progress, unwatched
-from linreg_gui.core.view import CURVE_PLOTS, SURFACE_PLOTS, View
-from linreg_gui.workspace.engine import Engine
-from linreg_gui.workspace.frame import Frame, Request, Study
+from linreg_gui.basics.errors import Progress, unwatched
+from linreg_gui.experiment.engine import Engine
+from linreg_gui.experiment.frame import Frame, Request, Study
+from linreg_gui.experiment.view import CURVE_PLOTS, SURFACE_PLOTS, View
 
 FIGURES = {"all": "All plots", "fit": "Fit", **SURFACE_PLOTS, **CURVE_PLOTS}
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from linreg_gui.core.errors import Progress
+from linreg_gui.basics.errors import Progress
 
 Pixels = NDArray[np.uint32]
 """Rows of 0xRRGGBB."""

@@ -8,13 +8,13 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem
 
-from linreg_gui.core.notation import counted, listed
+from linreg_gui.basics.notation import counted, listed
+from linreg_gui.experiment.frame import Frame, RunFrame, Study
 from linreg_gui.ui.figures.contents import FIGURES, plots_in
 from linreg_gui.ui.plots.canvas import Canvas
 from linreg_gui.ui.plots.catalogue import drawable, pane_types
 from linreg_gui.ui.plots.legend import Entry, Legend, run_entry
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame, RunFrame, Study
 
 # In the window's pixels. A slide is these enlarged, so that a lone plot gets the larger type.
 _LONE = QSize(720, 405)

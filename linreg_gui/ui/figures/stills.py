@@ -9,13 +9,13 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.view import View
+from linreg_gui.basics.errors import InputError
+from linreg_gui.experiment.frame import Frame
+from linreg_gui.experiment.view import View
 from linreg_gui.files.atomic import write_atomically
 from linreg_gui.ui.figures.contents import seen_as, studied, view_for
 from linreg_gui.ui.figures.slide import Slide
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame
 
 _PIXELS = QSize(1920, 1080)
 _DOTS_PER_INCH = 144

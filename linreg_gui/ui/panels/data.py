@@ -11,9 +11,10 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from linreg_gui.core.column_facts import is_numeric
-from linreg_gui.core.dataset import Dataset
-from linreg_gui.core.notation import counted
+from linreg_gui.basics.notation import counted
+from linreg_gui.data.column_facts import is_numeric
+from linreg_gui.data.dataset import Dataset
+from linreg_gui.experiment.frame import Frame
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.fields import Chooser
 from linreg_gui.ui.layouts import button, column, row
@@ -21,7 +22,6 @@ from linreg_gui.ui.panels.offers import Offers, choose_features, plain_notices
 from linreg_gui.ui.panels.panel import Panel
 from linreg_gui.ui.text import as_caption, as_markup, plain_label
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.workspace import Workspace
 
 _LISTED_ROWS = 5

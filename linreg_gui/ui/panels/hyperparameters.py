@@ -3,16 +3,17 @@
 from dataclasses import replace
 from typing import Any
 
-from linreg_gui.core.notation import number
-from linreg_gui.core.plan import Plan, full_batch_limit
-from linreg_gui.core.settings import Model, Run
+from linreg_gui.basics.notation import number
+from linreg_gui.experiment.frame import Frame
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.plan import Plan, full_batch_limit
+from linreg_gui.optimize.settings import Run
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.fields import Form
 from linreg_gui.ui.layouts import button, column
 from linreg_gui.ui.panels.panel import LABEL_WIDTH, Panel
 from linreg_gui.ui.panels.track import RateSlider
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.run_edits import RunEdits
 from linreg_gui.workspace.workspace import Workspace
 

@@ -6,13 +6,13 @@ import time
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy
 
-from linreg_gui.core.errors import InputError
+from linreg_gui.basics.errors import InputError
+from linreg_gui.experiment.frame import Frame
 from linreg_gui.ui.icons import swatch
 from linreg_gui.ui.layouts import button, row
 from linreg_gui.ui.panels.panel import Panel
 from linreg_gui.ui.text import as_caption, plain_label
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.run_edits import RunEdits
 from linreg_gui.workspace.workspace import Workspace
 
@@ -57,7 +57,7 @@ class MessageBar(Panel):
         elif selected is None:
             text, response = "There are no runs.", "Add a run"
         else:
-            text, colour = verdict.sentence if verdict else "Descending…", selected.run.colour
+            text, colour = verdict.sentence if verdict else "Descending…", selected.style.colour
             response = selected.remedy.label if selected.remedy else ""
         # The table of runs may be out of sight, so this is where the selected one is named.
         lead = f"Outcome of {selected.label}" if selected and len(frame.runs) > 1 else "Outcome"

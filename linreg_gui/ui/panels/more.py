@@ -5,9 +5,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox
 
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.plan import Plan
-from linreg_gui.core.settings import Run
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.frame import Frame
+from linreg_gui.optimize.plan import Plan
+from linreg_gui.optimize.settings import Run
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.fields import Form
 from linreg_gui.ui.layouts import button, column, row
@@ -15,7 +16,6 @@ from linreg_gui.ui.panels.hyperparameters import SettingsPanel
 from linreg_gui.ui.panels.panel import LABEL_WIDTH
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.run_edits import RunEdits
 from linreg_gui.workspace.workspace import Workspace
 

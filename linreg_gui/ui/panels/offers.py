@@ -7,20 +7,20 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from linreg_gui.core.choices import (
+from linreg_gui.basics.notation import listed
+from linreg_gui.data.choices import (
     costly_features,
     left_out,
     target_guess,
     with_reasons,
     worth_adding,
 )
-from linreg_gui.core.columns import likely_targets
-from linreg_gui.core.data_notices import choice_notices
-from linreg_gui.core.dataset import Dataset
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.notation import listed
-from linreg_gui.core.problem import Problem
-from linreg_gui.core.table import Column
+from linreg_gui.data.columns import likely_targets
+from linreg_gui.data.dataset import Dataset
+from linreg_gui.data.notices import choice_notices
+from linreg_gui.data.table import Column
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.quadratic.problem import Problem
 from linreg_gui.ui.layouts import button, row
 from linreg_gui.ui.text import as_markup, plain_label
 from linreg_gui.workspace.opening import TableOrigin

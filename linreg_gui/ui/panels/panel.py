@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
+from linreg_gui.experiment.frame import Frame
 from linreg_gui.ui.icons import glyph
 from linreg_gui.ui.layouts import column
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.workspace import Workspace
 
 LABEL_WIDTH = 100

@@ -7,22 +7,22 @@ from weakref import ref
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QSizePolicy
 
-from linreg_gui.core.dataset import Dataset
-from linreg_gui.core.errors import InputError
-from linreg_gui.core.notation import equation, number
-from linreg_gui.core.problem import Fit, Problem
-from linreg_gui.core.typed import split_typed
-from linreg_gui.files.coding import coding
-from linreg_gui.files.digits import DIGITS, digits_needed
-from linreg_gui.files.equations import term_labels
+from linreg_gui.basics.errors import InputError
+from linreg_gui.basics.notation import equation, number
+from linreg_gui.basics.typed import split_typed
+from linreg_gui.data.dataset import Dataset
+from linreg_gui.experiment.frame import Frame
+from linreg_gui.files.export.coding import coding
+from linreg_gui.files.export.digits import DIGITS, digits_needed
+from linreg_gui.files.export.equations import term_labels
 from linreg_gui.files.predictions import predict_row
+from linreg_gui.quadratic.problem import Fit, Problem
 from linreg_gui.ui.fields import Field
 from linreg_gui.ui.layouts import column, row
 from linreg_gui.ui.panels.grid import Grid
 from linreg_gui.ui.panels.panel import Panel
 from linreg_gui.ui.text import as_markup, plain_label
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.workspace import Workspace
 
 _EQUATION_LENGTH = 108

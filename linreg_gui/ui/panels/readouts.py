@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget
 
-from linreg_gui.core.view import READOUTS
+from linreg_gui.experiment.view import READOUTS
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.panels.parameters import ParametersPanel
 from linreg_gui.ui.panels.runs import RunsPanel

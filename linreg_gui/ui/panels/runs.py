@@ -3,16 +3,16 @@
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QTableWidgetItem
 
-from linreg_gui.core.notation import number
-from linreg_gui.core.settings import Run
-from linreg_gui.core.typed import read_typed
+from linreg_gui.basics.notation import number
+from linreg_gui.basics.typed import read_typed
+from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.optimize.settings import Run
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.icons import swatch
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.panels.grid import Grid
 from linreg_gui.ui.panels.panel import Panel
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
 _HEADINGS = ("Run", "α", "Status", "Step", "Cost", "  Converges")
@@ -67,8 +67,8 @@ class RunsPanel(Panel):
         grid, header = self._grid, self._grid.horizontalHeader()
         for each in frame.runs:
             name = grid.cell(each.index, _NAME)
-            name.setIcon(swatch(self.theme, each.run.colour))
-            name.setCheckState(_UNCHECKED if each.run.hidden else _CHECKED)
+            name.setIcon(swatch(self.theme, each.style.colour))
+            name.setCheckState(_UNCHECKED if each.style.hidden else _CHECKED)
             name.setToolTip(each.label)
             name.setData(Qt.ItemDataRole.AccessibleTextRole, f"Show {each.label}")
             grid.cell(each.index, _RATE).setText(grid.texts[each.index][_RATE])
@@ -100,7 +100,7 @@ class RunsPanel(Panel):
             self.workspace.edit(lambda e: e.with_run(index, alpha=rate))
         else:
             hidden = item.checkState() == _UNCHECKED
-            self.workspace.edit(lambda e: e.with_run(index, hidden=hidden))
+            self.workspace.edit(lambda e: e.with_hidden(index, hidden))
 
 
 def _describe(each: RunFrame) -> list[str]:

@@ -4,18 +4,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QScrollArea
 
-from linreg_gui.core.explanation import rule_in_numbers, rule_in_symbols
-from linreg_gui.core.notation import counted, number
-from linreg_gui.core.settings import COSTS
-from linreg_gui.core.snapshot import Update
-from linreg_gui.core.trace import Trace
-from linreg_gui.files.clipboard import as_tab_separated
+from linreg_gui.basics.notation import counted, number
+from linreg_gui.diagnosis.explanation import rule_in_numbers, rule_in_symbols
+from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.files.export.clipboard import as_tab_separated
+from linreg_gui.optimize.snapshot import Update
+from linreg_gui.optimize.trace import Trace
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.panels.grid import Grid
 from linreg_gui.ui.panels.panel import Panel
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
 _MAX_ELEMENTS = 12
@@ -66,7 +65,7 @@ class ThisStep(Panel):
         change = update.cost_after - update.cost_before
         moved = f"{'up' if change > 0 else 'down'} {number(abs(change))}" if change else "unchanged"
         costs = f"{number(update.cost_before, 7)} → {number(update.cost_after, 7)}"
-        cost = f"J ({COSTS[frame.problem.model.cost]}): {costs}, {moved}"
+        cost = f"J ({frame.problem.model.convention.label}): {costs}, {moved}"
         gap = "\n\n" if plan.run.optimizer.memory else "\n"
         return title, rule_in_symbols(plan), gap.join(blocks), cost
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
-from linreg_gui.core.notation import number
-from linreg_gui.core.theory import RateRanges
+from linreg_gui.basics.notation import number
+from linreg_gui.quadratic.stability import RateRanges
 from linreg_gui.ui.theme import Theme, faded
 
 _NOTCHES = 100_000

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSpinBox, QToolButton
 
+from linreg_gui.experiment.frame import Frame
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.fields import Chooser
 from linreg_gui.ui.icons import glyph
@@ -12,7 +13,6 @@ from linreg_gui.ui.panels.panel import Panel
 from linreg_gui.ui.panels.track import Timeline
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.player import SPEEDS, Player
 from linreg_gui.workspace.workspace import Workspace
 

@@ -3,10 +3,10 @@
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
+from linreg_gui.experiment.frame import Frame
 from linreg_gui.ui.plots.header import flat_button
 from linreg_gui.ui.plots.place import Place
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.workspace import Workspace
 
 _MOST_BESIDE_THE_TABLE = 6

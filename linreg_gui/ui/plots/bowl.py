@@ -10,11 +10,12 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPen
 
-from linreg_gui.core.arrays import Floats
-from linreg_gui.core.notation import number
-from linreg_gui.core.pictures.polyline import Span, Window, clipped, segments_of
-from linreg_gui.core.pictures.slices import Slice
-from linreg_gui.core.pictures.territory import bowl_axis, bowl_spans
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.notation import number
+from linreg_gui.charts.polyline import Span, Window, clipped, segments_of
+from linreg_gui.charts.territory import bowl_axis, bowl_spans
+from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.quadratic.slices import Slice
 from linreg_gui.ui.plots.landmarks import StartHandle, draw_arrow, draw_star, draw_start
 from linreg_gui.ui.plots.layer import Layer, draw_apart, draw_joined, polygon, scalable
 from linreg_gui.ui.plots.legend import Entry
@@ -23,7 +24,6 @@ from linreg_gui.ui.plots.paths import Paths, Route
 from linreg_gui.ui.plots.rings import shade
 from linreg_gui.ui.plots.slice_pane import SlicePane, leading
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
 _TANGENT_REACH = 60
@@ -122,7 +122,7 @@ class BowlPane(SlicePane):
                 with np.errstate(all="ignore"):
                     stride = (now.departure.after[0, index] - now.theta[index]) / window.pixel[0]
                 if 12 * theme.zoom < abs(stride) < np.inf:
-                    colour = theme.run_colour(self._leader.run.colour)
+                    colour = theme.run_colour(self._leader.style.colour)
                     draw_arrow(painter, theme, window, ball, np.array([stride, 0]), colour)
 
     def _paint_tangent(self, painter: QPainter, window: Window, ball: Floats, slope: float) -> None:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from linreg_gui.core.arrays import Floats, Indices
-from linreg_gui.core.notation import number
-from linreg_gui.core.pictures.polyline import Span, Window
-from linreg_gui.core.trace import Trace
+from linreg_gui.basics.arrays import Floats, Indices
+from linreg_gui.basics.notation import number
+from linreg_gui.charts.polyline import Span, Window
+from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.optimize.trace import Trace
 from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.layer import Layer, blend
 from linreg_gui.ui.plots.legend import Entry
@@ -18,7 +19,6 @@ from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.plots.paths import Paths, Route, diverges
 from linreg_gui.ui.plots.step_cursor import StepCursor
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
 _EARLY = 0.05
@@ -117,7 +117,7 @@ class StepPane(Pane):
                 heights[trace.steps > self._last_seen(curve, run, self._held[1]) + 1] = np.nan
             return self.place(trace.steps), heights
 
-        colour = self.theme.run_colour(run.run.colour)
+        colour = self.theme.run_colour(run.style.colour)
         pen = band_pen(self.theme, colour, curve.band) if curve.band else None
         key = (curve.name, self.settings(frame), self.logarithmic, self._held, diverges(run))
         return Route(run, place, key, pen, curve.describe)
@@ -168,7 +168,7 @@ class StepPane(Pane):
         """An arrowhead at the cursor stands for each run that has diverged out of the picture."""
         seen = window.holds(window.pixels(self.paths.cursor_points()))
         routes = zip(self.paths.routes, seen.tolist(), strict=True)
-        gone = {r.run.run.colour for r, at in routes if not at and r.run.now.status == "diverged"}
+        gone = {r.run.style.colour for r, at in routes if not at and r.run.now.status == "diverged"}
         x = float(window.pixels(np.array([self.step_cursor.place, 0]))[0])
         for index, colour in enumerate(sorted(gone)):
             at = x - 11 * self.theme.zoom * index * (1 if x > window.width / 2 else -1)

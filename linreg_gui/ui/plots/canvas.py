@@ -7,12 +7,12 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 
+from linreg_gui.experiment.frame import Frame, RunFrame, Study
 from linreg_gui.ui.plots.axis import name_height, write_name
 from linreg_gui.ui.plots.catalogue import drawable, pane_types
 from linreg_gui.ui.plots.legend import Entry, Legend, run_entry
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame, RunFrame, Study
 from linreg_gui.workspace.workspace import Workspace
 
 _SHAPE = 1.25

@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
+from linreg_gui.experiment.frame import Frame
 from linreg_gui.ui.plots.pane import Pane
-from linreg_gui.workspace.frame import Frame
 
 # The module, then its panes from left to right.
 PLOTS = {

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from linreg_gui.core.pictures.polyline import Span, Window
-from linreg_gui.core.pictures.scatter import (
+from linreg_gui.charts.polyline import Span, Window
+from linreg_gui.charts.scatter import (
     MOST_POINTS,
     Counts,
     Points,
@@ -14,8 +14,8 @@ from linreg_gui.core.pictures.scatter import (
     points,
     sample,
 )
-from linreg_gui.core.problem import Problem
-from linreg_gui.core.table import Column
+from linreg_gui.data.table import Column
+from linreg_gui.quadratic.problem import Problem
 from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.marks import draw_points
 from linreg_gui.ui.theme import Theme, faded

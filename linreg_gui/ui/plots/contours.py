@@ -8,12 +8,13 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from linreg_gui.core.arrays import Floats
-from linreg_gui.core.notation import number
-from linreg_gui.core.pictures.levels import ring_at
-from linreg_gui.core.pictures.polyline import Window
-from linreg_gui.core.pictures.slices import Slice
-from linreg_gui.core.pictures.territory import Territory, chosen_axes
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.notation import number
+from linreg_gui.charts.levels import ring_at
+from linreg_gui.charts.polyline import Window
+from linreg_gui.charts.territory import Territory, chosen_axes
+from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.quadratic.slices import Slice
 from linreg_gui.ui.plots.landmarks import (
     START_RADIUS,
     StartHandle,
@@ -28,7 +29,6 @@ from linreg_gui.ui.plots.paths import Paths, Route
 from linreg_gui.ui.plots.rings import paint_rings, shade
 from linreg_gui.ui.plots.slice_pane import SlicePane, held_note, leading
 from linreg_gui.ui.theme import Theme, faded
-from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
 _ROOM_FOR_WORDS = 100
@@ -141,7 +141,7 @@ class ContourPane(SlicePane):
         ball, lowest = window.pixels(np.array([theta[list(self.cut.axes)], self.cut.base]))
         if window.holds(ball) and math.dist(ball, lowest) > 1:
             here = Slice(self.cut.problem, self.cut.axes, theta)
-            colour = self.theme.run_colour(self._leader.run.colour)
+            colour = self.theme.run_colour(self._leader.style.colour)
             painter.setPen(fine_pen(blend(self.theme.paper, colour, 0.7), self.theme.zoom))
             draw_apart(painter, ring_at(here, window, here.height).segments(window))
 

@@ -7,22 +7,21 @@ import numpy as np
 from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainter
 
-from linreg_gui.core.arrays import Floats
-from linreg_gui.core.notation import number
-from linreg_gui.core.objective import Misfit
-from linreg_gui.core.pictures.polyline import Span, Window
-from linreg_gui.core.pictures.scatter import padded
-from linreg_gui.core.problem import Problem
-from linreg_gui.core.trace import Trace
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.notation import number
+from linreg_gui.charts.polyline import Span, Window
+from linreg_gui.charts.scatter import padded
+from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.optimize.trace import Trace
+from linreg_gui.quadratic.objective import Misfit
+from linreg_gui.quadratic.problem import Problem
 from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.by_step import Curve, StepPane, band_pen
 from linreg_gui.ui.plots.layer import Layer, scalable
 from linreg_gui.ui.plots.legend import Entry
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
-_CONVENTIONS = {"half-mse": "half MSE", "mse": "MSE", "rss": "RSS"}
 _DEEPEST = 1e-24
 """Of the first cost. Below this there is only rounding, and a perfect fit's zero rests here."""
 _HIGHEST = 4
@@ -63,7 +62,7 @@ class CostPane(StepPane):
         axis = self.getAxis("left")
         penalty = " + penalty" * _penalized(problem)
         what = "J − minimum" if excess else "cost J"
-        axis.set_name(f"{what} ({_CONVENTIONS[problem.model.cost]}{penalty})")
+        axis.set_name(f"{what} ({problem.model.convention.name}{penalty})")
         axis.set_ruling(ticks.linear if self._linear else ticks.logarithmic)
 
         heights = [

@@ -5,9 +5,10 @@ from typing import Any
 
 from PySide6.QtGui import QPainter
 
-from linreg_gui.core.notation import number
-from linreg_gui.core.pictures.polyline import Span, Window
-from linreg_gui.core.pictures.scatter import Counts, Density, plotted_feature
+from linreg_gui.basics.notation import number
+from linreg_gui.charts.polyline import Span, Window
+from linreg_gui.charts.scatter import Counts, Density, plotted_feature
+from linreg_gui.experiment.frame import Frame, RunFrame, Study
 from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.cloud import Cloud, captioned, ruling
 from linreg_gui.ui.plots.fit_hands import FitHands
@@ -16,7 +17,6 @@ from linreg_gui.ui.plots.layer import Layer
 from linreg_gui.ui.plots.legend import Entry
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.theme import Theme, faded
-from linreg_gui.workspace.frame import Frame, RunFrame, Study
 from linreg_gui.workspace.workspace import Workspace
 
 
@@ -67,7 +67,7 @@ class FitPane(Pane):
             entries.append(Entry("click to add, drag to move, right-click to delete"))
         run = self._runs[-1] if self._runs else None
         if run and run.plan.stochastic:
-            entries.append(Entry("this step’s batch", dot=theme.run_colour(run.run.colour)))
+            entries.append(Entry("this step’s batch", dot=theme.run_colour(run.style.colour)))
         if run and frame.view.residuals == "squares":
             rows = len(cloud.problem.dataset.training)
             words = "the squares’ areas sum to the RSS"

@@ -9,18 +9,18 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsSceneMouseEvent
 
-from linreg_gui.core.arrays import Floats
-from linreg_gui.core.editing import with_cells, with_row, without_rows
-from linreg_gui.core.notation import number
-from linreg_gui.core.pictures.guessing import cell, freedoms, nearest_row, through, typical_cells
-from linreg_gui.core.pictures.polyline import Window
-from linreg_gui.core.pictures.scatter import section
-from linreg_gui.core.table import Table
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.notation import number
+from linreg_gui.charts.guessing import cell, freedoms, nearest_row, through, typical_cells
+from linreg_gui.charts.polyline import Window
+from linreg_gui.charts.scatter import section
+from linreg_gui.data.editing import with_cells, with_row, without_rows
+from linreg_gui.data.table import Table
+from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.ui.plots.cloud import Cloud
 from linreg_gui.ui.plots.layer import Layer
 from linreg_gui.ui.plots.marks import draw_points, draw_tag
 from linreg_gui.ui.plots.pane import Pane
-from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
 Drag = Callable[[QPointF], None]
@@ -161,7 +161,7 @@ class FitHands(Layer):
         if not run or not (self._hovered or run.now.step == 0):
             return
         handles = np.column_stack(self.handles())
-        colour = theme.run_colour(run.run.colour)
+        colour = theme.run_colour(run.style.colour)
         draw_points(painter, window, handles, 5 * theme.zoom, theme.paper, colour)
         if len(handles) and run.now.step == 0 and (self._hovered or run.run.start):
             x, y = window.pixels(handles[-1]).tolist()

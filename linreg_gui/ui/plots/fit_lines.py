@@ -6,14 +6,14 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from linreg_gui.core.arrays import Floats
-from linreg_gui.core.pictures.polyline import Window, clipped, segments_of
-from linreg_gui.core.pictures.scatter import points, section
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.charts.polyline import Window, clipped, segments_of
+from linreg_gui.charts.scatter import points, section
+from linreg_gui.experiment.frame import RunFrame
 from linreg_gui.ui.plots.cloud import Cloud
 from linreg_gui.ui.plots.layer import draw_apart, draw_joined, scalable
 from linreg_gui.ui.plots.marks import draw_arrowhead, draw_points
 from linreg_gui.ui.theme import Theme, faded
-from linreg_gui.workspace.frame import RunFrame
 
 MOST_RESIDUALS = 400
 _MOST_PREDICTIONS = 1200
@@ -58,13 +58,13 @@ class FitLines:
                 drawn = self._paint_predictions(painter, window, run, _MOST_PREDICTIONS // crowd)
             else:
                 drawn = self.curve(window, run.now.theta)
-                self._paint_line(painter, window, drawn, self._theme.run_pen(run.run.colour))
+                self._paint_line(painter, window, drawn, self._theme.run_pen(run.style.colour))
             place = in_order.index(run.index) - (len(runs) - 1) / 2
             above, theme = bool((drawn[:, 1] > window.up[1]).all()), self._theme
             if above or (drawn[:, 1] < window.up[0]).all():
                 x, colour = (
                     window.width / 2 + 15 * theme.zoom * place,
-                    theme.run_colour(run.run.colour),
+                    theme.run_colour(run.style.colour),
                 )
                 draw_arrowhead(painter, window, theme, x, above, colour)
 
@@ -90,7 +90,7 @@ class FitLines:
     ) -> None:
         if run.now.status == "diverged":
             return
-        colour = self._theme.run_colour(run.run.colour)
+        colour = self._theme.run_colour(run.style.colour)
         if not squares:
             painter.setPen(QPen(faded(colour, 0.6), self._theme.zoom))
             draw_apart(painter, clipped(self.residuals(window, run), window)[0])
@@ -119,7 +119,9 @@ class FitLines:
         if len(batch := self.batch(run)):
             theme = self._theme
             radius = max(self._cloud.radius + 0.6, 4.5 if len(batch) < 20 else 2) * theme.zoom
-            draw_points(painter, window, batch, radius, theme.run_colour(run.run.colour), theme.ink)
+            draw_points(
+                painter, window, batch, radius, theme.run_colour(run.style.colour), theme.ink
+            )
 
     def _paint_line(self, painter: QPainter, window: Window, line: Floats, pen: QPen) -> None:
         segments = segments_of(window.pixels(line))[:: 1 + self._cloud.categorical]
@@ -130,7 +132,7 @@ class FitLines:
         self, painter: QPainter, window: Window, run: RunFrame, most: int
     ) -> Floats:
         cloud, theme = self._cloud, self._theme
-        colour, radius = theme.run_colour(run.run.colour), cloud.radius * theme.zoom
+        colour, radius = theme.run_colour(run.style.colour), cloud.radius * theme.zoom
         predicted = cloud.training.predicted(run.now.theta)[:most]
         draw_points(painter, window, predicted, radius, faded(colour, 0.8))
         if cloud.held_out:

@@ -7,14 +7,14 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
-from linreg_gui.core.pictures.scatter import is_numeric, plotted_feature
-from linreg_gui.core.pictures.territory import bowl_axis, chosen_axes
-from linreg_gui.core.problem import Problem
-from linreg_gui.core.view import View
+from linreg_gui.charts.scatter import is_numeric, plotted_feature
+from linreg_gui.charts.territory import bowl_axis, chosen_axes
+from linreg_gui.experiment.frame import Frame
+from linreg_gui.experiment.view import View
+from linreg_gui.quadratic.problem import Problem
 from linreg_gui.ui.fields import Chooser
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame
 from linreg_gui.workspace.workspace import Workspace
 
 Choices = Mapping[Any, str]

@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from linreg_gui.core.arrays import Floats
-from linreg_gui.core.pictures.polyline import Window, clipped
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.charts.polyline import Window, clipped
 from linreg_gui.ui.plots.layer import Layer, draw_apart, polygon
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.plots.paths import Paths

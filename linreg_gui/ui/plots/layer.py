@@ -10,8 +10,8 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QToolTip
 
-from linreg_gui.core.arrays import Floats
-from linreg_gui.core.pictures.polyline import Window
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.charts.polyline import Window
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.text import as_markup
 from linreg_gui.ui.theme import Theme

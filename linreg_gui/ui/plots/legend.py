@@ -8,8 +8,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
+from linreg_gui.experiment.frame import RunFrame
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import RunFrame
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Entry:
 
 
 def run_entry(theme: Theme, run: RunFrame) -> Entry:
-    return Entry(run.label, theme.run_pen(run.run.colour))
+    return Entry(run.label, theme.run_pen(run.style.colour))
 
 
 class Legend(pg.GraphicsWidget):  # type: ignore[misc]

@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from linreg_gui.core.arrays import Floats
-from linreg_gui.core.pictures.polyline import Window
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.charts.polyline import Window
+from linreg_gui.experiment.frame import Frame
 from linreg_gui.ui.theme import Theme, faded
-from linreg_gui.workspace.frame import Frame
 
 _SIDES = ((0, -1), (0, 1), (1, 0), (-1, 0), (0.8, -0.8), (-0.8, -0.8), (0.8, 0.8), (-0.8, 0.8))
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine

@@ -4,8 +4,8 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen, QPixmap
 
-from linreg_gui.core.arrays import Floats
-from linreg_gui.core.pictures.polyline import Window
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.charts.polyline import Window
 from linreg_gui.ui.plots.layer import painter_on
 from linreg_gui.ui.theme import Theme
 

@@ -7,12 +7,12 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainter
 
-from linreg_gui.core.pictures.polyline import Span
+from linreg_gui.charts.polyline import Span
+from linreg_gui.experiment.frame import Frame, RunFrame, Study
 from linreg_gui.ui.plots.axis import Axis
 from linreg_gui.ui.plots.legend import Entry
 from linreg_gui.ui.plots.ticks import Scale
 from linreg_gui.ui.theme import Theme, faded
-from linreg_gui.workspace.frame import Frame, RunFrame, Study
 from linreg_gui.workspace.workspace import Workspace
 
 

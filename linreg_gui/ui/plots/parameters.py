@@ -7,17 +7,17 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter
 
-from linreg_gui.core.arrays import Floats
-from linreg_gui.core.notation import number
-from linreg_gui.core.pictures.polyline import Span, Window
-from linreg_gui.core.pictures.scatter import padded
-from linreg_gui.core.trace import Trace
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.notation import number
+from linreg_gui.charts.polyline import Span, Window
+from linreg_gui.charts.scatter import padded
+from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.optimize.trace import Trace
 from linreg_gui.ui.plots.by_step import Curve, StepPane
 from linreg_gui.ui.plots.layer import Layer, scalable
 from linreg_gui.ui.plots.legend import Entry
 from linreg_gui.ui.plots.marks import draw_tag
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
 _MOST_LINES = 16

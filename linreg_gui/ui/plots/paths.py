@@ -8,15 +8,15 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPen
 
-from linreg_gui.core.arrays import Floats
-from linreg_gui.core.notation import number
-from linreg_gui.core.pictures.polyline import Window, spaced_along, until_gone
-from linreg_gui.core.snapshot import Snapshot
-from linreg_gui.core.trace import Trace
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.notation import number
+from linreg_gui.charts.polyline import Window, spaced_along, until_gone
+from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.optimize.snapshot import Snapshot
+from linreg_gui.optimize.trace import Trace
 from linreg_gui.ui.plots.layer import Layer, draw_ball
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.plots.stroke import Stroke
-from linreg_gui.workspace.frame import Frame, RunFrame
 
 Placing = Callable[[Trace], tuple[Any, Any]]
 """Gives each sample's x and y. NaN leaves a gap, and infinity is merely out of sight."""
@@ -123,12 +123,12 @@ class Paths(Layer):
             stroke.paint_ahead(painter, dashed=self.workspace is None)
 
     def _pen(self, route: Route) -> QPen:
-        return route.pen or self.theme.run_pen(route.run.run.colour)
+        return route.pen or self.theme.run_pen(route.run.style.colour)
 
     def _identity(self, route: Route) -> Hashable:
         pen = route.pen
         look = (pen.color().rgba(), pen.widthF(), *pen.dashPattern()) if pen else None
-        return route.run.trace, route.key, route.run.run.colour, look, diverges(route.run)
+        return route.run.trace, route.key, route.run.style.colour, look, diverges(route.run)
 
     def _describe(self, route: Route, sample: int) -> str:
         run, trace = route.run, route.run.trace

@@ -8,10 +8,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from linreg_gui.core.arrays import Floats
-from linreg_gui.core.notation import number
-from linreg_gui.core.pictures.penalty_path import PenaltyPath, PenaltySurvey
-from linreg_gui.core.pictures.polyline import Span, Window, clipped, segments_of
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.notation import number
+from linreg_gui.charts.penalty_path import PenaltyPath, PenaltySurvey
+from linreg_gui.charts.polyline import Span, Window, clipped, segments_of
+from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.axis import name_height, write_name
 from linreg_gui.ui.plots.layer import Layer, blend, draw_ball, draw_joined, scalable
@@ -21,7 +22,6 @@ from linreg_gui.ui.plots.marks import draw_tag
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.plots.picker import Picker, column_of
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
 _MOST_NAMED = 6

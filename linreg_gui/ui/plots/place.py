@@ -5,11 +5,11 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from linreg_gui.experiment.frame import Frame, Study
 from linreg_gui.ui.plots.canvas import Canvas
 from linreg_gui.ui.plots.catalogue import drawable
 from linreg_gui.ui.plots.header import Header
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame, Study
 from linreg_gui.workspace.workspace import Workspace
 
 

@@ -8,11 +8,12 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from linreg_gui.core.arrays import Floats
-from linreg_gui.core.notation import counted, number
-from linreg_gui.core.pictures.polyline import Span, Window, clipped, segments_of
-from linreg_gui.core.pictures.rate_survey import RateMap, RateSurvey
-from linreg_gui.core.settings import Run
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.notation import counted, number
+from linreg_gui.charts.polyline import Span, Window, clipped, segments_of
+from linreg_gui.charts.rate_survey import RateMap, RateSurvey
+from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.optimize.settings import Run
 from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.layer import Layer, draw_ball, draw_dots, draw_joined
 from linreg_gui.ui.plots.legend import Entry
@@ -21,7 +22,6 @@ from linreg_gui.ui.plots.marks import draw_arrowhead
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.plots.picker import Picker, column_of
 from linreg_gui.ui.theme import Theme, faded
-from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
 
@@ -129,7 +129,7 @@ class RateMapPane(Pane):
     def _paint_runs(self, painter: QPainter, window: Window) -> None:
         theme = self.theme
         for run, steps, alike in () if self._notice else self.marks:
-            colour = theme.run_colour(run.run.colour)
+            colour = theme.run_colour(run.style.colour)
             x, y = _pixels(window, np.array([run.plan.alpha]), np.array([steps]))[0].tolist()
             if y < 0:
                 draw_arrowhead(
@@ -159,7 +159,7 @@ class RateMapPane(Pane):
             self.workspace.look(selected=run.index)
             return
         before, added = self.workspace.experiment, replace(self._base, alpha=rate, branches=())
-        self.workspace.edit(lambda e: e.adding([replace(added, hidden=False)]))
+        self.workspace.edit(lambda e: e.adding([added]))
         if self.workspace.experiment is not before:
             self.workspace.look(selected=len(before.runs))
 

@@ -7,12 +7,12 @@ from typing import Any, ClassVar
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from linreg_gui.core.notation import counted, number
-from linreg_gui.core.pictures.territory import Territory
+from linreg_gui.basics.notation import counted, number
+from linreg_gui.charts.territory import Territory
+from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.ui.plots.contours import ContourPane
 from linreg_gui.ui.plots.legend import Entry
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
 _LINE = 15

@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable, Sequence
 
-from linreg_gui.core.notation import counted
-from linreg_gui.core.pictures.slices import Slice
-from linreg_gui.core.pictures.territory import Territory, territory
+from linreg_gui.basics.notation import counted
+from linreg_gui.charts.territory import Territory, territory
+from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.quadratic.slices import Slice
 from linreg_gui.ui.plots.legend import Entry
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.plots.paths import diverges
-from linreg_gui.workspace.frame import Frame, RunFrame
 
 
 class SlicePane(Pane):

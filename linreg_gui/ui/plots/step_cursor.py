@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from linreg_gui.core.pictures.polyline import Window
+from linreg_gui.charts.polyline import Window
 from linreg_gui.ui.plots.layer import Layer
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.theme import faded

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter, QPen
 
-from linreg_gui.core.arrays import Floats, Indices
-from linreg_gui.core.pictures.polyline import Polyline, Window, clipped
+from linreg_gui.basics.arrays import Floats, Indices
+from linreg_gui.charts.polyline import Polyline, Window, clipped
 from linreg_gui.ui.plots.layer import (
     blank,
     blend,

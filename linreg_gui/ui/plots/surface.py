@@ -9,11 +9,12 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
 
-from linreg_gui.core.arrays import Floats
-from linreg_gui.core.pictures.polyline import Span, Window
-from linreg_gui.core.pictures.relief import FLOOR, HEIGHT, Camera, Relief
-from linreg_gui.core.pictures.territory import chosen_axes
-from linreg_gui.core.trace import Trace
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.charts.polyline import Span, Window
+from linreg_gui.charts.relief import FLOOR, HEIGHT, Camera, Relief
+from linreg_gui.charts.territory import chosen_axes
+from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.optimize.trace import Trace
 from linreg_gui.ui.plots.landmarks import draw_star, draw_start
 from linreg_gui.ui.plots.layer import Layer, blend, draw_apart, draw_joined, fine_pen, polygon
 from linreg_gui.ui.plots.legend import Entry
@@ -23,7 +24,6 @@ from linreg_gui.ui.plots.paths import Paths, Route
 from linreg_gui.ui.plots.slice_pane import SlicePane, held_note
 from linreg_gui.ui.plots.surface_box import SurfaceBox
 from linreg_gui.ui.theme import Theme, faded
-from linreg_gui.workspace.frame import Frame, RunFrame
 from linreg_gui.workspace.workspace import Workspace
 
 _DEGREES_A_PIXEL = 0.45

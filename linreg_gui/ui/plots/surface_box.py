@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPen
 
-from linreg_gui.core.arrays import Floats
-from linreg_gui.core.pictures.polyline import Span, Window
-from linreg_gui.core.pictures.relief import FLOOR, Camera
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.charts.polyline import Span, Window
+from linreg_gui.charts.relief import FLOOR, Camera
 from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.axis import name_height, write_name
 from linreg_gui.ui.plots.layer import blend, draw_apart, polygon

@@ -4,10 +4,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage
 
-from linreg_gui.core.experiment import Experiment
-from linreg_gui.core.settings import Model, Run
-from linreg_gui.core.table import Column, Table
-from linreg_gui.core.view import Scene, View
+from linreg_gui.data.table import Column, Table
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.view import Scene, View
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.settings import Run
 from linreg_gui.ui.plots.place import Place
 from linreg_gui.ui.theme import Theme
 

@@ -4,11 +4,11 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QSplitter, QToolButton, QWidget
 
+from linreg_gui.experiment.engine import Engine
+from linreg_gui.experiment.frame import Request
 from linreg_gui.ui.plots.area import PlotArea
 from linreg_gui.ui.plots.canvas import Canvas
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.engine import Engine
-from linreg_gui.workspace.frame import Request
 from tests.ui.plots.driving import LEFT, X, Y, scene, settle, table
 
 AWKWARD = "<img src=x> R&D a<b " * 20

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from linreg_gui.core.pictures.scatter import Density
+from linreg_gui.charts.scatter import Density
 from linreg_gui.ui.plots.layer import window_of
 from linreg_gui.ui.theme import Theme
 from tests.ui.plots.driving import LEFT, RIGHT, Plot, X, Y, descend, scene, table

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from linreg_gui.core.pictures.levels import rings_in
-from linreg_gui.core.pictures.polyline import Polyline, Window, clipped
-from linreg_gui.core.pictures.slices import Slice
-from linreg_gui.core.pictures.territory import chosen_axes, territory
-from linreg_gui.core.problem import pose
-from linreg_gui.core.settings import Model
-from linreg_gui.core.view import View
+from linreg_gui.charts.levels import rings_in
+from linreg_gui.charts.polyline import Polyline, Window, clipped
+from linreg_gui.charts.territory import chosen_axes, territory
+from linreg_gui.experiment.view import View
+from linreg_gui.model.settings import Model
+from linreg_gui.quadratic.problem import pose
+from linreg_gui.quadratic.slices import Slice
 from tests.ui.plots.driving import X, Y, table
 
 Z = np.array([2.0, -1, 4, 0, 3, 1, -2, 5])

@@ -3,12 +3,12 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QToolTip
 
-from linreg_gui.core.pictures.relief import Camera
-from linreg_gui.core.view import View
+from linreg_gui.charts.relief import Camera
+from linreg_gui.experiment.engine import Engine
+from linreg_gui.experiment.frame import Request
+from linreg_gui.experiment.view import View
 from linreg_gui.ui.plots.canvas import Canvas
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.engine import Engine
-from linreg_gui.workspace.frame import Request
 from tests.ui.plots.driving import LEFT, Plot, X, Y, descend, half_mse, scene, table
 
 BLUE = Theme().run_colour(0)

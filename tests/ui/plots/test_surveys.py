@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Lasso, Ridge
 
-from linreg_gui.core.descent import Descent
-from linreg_gui.core.settings import Run
+from linreg_gui.optimize.descent import Descent
+from linreg_gui.optimize.settings import Run
 from tests.ui.plots.driving import Plot, X, Y, half_mse, scene, table
 
 Z = np.array([2.0, -1, 4, 0, 3, 1, -2, 5])

@@ -1,0 +1,91 @@
+"""The part of the cost surface that is worth showing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.charts.polyline import Span
+from linreg_gui.experiment.view import View
+from linreg_gui.optimize.trace import Trace
+from linreg_gui.quadratic.problem import Problem
+from linreg_gui.quadratic.slices import Slice
+
+_HIGHEST = 3
+"""A path is followed up to this many times the height of the highest start."""
+
+
+@dataclass(frozen=True, eq=False)
+class Territory:
+    low: Floats
+    high: Floats
+    needed: Floats
+    """Two opposite corners around the starts, the paths and the minima."""
+    height: float
+    """The greatest cost above the minimum among them."""
+
+    @property
+    def spans(self) -> list[Span]:
+        return list(zip(self.low.tolist(), self.high.tolist(), strict=True))
+
+    def serves_for(self, other: "Territory") -> bool:
+        """Whether it shows the other well enough that the plot need not move."""
+        size = self.high - self.low
+        inside = (other.needed >= self.low + size / 50) & (other.needed <= self.high - size / 50)
+        ratios = (other.high - other.low) / size
+        if not 0.5 * self.height < other.height < 1.15 * self.height:
+            return False
+        return bool(inside.all() and (ratios > 0.7).all() and (ratios < 1.3).all())
+
+
+def chosen_axes(view: View, problem: Problem) -> tuple[int, int]:
+    """Two different parameters of a problem that has at least two."""
+    last = problem.size - 1
+    if last == 1:
+        return 0, 1
+    # Centring frees the intercept from the weights, so the valley lies between two weights.
+    first = int(problem.model.intercept and problem.model.scale.startswith("zscore"))
+    across = min(first if view.across is None else view.across, last)
+    up = min(first + 1 if view.up is None else view.up, last)
+    other = first if up != first else first + 1
+    if across != up:
+        return across, up
+    return (across, other) if view.up is None else (other, up)
+
+
+def bowl_axis(view: View, problem: Problem) -> int:
+    return min(int(problem.model.intercept) if view.up is None else view.up, problem.size - 1)
+
+
+@np.errstate(all="ignore")
+def territory(cut: Slice, starts: Sequence[Floats], traces: Sequence[Trace]) -> Territory:
+    """Around the minimum, these starts and these paths, with some of the bowl on every side."""
+    problem, axes = cut.problem, list(cut.axes)
+    begun = np.array(starts or [np.zeros(problem.size)])
+    height = float(problem.excess(begun).max())
+    if problem.converged(begun).all() or not height > 0:
+        height = max(problem.minimum, float(problem.excess(np.zeros(problem.size))) / 100) or 1.0
+    kept = [(trace, trace.excess <= _HIGHEST * height) for trace in traces]
+    followed = (trace.thetas[:, axes][mask] for trace, mask in kept)
+    minima = np.array([problem.optimum, problem.unpenalized.optimum])
+    points = np.concatenate([begun[:, axes], minima[:, axes], *followed])
+    needed = np.array([points.min(axis=0), points.max(axis=0)])
+    rise = float(cut.excess(begun[:, axes]).max())
+    reaches = cut.reaches(max(min(rise, height), height / 100))
+    around = np.fmax(0.33 * (needed[1] - needed[0]), np.nan_to_num(0.4 * reaches, posinf=0))
+    around = np.maximum(around, 1e-12 * np.abs(cut.base) + 1e-300)
+    low, high = np.minimum(needed[0], cut.base - around), np.maximum(needed[1], cut.base + around)
+    margin = 0.12 * (high - low)
+    highest = max([height, *(float(trace.excess[mask].max(initial=0)) for trace, mask in kept)])
+    return Territory(low - margin, high + margin, needed, highest)
+
+
+def bowl_spans(cut: Slice, shown: Territory) -> tuple[Span, Span]:
+    """For one parameter and the cost: both walls, as high as the highest path."""
+    best, minimum = float(cut.base[0]), cut.problem.minimum
+    half = float(np.abs(np.append(shown.low, shown.high) - best).max())
+    rise = max(shown.height, 1e-12 * minimum, 1e-300)
+    # Where other parameters account for most of the cost, a narrower view would look flat.
+    half = max(half, 0.9 * float(np.nan_to_num(cut.reaches(rise)[0], posinf=0)))
+    return (best - half, best + half), (minimum - 0.1 * rise, minimum + 1.25 * rise)

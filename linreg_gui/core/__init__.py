@@ -1,1 +1,0 @@
-"""The mathematics, in NumPy alone."""

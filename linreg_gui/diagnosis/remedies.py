@@ -1,0 +1,179 @@
+"""Why a run is slow, and the change of settings that would help most."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from linreg_gui.basics.notation import counted, number
+from linreg_gui.optimize.ladder import next_rate, round_down
+from linreg_gui.optimize.plan import Plan, full_batch_limit
+from linreg_gui.quadratic.stability import predicted_steps
+
+# A valley up to this narrow holds no run up for long.
+_ORDINARY_NARROWNESS = 10
+_FRESH: dict[str, Any] = {"alpha": None, "branches": (), "decay": None, "half_life": None}
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """Changes to the model's and the run's settings."""
+
+    label: str
+    model: Mapping[str, Any] = field(default_factory=dict)
+    run: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Drag:
+    """Something that holds a run back."""
+
+    factor: float
+    """Roughly how many times faster the run would be without it."""
+    cause: str
+    remedy: Remedy | None
+
+
+RUN_ON = Remedy("Run until converged", run={"steps": None, "stop": None})
+NORMALIZE = Remedy("Normalize", {"scale": "zscore"}, {**_FRESH, "start": None})
+ALL_ROWS = Remedy("Use all rows", run={"batch_size": None, **_FRESH})
+AUTOMATIC = Remedy("Use automatic α", run=_FRESH)
+PLAIN_DESCENT = Remedy("Use plain descent", run={"method": "gd", "batch_size": None, **_FRESH})
+_ORTHOGONAL = Remedy("Use orthogonal powers", {"powers": "orthogonal"}, {**_FRESH, "start": None})
+
+
+def use_rate(rate: float) -> Remedy:
+    return Remedy(f"Use α = {number(rate)}", run={"alpha": rate, "branches": ()})
+
+
+def safer_rate(plan: Plan, rate: float) -> Remedy:
+    return use_rate(min(plan.automatic_rate(plan.run), next_rate(rate, -1)))
+
+
+def no_decay(plan: Plan) -> Remedy:
+    """The first rate may have been safe only because it decayed."""
+    rate = min(plan.alpha, plan.automatic_rate(plan.run))
+    return Remedy("Turn decay off", run={"decay": "none", **use_rate(rate).run})
+
+
+def steepening(plan: Plan, rate: float) -> Drag | None:
+    """The setting, if there is one, that makes the bowl too steep for an ordinary rate."""
+    problem = plan.problem
+    steep, factor = problem.curvatures[0], problem.objective.factor
+    normal = problem.curvatures_if_normalized[0] if problem.model.scale == "none" else steep
+    if steep > 30 * normal and rate * normal < 2:
+        subject = "feature is" if len(problem.dataset.terms) == 1 else "features are"
+        remedy = Remedy("Normalize", NORMALIZE.model, {"start": None})
+        return Drag(steep / normal, f"the {subject} not normalized", remedy)
+    if problem.model.cost == "rss" and rate * steep / factor < 2:
+        cause = f"the cost is a sum over {counted(problem.training.rows, 'row')}, not a mean"
+        return Drag(factor, cause, Remedy("Use the mean cost", {"cost": "half-mse"}))
+    return None
+
+
+def drags(plan: Plan, step: int) -> list[Drag]:
+    """Everything that holds a run back, the worst first."""
+    problem = plan.problem
+    found = [*_rate_drags(plan, step), *_valley_drags(plan), *_method_drags(plan)]
+    if step >= plan.budget and not (plan.leaps or problem.model.scale.startswith("zscore")):
+        # Uncentred features pass the intercept's rounding on to the weights.
+        spilt = np.full(problem.size, 30 * np.spacing(problem.optimum[0]))
+        if problem.model.intercept and problem.misses(spilt) > 1 and not problem.singular:
+            found.append(
+                Drag(np.inf, "so large an intercept rounds the last steps away", NORMALIZE)
+            )
+    return sorted(found, key=lambda drag: -drag.factor if drag.factor > 0 else 0)
+
+
+def too_short_a_stride(plan: Plan, step: int) -> Drag | None:
+    """An adaptive rule moves each parameter by about α a step, however steep the slope."""
+    rate = plan.undecayed_rate(step)
+    if plan.run.optimizer.linear or rate * max(step, 1000) > plan.distance:
+        return None
+    cause = (
+        f"{plan.run.optimizer.label} moves a parameter by about α = {number(rate)} each step, "
+        f"and one had {number(plan.distance, 3)} to go"
+    )
+    return Drag(np.inf, cause, AUTOMATIC)
+
+
+def _rate_drags(plan: Plan, step: int) -> Iterator[Drag]:
+    rate, automatic = plan.undecayed_rate(step), plan.automatic_rate(plan.run)
+    named, remedy = f"α = {number(rate)}", use_rate(automatic)
+    if stride := too_short_a_stride(plan, step):
+        yield stride
+    if rate < automatic:
+        yield Drag(automatic / rate, f"{named} is small for this data", remedy)
+    elif rate > automatic and plan.leaps:
+        steps, fewer = predicted_steps(plan, np.array([rate, automatic]))
+        if steps > 1.5 * fewer:
+            yield Drag(steps / fewer, f"{named} is close to the limit", remedy)
+    elif rate > automatic and (plan.stochastic or not plan.run.optimizer.linear):
+        yield Drag(rate / automatic, f"{named} is large for this data", remedy)
+    if plan.run.decay != "none" and not plan.decays_unasked:
+        yield Drag(rate / np.float64(plan.rate(step)), "α keeps decaying", no_decay(plan))
+
+
+def _valley_drags(plan: Plan) -> Iterator[Drag]:
+    problem, model = plan.problem, plan.problem.model
+    narrowness = problem.curvatures[0] / problem.curvatures[-1]
+    if narrowness <= _ORDINARY_NARROWNESS:
+        return
+    if not model.scale.startswith("zscore"):
+        normal = problem.curvatures_if_normalized
+        gain = narrowness / (normal[0] / normal[-1])
+        if gain > 3:
+            # Normalizing costs nothing, so it comes before any cure for what would be left.
+            yield Drag(max(gain, narrowness / _ORDINARY_NARROWNESS), _unscaled(plan), NORMALIZE)
+            return
+    if model.degree > 1 and model.powers != "orthogonal":
+        yield Drag(narrowness, "a feature's powers are strongly correlated", _ORTHOGONAL)
+    cause = "the features are strongly correlated"
+    if 2 * model.l2 * problem.objective.factor > problem.curvatures[0]:
+        cause = "the ridge penalty makes the bowl far steeper for the weights than the intercept"
+    elif not model.intercept:
+        cause = "the features, uncentred for want of an intercept, point the same way"
+    yield Drag(narrowness / _ORDINARY_NARROWNESS, cause, _for_a_valley(plan))
+
+
+def _unscaled(plan: Plan) -> str:
+    problem = plan.problem
+    spreads = problem.reduced.training.spreads[:-1]
+    subject = "the feature is" if len(spreads) == 1 else "the features are"
+    if problem.model.scale == "minmax":
+        return f"{subject} squeezed into 0 to 1, not standardized"
+    if spreads.max() > 3 * spreads.min():
+        return "the features' scales differ"
+    return f"{subject} not normalized"
+
+
+def _for_a_valley(plan: Plan) -> Remedy | None:
+    problem, run = plan.problem, plan.run
+    if plan.stochastic:
+        return ALL_ROWS
+    if problem.model.l1 or run.beta:
+        return None if run.decay == "none" else no_decay(plan)
+    heavy = replace(run, method="momentum", momentum=0.9)
+    alpha = round_down(0.8 * full_batch_limit(problem, heavy))
+    changes = {"method": "momentum", "momentum": 0.9, "alpha": alpha}
+    return Remedy("Use momentum", run={**_FRESH, **changes})
+
+
+def _method_drags(plan: Plan) -> Iterator[Drag]:
+    run = plan.run
+    if run.beta > 0.9:
+        cause = f"β = {number(run.beta, 6)} keeps it swinging"
+        # Swings die down at one pace, whatever the rate, unless the run is only creeping.
+        swinging = plan.undecayed_rate(0) * plan.problem.curvatures[-1] > (1 - run.beta) ** 2 / 4
+        remedy = Remedy("Use β = 0.9", run={"momentum": 0.9, **_FRESH})
+        yield Drag(0.1 / (1 - run.beta) * swinging, cause, remedy)
+    if plan.batch_size > 10 * plan.last_batch:
+        cause = f"α must be safe for each epoch's last batch, of {counted(plan.last_batch, 'row')}"
+        yield Drag(10, cause, ALL_ROWS)
+    if plan.stochastic:
+        yield Drag(1, f"each step sees only {counted(plan.batch_size, 'row')}", ALL_ROWS)
+    elif not run.optimizer.linear:
+        yield Drag(1, f"{run.optimizer.label} sizes its steps by past gradients", PLAIN_DESCENT)
+    else:
+        yield Drag(1, "it starts a long way from the optimum", None)

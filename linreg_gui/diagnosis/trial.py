@@ -1,0 +1,70 @@
+"""Try each remedy that a verdict suggests, and offer the first that really helps."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+
+from linreg_gui.basics.errors import InputError, Progress, unwatched
+from linreg_gui.diagnosis.remedies import Remedy
+from linreg_gui.diagnosis.verdict import judge
+from linreg_gui.optimize.descent import Descent
+from linreg_gui.optimize.plan import Plan
+from linreg_gui.optimize.snapshot import Snapshot
+from linreg_gui.quadratic.problem import pose
+
+_MOST_TRIALS = 4
+
+
+def tried_remedy(plan: Plan, at: Snapshot, progress: Progress = unwatched) -> Remedy | None:
+    """The remedy for a run that ended at this snapshot."""
+    for found in trials(plan, at):
+        if found:
+            return found
+        progress(0.0)
+    return None
+
+
+def trials(plan: Plan, at: Snapshot) -> Iterator[Remedy | None]:
+    """Yield None after each block of steps, and at last a remedy if one helps."""
+    if not at.ending:
+        return
+    problem, run = plan.problem, plan.asked
+    tried = [(problem.model, run)]
+    for remedy in judge(plan, at).suggestions:
+        try:
+            model, changed = replace(problem.model, **remedy.model), replace(run, **remedy.run)
+            if (model, changed) in tried or len(tried) > _MOST_TRIALS:
+                continue
+            tried.append((model, changed))
+            descent = Descent(pose(problem.dataset.table, model, problem), changed)
+        except InputError:
+            continue
+        after = yield from _finish(descent)
+        if _helps(plan, at, descent.plan, after):
+            dropped = ", without its branches" * (changed.branches != run.branches)
+            yield replace(remedy, label=remedy.label + dropped)
+            return
+
+
+def _finish(descent: Descent) -> Generator[None, None, Snapshot]:
+    while not descent.ending:
+        descent.extend()
+        yield None
+    return descent.finish()
+
+
+def _helps(plan: Plan, before: Snapshot, changed: Plan, after: Snapshot) -> bool:
+    """Each test asks for a clear gain, so remedies that follow one another never go round."""
+    if after.fit is None:
+        return False
+    # With a penalty, another scaling has another optimum, which may be a worse fit.
+    if (changed.problem.exact.metrics.r2 or 0) < (plan.problem.exact.metrics.r2 or 0) - 0.01:
+        return False
+    if before.status == "converged":
+        return after.status == "converged" and after.step < 0.75 * before.step
+    if after.status == "converged":
+        return True
+    if before.fit is None:
+        return after.cost < changed.first_cost
+    if judge(plan, before).succeeded and not judge(changed, after).succeeded:
+        return False
+    return after.excess < before.excess / 2 and after.cost <= changed.first_cost

@@ -1,0 +1,265 @@
+"""Why a run ended as it did, in plain words, and what would help."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from linreg_gui.basics.notation import counted, number
+from linreg_gui.diagnosis.noise import at_floor
+from linreg_gui.diagnosis.remedies import (
+    ALL_ROWS,
+    AUTOMATIC,
+    NORMALIZE,
+    PLAIN_DESCENT,
+    RUN_ON,
+    Remedy,
+    drags,
+    no_decay,
+    safer_rate,
+    steepening,
+    too_short_a_stride,
+    use_rate,
+)
+from linreg_gui.optimize.plan import Plan, full_batch_limit
+from linreg_gui.optimize.snapshot import Snapshot
+from linreg_gui.quadratic.stability import predicted_steps
+
+Kind = Literal[
+    "converged", "zigzag", "diverged", "crawling", "noise floor", "jitter", "flat", "short"
+]
+
+_SLOW_STEPS = 2000
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: Kind
+    sentence: str
+    suggestions: tuple[Remedy, ...] = ()
+    """What might help, the likeliest first. None is offered until it has been tried."""
+    succeeded: bool = True
+    """Whether the run did what was asked of it, and gave a fit."""
+
+
+@np.errstate(all="ignore")
+def judge(plan: Plan, at: Snapshot) -> Verdict:
+    if at.status == "converged":
+        return _converged(plan, at)
+    if at.status == "diverged" or at.ending == "overflow":
+        # Diverged is a status, and step 0 never has it.
+        opening = "Diverged" if at.step else "The first step overflows"
+        rate = plan.undecayed_rate(max(0, at.step - 1))
+        verdict = replace(_overshoot(plan, rate, opening), kind="diverged", succeeded=False)
+    elif settled := _settled(plan, at):
+        verdict = settled
+    else:
+        verdict = _unstable(plan, at) or _on_its_way(plan, at)
+        verdict = replace(verdict, succeeded=at.ending != "budget")
+    if verdict.kind in ("short", "flat"):
+        return verdict
+    return replace(verdict, suggestions=(*verdict.suggestions, AUTOMATIC, PLAIN_DESCENT))
+
+
+def _overshoot(plan: Plan, rate: float, opening: str = "Overshooting", effect: str = "") -> Verdict:
+    safer = safer_rate(plan, rate)
+    if drag := steepening(plan, rate):
+        sentence = f"{opening}: {_too_large(plan, rate)}, because {drag.cause}{effect}."
+        return Verdict("jitter", sentence, _among(drag.remedy, safer))
+    return Verdict("jitter", f"{opening}: {_too_large(plan, rate)}{effect}.", (safer,))
+
+
+def _among(*remedies: Remedy | None) -> tuple[Remedy, ...]:
+    return tuple(filter(None, remedies))
+
+
+def _causes(plan: Plan, step: int) -> tuple[str, tuple[Remedy, ...]]:
+    """Why a run is slow, and what might help. A second cause is named if it is a large one."""
+    first, *others = found = drags(plan, step)
+    second = [drag.cause for drag in others[:1] if drag.factor > 100 and drag.remedy is NORMALIZE]
+    return " and ".join([first.cause, *second]), _among(*(drag.remedy for drag in found))
+
+
+def _too_large(plan: Plan, rate: float) -> str:
+    limit = full_batch_limit(plan.problem, plan.run)
+    if plan.stochastic:
+        batches = "single rows" if plan.batch_size == 1 else f"batches of {plan.batch_size:,} rows"
+        return f"α = {number(rate)} is too large for {batches}"
+    if rate <= limit:
+        return f"α = {number(rate)} is too large for this data"
+    digits = next((d for d in range(3, 17) if number(rate, d) != number(limit, d)), 17)
+    return f"α = {number(rate, digits + 1)} is above this data's limit of {number(limit, digits)}"
+
+
+def _converged(plan: Plan, at: Snapshot) -> Verdict:
+    found = "the exact solution, to seven digits"
+    if _another_minimum(plan, at):
+        found = "another fit as good as the exact one, since the features are collinear"
+    if not at.step:
+        return Verdict("converged", f"The start is already {found}.")
+    steps, rate = counted(at.step, "step"), plan.rate(at.step - 1)
+    done = f"Converges in {steps}" if at.ending == "converged" else f"Converged within {steps}"
+    also = f" It is {found}." * _another_minimum(plan, at)
+    zigzags = _zigzags(plan, rate) and at.step > 10
+    if at.ending == "converged" and at.step > _SLOW_STEPS and not plan.stochastic:
+        cause, remedies = _causes(plan, at.step)
+        sentence = f"{done}, slowly{' and zigzagging' * zigzags}, because {cause}.{also}"
+        return Verdict("zigzag" if zigzags else "converged", sentence, remedies)
+    if zigzags:
+        sentence = f"{done}, zigzagging across the valley: α = {number(rate)} overshoots each time."
+        return Verdict("zigzag", sentence + also, (use_rate(plan.automatic_rate(plan.run)),))
+    return Verdict("converged", f"{done}: {found}.")
+
+
+def _another_minimum(plan: Plan, at: Snapshot) -> bool:
+    problem = plan.problem
+    weights, best = (theta[problem.scaling.weights] for theta in (at.theta, problem.optimum))
+    return problem.singular and bool(np.abs(weights - best).max() > 1e-5 * np.abs(best).max())
+
+
+def _settled(plan: Plan, at: Snapshot) -> Verdict | None:
+    """A run that has come as near as its noise or its stride allows."""
+    if not at_floor(plan, at):
+        return None
+    decays = plan.run.decay != "none" or plan.run.method == "adagrad"
+    if not plan.stochastic:
+        sentence = (
+            f"Jittering round the optimum: {plan.run.optimizer.label}'s steps do not shrink with "
+            f"the gradient, and {_gap(plan, at)}."
+        )
+        remedy = Remedy("Decay α", run={"decay": "exponential"})
+        return None if decays else Verdict("jitter", sentence, (remedy,), at.ending != "budget")
+    safer = safer_rate(plan, plan.rate(at.step))
+    opening = "At SGD's noise floor: each batch pulls its own way"
+    if _no_better_than_the_mean(plan, at):
+        sentence = f"{opening}, so hard that the fit is no better than predicting the mean."
+        return Verdict("noise floor", sentence, (safer,), succeeded=False)
+    decay = None if decays else Remedy("Decay α", run={"decay": "inverse"})
+    remedies = _among(safer if _thrown_about(plan, at) else None, decay, ALL_ROWS)
+    return Verdict("noise floor", f"{opening}, and {_gap(plan, at)}.", remedies)
+
+
+def _no_better_than_the_mean(plan: Plan, at: Snapshot) -> bool:
+    """Where the exact fit is hardly better than the mean, the run is not to blame."""
+    reached, best = at.fit.metrics.r2 if at.fit else None, plan.problem.exact.metrics.r2
+    return reached is not None and best is not None and reached <= min(0, best - 0.01)
+
+
+def _unstable(plan: Plan, at: Snapshot) -> Verdict | None:
+    """A run that is not moving away for good, but whose rate keeps it from arriving."""
+    if not at.step:
+        return None
+    rate = plan.rate(at.step - 1)
+    share = rate / full_batch_limit(plan.problem, plan.run)
+    chosen = plan.undecayed_rate(at.step - 1)
+    if at.cost > 2 * plan.usual_cost and chosen > plan.automatic_rate(plan.run):
+        return _overshoot(plan, chosen, effect=", and the cost has risen")
+    if at.step >= plan.budget and _thrown_about(plan, at):
+        return _overshoot(plan, rate, effect=f", and {_gap(plan, at)}")
+    if share > 1 + 1e-12 and (at.step >= plan.budget or share * _felt_share(plan) > 1):
+        return _overshoot(plan, rate, effect=", so the run cannot settle")
+    if plan.leaps and 0.9999 < share <= 1 + 1e-12:
+        sentence = f"Zigzagging across the valley: α = {number(rate)} is at the edge of stability."
+        return Verdict("zigzag", sentence, (safer_rate(plan, rate),))
+    return None
+
+
+def _thrown_about(plan: Plan, at: Snapshot) -> bool:
+    """Whether batches at a rate well above the safe one keep the cost far from the minimum."""
+    bold = plan.stochastic and plan.rate(at.step) > 3 * plan.automatic_rate(plan.run)
+    return bold and at.excess > plan.problem.minimum
+
+
+def _felt_share(plan: Plan) -> float:
+    """How much of the steepest curvature is left once the lasso has pinned weights at zero."""
+    problem = plan.problem
+    if not problem.model.l1:
+        return 1.0
+    free = problem.optimum != 0
+    felt = np.linalg.eigvalsh(problem.objective.hessian[np.ix_(free, free)]).max(initial=0)
+    return float(felt / problem.curvatures[0])
+
+
+def _on_its_way(plan: Plan, at: Snapshot) -> Verdict:
+    rate = plan.rate(at.step)
+    left = _steps_left(plan, at)
+    remain = _gap(plan, at) if left is None else _steps_remain(left)
+    hopeless = at.step + (left or 0) >= plan.budget
+    if at.ending in ("cost", "gradient"):
+        sign = "a flat cost" if at.ending == "cost" else "a small gradient"
+        where = "short of seven digits" if _digits(plan, at) >= 2 else "far from the optimum"
+        remedies = _causes(plan, at.step)[1] if hopeless else (RUN_ON,)
+        remedies = tuple(replace(each, run={**each.run, **RUN_ON.run}) for each in remedies)
+        sentence = f"Stopped on {sign} at step {at.step:,}, {where}: {remain}."
+        return Verdict("flat", sentence, remedies)
+    decayed = plan.run.decay == "exponential" and rate < 1e-3 * plan.undecayed_rate(at.step)
+    if decayed and not plan.decays_unasked:
+        sentence = f"Stalled: α decayed before the run arrived, and {remain}."
+        return Verdict("crawling", sentence, (no_decay(plan),))
+    if hopeless or _far_off(plan, at, left):
+        cause, remedies = _causes(plan, at.step)
+        sentence = (
+            f"Crawling: {remain}, because {cause}."
+            if left
+            else f"Crawling, because {cause}: {remain}."
+        )
+        return Verdict("crawling", sentence, remedies)
+    if plan.problem.converged(at.theta):
+        sentence = f"Swinging through the optimum at step {at.step:,}, and not yet at rest."
+        return Verdict("short", sentence, (RUN_ON,))
+    opening = "Zigzagging across the valley" if _zigzags(plan, rate) else "Not there yet"
+    when = f" after {counted(at.step, 'step')}" if at.step else ""
+    return Verdict("short", f"{opening}{when}: {remain}.", (RUN_ON, *_causes(plan, at.step)[1]))
+
+
+def _far_off(plan: Plan, at: Snapshot, left: float | None) -> bool:
+    """Whether many times the steps taken so far would still not do."""
+    if left is not None:
+        return left > max(_SLOW_STEPS, 10 * at.step)
+    if not plan.run.optimizer.linear:
+        return bool(at.step and too_short_a_stride(plan, 10 * at.step))
+    if plan.problem.model.l1:
+        return False  # A weight that is pinned at zero may take the flattest direction away.
+    slowest = plan.rate(at.step) / (1 - plan.run.beta) * plan.problem.curvatures[-1]
+    return bool(at.step and slowest * max(_SLOW_STEPS, 10 * at.step) < 1)
+
+
+def _zigzags(plan: Plan, rate: float) -> bool:
+    plain = plan.leaps and not plan.run.beta
+    return plain and 0.75 < rate / plan.problem.stability_limit <= 1 + 1e-12
+
+
+def _steps_left(plan: Plan, at: Snapshot) -> float | None:
+    """None where theory cannot tell."""
+    rate = plan.rate(at.step)
+    if plan.limit is None or rate > plan.limit or len(plan.branches_after(at.step)):
+        return None
+    return float(predicted_steps(plan, np.array([rate]), at.theta)[0])
+
+
+def _steps_remain(steps: float) -> str:
+    if steps > 1e15:
+        return "more steps remain than could ever be taken"
+    rounded = max(1, int(float(f"{steps:.2g}")))
+    return f"about {counted(rounded, 'step')} {'remains' if rounded == 1 else 'remain'}"
+
+
+def _digits(plan: Plan, at: Snapshot) -> int:
+    """How many of the seven digits the worst parameter has."""
+    miss = float(plan.problem.misses(at.theta - plan.problem.optimum))
+    return min(6, math.floor(7 - math.log10(miss))) if 1 < miss < math.inf else 0
+
+
+def _gap(plan: Plan, at: Snapshot) -> str:
+    """How far there is to go, by whichever measure says most."""
+    minimum, digits = plan.problem.minimum, _digits(plan, at)
+    if 1e-6 * minimum < at.excess < minimum:
+        return f"the cost is {number(100 * at.excess / minimum, 2)}% above the minimum"
+    if digits >= 2:
+        return f"the parameters are right to {digits} digits"
+    if at.excess <= 1e-6 * minimum:
+        return "the cost is all but minimal, yet the parameters are not right"
+    if at.cost < 1e6 * minimum:
+        return f"the cost is {number(float(f'{at.cost / minimum:.2g}'))} times the minimum"
+    return f"the cost is still {number(at.cost, 2)}"

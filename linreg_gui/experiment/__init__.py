@@ -1,0 +1,1 @@
+"""The frozen document, and the engine that turns requests into frames."""

@@ -1,0 +1,211 @@
+"""Turn requests into frames, a slice of work at a time. It knows nothing of threads."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from linreg_gui.basics.errors import InputError, Progress, unwatched
+from linreg_gui.diagnosis.remedies import Remedy
+from linreg_gui.diagnosis.trial import trials
+from linreg_gui.diagnosis.verdict import Verdict, judge
+from linreg_gui.experiment.comparisons import labels, with_other_scaling
+from linreg_gui.experiment.document import Experiment, RunStyle
+from linreg_gui.experiment.frame import Frame, Request, RunFrame, Study
+from linreg_gui.optimize.descent import Descent
+from linreg_gui.optimize.settings import Run
+from linreg_gui.optimize.snapshot import Snapshot
+from linreg_gui.optimize.trace import Trace, Tracer
+from linreg_gui.quadratic.problem import Problem, pose
+from linreg_gui.quadratic.stability import RateRanges, rate_ranges
+
+PAGE_STEPS = 100
+
+
+class _RunProgress:
+    """One run's computation, and what has been derived from it."""
+
+    def __init__(self, problem: Problem, run: Run) -> None:
+        self.descent = Descent(problem, run)
+        self.tracer = Tracer(self.descent)
+        self._page: Trace | None = None
+        self.remedy: Remedy | None = None
+
+    @cached_property
+    def ranges(self) -> RateRanges | None:
+        return rate_ranges(self.descent.plan)
+
+    @cached_property
+    def outcome(self) -> tuple[Snapshot, Verdict]:
+        final = self.descent.finish()
+        return final, judge(self.descent.plan, final)
+
+    @cached_property
+    def _trials(self) -> Iterator[Remedy | None]:
+        return trials(self.descent.plan, self.outcome[0])
+
+    def seek_remedy(self, time_is_up: Callable[[], bool]) -> bool:
+        """Go on trying remedies for a run that has ended, and say whether that is done."""
+        for found in self._trials:
+            self.remedy = found
+            if time_is_up():
+                return False
+        return True
+
+    def describe(self, index: int, style: RunStyle, label: str, step: int) -> RunFrame:
+        descent = self.descent
+        final, verdict = self.outcome if descent.ending else (None, None)
+        now = final if final and step >= final.step else descent.snapshot(step)
+        plan, trace = descent.plan, self.tracer.trace
+        return RunFrame(
+            index, plan.asked, style, plan, label, trace, now, final, verdict, self.remedy
+        )
+
+    def page(self, step: int) -> Trace:
+        first = step - step % PAGE_STEPS
+        last = min(first + PAGE_STEPS, self.descent.reached)
+        if self._page is None or tuple(self._page.steps[[0, -1]]) != (first, last):
+            steps, thetas = map(
+                np.concatenate, zip(*self.descent.history(first, last), strict=True)
+            )
+            problem = self.descent.plan.problem
+            with np.errstate(all="ignore"):
+                self._page = Trace(
+                    steps, thetas, problem.objective.cost(thetas), problem.excess(thetas)
+                )
+        return self._page
+
+
+class Engine:
+    """Keeps whatever an edit leaves valid: the reductions, the problems, other runs, studies."""
+
+    def __init__(self, advises: bool = False) -> None:
+        self._advises = advises
+        """Whether to find the selected run's remedy, which takes runs of its own."""
+        self._prepared: tuple[Experiment, int | None] | None = None
+        self._problem: Problem | None = None
+        self._rescaled_problem: Problem | None = None
+        self._known: dict[tuple[Problem, Run], _RunProgress] = {}
+        self._in_order: list[_RunProgress] = []
+        self._rescaled: _RunProgress | None = None
+        self._labels: list[str] = []
+        self._studying: dict[Study[Any], Iterator[Any]] = {}
+        self._results: dict[Study[Any], Any] = {}
+
+    def frame(
+        self, request: Request, time_is_up: Callable[[], bool], progress: Progress = unwatched
+    ) -> Frame:
+        """Work until done or out of time, and describe what is known by then."""
+        problem = self._prepare(request, progress)
+        self._advance(time_is_up)
+        self._study(problem, request.studies, time_is_up)
+        advised = self._advise(request, time_is_up)
+
+        descents = [each.descent for each in self._known.values()]
+        last_step = max((d.reached if d.ending else d.plan.last_step for d in descents), default=0)
+        # Runs advance together, and a snapshot needs the step after its own.
+        step = min(request.view.step, last_step, *(d.reached - 1 for d in descents if not d.ending))
+        listed = enumerate(
+            zip(self._in_order, request.experiment.styles, self._labels, strict=True)
+        )
+        runs = tuple(each.describe(i, style, label, step) for i, (each, style, label) in listed)
+        ranges = nearby = rescaled = None
+        if runs:
+            selected = runs[min(request.view.selected, len(runs) - 1)]
+            own = self._in_order[selected.index]
+            ranges, nearby = own.ranges, own.page(selected.now.step)
+            if self._rescaled:
+                (label,) = labels([self._rescaled.descent.plan])
+                rescaled = self._rescaled.describe(selected.index, selected.style, label, step)
+        settled = all(d.ending for d in descents) and advised and not self._studying
+        results = dict(self._results)
+        return Frame(
+            request,
+            problem,
+            runs,
+            step,
+            last_step,
+            settled,
+            ranges,
+            nearby,
+            results,
+            rescaled,
+            self._rescaled_problem,
+        )
+
+    def complete(self, request: Request) -> Frame:
+        """Do all of the work, however long it takes."""
+        return self.frame(request, lambda: False)
+
+    def _prepare(self, request: Request, progress: Progress) -> Problem:
+        experiment, view = request.experiment, request.view
+        compared = view.selected if view.surface_plot == "scalings" else None
+        if self._problem and (experiment, compared) == self._prepared:
+            return self._problem
+        earlier = request.posed or self._problem
+        problem = _solved(experiment, earlier, progress)
+        known: dict[tuple[Problem, Run], _RunProgress] = {}
+
+        def begun(problem: Problem, run: Run) -> _RunProgress:
+            key = problem, run
+            known[key] = known.get(key) or self._known.get(key) or _RunProgress(problem, run)
+            return known[key]
+
+        in_order = [begun(problem, run) for run in experiment.runs]
+        other_problem = other_run = None
+        if compared is not None:
+            other, earlier = with_other_scaling(experiment, compared), self._rescaled_problem
+            with suppress(InputError):  # Some data can be fitted only when normalized.
+                solved = _solved(other, earlier or problem, progress)
+                other_run = begun(solved, other.runs[0]) if other.runs else None
+                other_problem = solved
+        # Nothing is kept until every run has been accepted.
+        if problem is not self._problem:
+            self._studying, self._results = {}, {}
+        self._prepared, self._problem, self._known = (experiment, compared), problem, known
+        self._in_order, self._rescaled, self._rescaled_problem = in_order, other_run, other_problem
+        self._labels = labels([each.descent.plan for each in in_order])
+        return problem
+
+    def _advance(self, time_is_up: Callable[[], bool]) -> None:
+        worked = False
+        while going := [each for each in self._known.values() if not each.descent.ending]:
+            behind = min(going, key=lambda each: each.descent.reached)
+            if worked and behind.descent.reached and time_is_up():
+                return
+            behind.tracer.extend()
+            worked = True
+
+    def _advise(self, request: Request, time_is_up: Callable[[], bool]) -> bool:
+        """Try remedies for the selected run once all else is done, and say whether that is."""
+        selected = self._in_order[: request.view.selected + 1][-1:]
+        if request.dragging or not (self._advises and selected):
+            return True
+        ended = all(each.descent.ending for each in self._in_order)
+        return ended and not time_is_up() and selected[0].seek_remedy(time_is_up)
+
+    def _study(
+        self, problem: Problem, wanted: tuple[Study[Any], ...], time_is_up: Callable[[], bool]
+    ) -> None:
+        self._results = {s: result for s, result in self._results.items() if s in wanted}
+        self._studying = {s: work for s, work in self._studying.items() if s in wanted}
+        for study in wanted:
+            if study not in self._results:
+                self._results[study], self._studying[study] = None, study(problem)
+        for study, work in list(self._studying.items()):
+            for result in work:
+                if result is not None:
+                    self._results[study] = result
+                if time_is_up():
+                    break
+            else:
+                del self._studying[study]
+
+
+def _solved(experiment: Experiment, earlier: Problem | None, progress: Progress) -> Problem:
+    problem = pose(experiment.table, experiment.model, earlier, progress)
+    # The contours mark the unpenalized minimum, and the GUI thread must not be left to find it.
+    _ = problem.unpenalized
+    return problem

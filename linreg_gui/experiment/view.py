@@ -1,0 +1,103 @@
+"""How an experiment is being looked at. It is saved with the experiment, and is never undone."""
+
+from dataclasses import dataclass, field
+
+from linreg_gui.basics.declaration import Settings, setting
+from linreg_gui.experiment.document import MAX_RUNS, Experiment
+from linreg_gui.optimize.settings import MAX_STEPS
+
+SURFACE_PLOTS = {
+    "contours": "Cost contours",
+    "bowl": "The bowl",
+    "surface": "Surface in 3D",
+    "scalings": "Raw against normalized",
+}
+CURVE_PLOTS = {
+    "cost": "Cost curve",
+    "parameters": "Parameters by step",
+    "rates": "Rate map",
+    "penalty": "Penalty path",
+}
+READOUTS = {
+    "runs": "Runs",
+    "parameters": "Parameters",
+    "step": "This step",
+    "iterations": "Iterations",
+}
+
+
+@dataclass(frozen=True)
+class View(Settings):
+    selected: int = setting(int, "Run", "the selected run", default=0, low=0, high=MAX_RUNS - 1)
+    surface_plot: str = setting(
+        str, "Plot", "the picture of the cost surface", default="contours", choices=SURFACE_PLOTS
+    )
+    curve_plot: str = setting(
+        str, "Plot", "the picture of progress", default="cost", choices=CURVE_PLOTS
+    )
+    filling: str | None = setting(
+        str,
+        "Fill the window",
+        "the place whose plot fills the window",
+        default=None,
+        choices={"fit": "Fit", "surface": "Cost surface", "curve": "Progress"},
+    )
+    side_by_side: bool = setting(bool, "Side by side", "a small plot for each run", default=False)
+    repeated: str = setting(
+        str,
+        "Plot",
+        "the picture that each run gets, side by side",
+        default="contours",
+        choices={"contours": "Cost contours", "fit": "Fit", "cost": "Cost curve"},
+    )
+    fit_feature: str | None = setting(
+        str, "Against", "the feature to plot the fit against; else actual values", default=None
+    )
+    residuals: str = setting(
+        str,
+        "Residuals",
+        "how the selected run's errors are drawn",
+        default="none",
+        choices={"none": "No residuals", "sticks": "Sticks", "squares": "Squares"},
+    )
+    edit_points: bool = setting(
+        bool, "Edit points", "click to add, drag to move, right-click to delete", default=False
+    )
+    cost_scale: str = setting(
+        str,
+        "Scale",
+        "the cost axis",
+        default="linear",
+        choices={"linear": "Linear", "log": "Logarithmic", "excess": "Above the minimum"},
+    )
+    step_scale: str = setting(
+        str,
+        "Step axis",
+        "how steps are spaced; automatic is logarithmic when the early ones do most of the work",
+        default="auto",
+        choices={"auto": "Auto steps", "linear": "Linear steps", "log": "Log steps"},
+    )
+    parameter: int | None = setting(
+        int, "Parameter", "the element of θ to follow by step; else all", default=None, low=0
+    )
+    across: int | None = setting(
+        int, "Across", "the element of θ on the x axis", default=None, low=0
+    )
+    up: int | None = setting(
+        int, "Up", "the element of θ on the y axis, and the bowl's", default=None, low=0
+    )
+    equal_axes: bool = setting(bool, "Equal axes", "draw right angles true", default=False)
+    azimuth: float = setting(float, "Turn", "of the 3D surface, in degrees", default=-55.0)
+    elevation: float = setting(
+        float, "Tilt", "of the 3D surface, in degrees", default=28.0, low=0, high=90
+    )
+    readout: str = setting(str, "Read-out", "the tab in front", default="runs", choices=READOUTS)
+    step: int = setting(int, "Step", "the cursor", default=0, low=0, high=MAX_STEPS)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What a file or a lesson holds."""
+
+    experiment: Experiment
+    view: View = field(default_factory=View)

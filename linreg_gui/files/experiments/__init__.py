@@ -1,0 +1,1 @@
+"""Saved experiments: the `.linreg` file."""

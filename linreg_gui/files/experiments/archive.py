@@ -1,0 +1,169 @@
+"""The self-contained experiment file: a zip of settings in JSON and the table's numbers."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from linreg_gui.basics.errors import InputError, Progress, unwatched
+from linreg_gui.experiment.view import Scene
+from linreg_gui.files.atomic import write_atomically
+from linreg_gui.files.experiments import stored_table
+from linreg_gui.files.experiments.migrations import from_version_1
+from linreg_gui.files.experiments.scene_settings import (
+    automatic_choices,
+    scene_from_settings,
+    settings_of,
+    with_choices,
+)
+from linreg_gui.files.experiments.stored_table import require, typed
+from linreg_gui.files.read import limits
+from linreg_gui.quadratic.problem import Problem
+
+__all__ = [
+    "SUFFIX",
+    "Fingerprint",
+    "fingerprint",
+    "is_experiment",
+    "load_scene",
+    "save_scene",
+    "scene_from_settings",
+]
+
+Fingerprint = tuple[tuple[int, int], ...]
+"""The size and checksum of each part of a file. Unlike a date, it changes only with the content."""
+
+SUFFIX = ".linreg"
+VERSION = 2
+MANIFEST_BYTES = 200_000_000
+
+_FORMAT = "linreg-gui experiment"
+_MANIFEST, _NUMBERS = "experiment.json", "table.f64"
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    ArithmeticError,
+    AttributeError,
+    EOFError,
+    LookupError,
+    OSError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
+
+
+def is_experiment(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def fingerprint(path: Path) -> Fingerprint | None:
+    """None if there is no such file, and empty if it cannot be read as a zip."""
+    try:
+        if not path.is_file():
+            return None
+        with zipfile.ZipFile(path) as archive:
+            return _fingerprint(archive)
+    except _DAMAGE:
+        return ()
+
+
+def _fingerprint(archive: zipfile.ZipFile) -> Fingerprint:
+    return tuple((member.file_size, member.CRC) for member in archive.infolist())
+
+
+def save_scene(
+    scene: Scene,
+    path: Path,
+    progress: Progress = unwatched,
+    *,
+    protect: Iterable[Path] = (),
+    problem: Problem | None = None,
+    last_check: Callable[[], None] = lambda: None,
+) -> Fingerprint:
+    """Save atomically. Giving the scene's `problem` spares a pass over the rows."""
+    table = scene.experiment.table
+    description = stored_table.describe(table)
+    manifest = {
+        "format": _FORMAT,
+        "version": VERSION,
+        **settings_of(scene),
+        "automatic": automatic_choices(scene.experiment, problem, lambda done: progress(done / 2)),
+        "table": description,
+    }
+    text = json.dumps(manifest, allow_nan=False).encode()
+    _check_manifest(len(text))
+    with (
+        write_atomically(path, protect, last_check) as stream,
+        zipfile.ZipFile(stream, "w") as archive,
+    ):
+        # A bare ZipInfo has a fixed date, so the same experiment is always the same bytes.
+        archive.writestr(zipfile.ZipInfo(_MANIFEST), text)
+        with archive.open(zipfile.ZipInfo(_NUMBERS), "w") as member:
+            for index, cells in enumerate(stored_table.numbers(table, description)):
+                progress(0.5 + index / (2 * len(table.columns) + 1))
+                member.write(cells)
+    return _fingerprint(archive)
+
+
+def load_scene(path: Path, progress: Progress = unwatched) -> Scene:
+    try:
+        stream = path.open("rb")
+    except FileNotFoundError:
+        raise InputError(f"There is no file “{path}”; check its name and folder.") from None
+    except OSError as error:
+        raise InputError(
+            f"“{path.name}” cannot be read ({error.strerror}); check the file and its permissions."
+        ) from None
+    with stream, _refusing_damage(path):
+        limits.check_file(path.stat().st_size)
+        with zipfile.ZipFile(stream) as archive:
+            manifest = _manifest(archive, path)
+            with archive.open(_NUMBERS) as member:
+                table = stored_table.restore(manifest["table"], member, lambda f: progress(f / 2))
+        scene = scene_from_settings(table, manifest)
+        if manifest["version"] == 1:
+            scene = from_version_1(scene, manifest["automatic"])
+        if not (saved := manifest["automatic"]):
+            return scene
+        experiment = with_choices(scene.experiment, saved, lambda done: progress(0.5 + done / 2))
+        return replace(scene, experiment=experiment)
+
+
+def _manifest(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
+    # Other methods can unpack without bound in one read.
+    methods = {member.compress_type for member in archive.infolist()}
+    require(methods <= {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED})
+    _check_manifest(size := archive.getinfo(_MANIFEST).file_size)
+    with archive.open(_MANIFEST) as member:
+        manifest = typed(json.loads(member.read(size + 1)), dict)
+    require(manifest["format"] == _FORMAT and typed(manifest["version"], int) >= 1)
+    if manifest["version"] > VERSION:
+        raise InputError(f"“{path.name}” was saved by a newer linreg-gui; update this one.")
+    return manifest
+
+
+def _check_manifest(size: int) -> None:
+    if size > MANIFEST_BYTES:
+        raise InputError(
+            f"The experiment's text is over the limit of {MANIFEST_BYTES // 10**6} MB; "
+            "remove the text columns that you do not need."
+        )
+
+
+@contextmanager
+def _refusing_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except MemoryError:
+        raise InputError(f"“{path.name}” does not fit in memory; close other programs.") from None
+    except _DAMAGE:
+        raise InputError(
+            f"“{path.name}” is damaged, or is not an experiment; open another copy."
+        ) from None

@@ -1,0 +1,95 @@
+"""A scene's settings as plain data, for experiment files and lessons."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict, replace
+from typing import Any
+
+from linreg_gui.basics.errors import InputError, Progress
+from linreg_gui.data.table import Table
+from linreg_gui.experiment.document import Experiment, RunStyle
+from linreg_gui.experiment.view import Scene, View
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.plan import Plan
+from linreg_gui.optimize.settings import Run
+from linreg_gui.quadratic.problem import Problem, pose
+
+_AUTOMATIC = ("alpha", "epsilon", "decay", "half_life", "tolerance")
+
+
+def settings_of(scene: Scene) -> dict[str, Any]:
+    """Defaults are written out too, so that a later release may change them."""
+    experiment = scene.experiment
+    return {
+        "model": asdict(experiment.model),
+        "runs": [
+            asdict(run) | asdict(style)
+            for run, style in zip(experiment.runs, experiment.styles, strict=True)
+        ],
+        "view": asdict(scene.view),
+        **{name: getattr(experiment, name) for name in Experiment.declared()},
+    }
+
+
+def scene_from_settings(table: Table, mapping: Mapping[str, Any]) -> Scene:
+    """The keys are model, runs, view, notation and note; what is missing takes its default."""
+    runs, styles = [], []
+    for index, settings in enumerate(map(dict, mapping.get("runs", [{}]))):
+        styles.append(RunStyle(settings.pop("colour", index), settings.pop("hidden", False)))
+        runs.append(Run(**settings))
+    if not all(type(style.colour) is int and type(style.hidden) is bool for style in styles):
+        raise InputError("A run's colour must be a whole number, and hidden true or false.")
+    own = {name: mapping[name] for name in Experiment.declared() if name in mapping}
+    experiment = Experiment(
+        table, Model(**mapping.get("model", {})), tuple(runs), tuple(styles), **own
+    )
+    # A view setting from another release changes no number, so it is no reason to refuse.
+    view = View(**{k: v for k, v in mapping.get("view", {}).items() if k in View.declared()})
+    return Scene(experiment, replace(view, selected=min(view.selected, max(0, len(runs) - 1))))
+
+
+def automatic_choices(
+    experiment: Experiment, earlier: Problem | None, progress: Progress
+) -> dict[str, Any] | None:
+    """What the automatic settings come to; None if the experiment cannot be fitted."""
+    try:
+        problem = pose(experiment.table, experiment.model, earlier, progress)
+    except InputError:
+        return None
+    return {"model": _columns(problem), "runs": [_choices(problem, r) for r in experiment.runs]}
+
+
+def with_choices(
+    experiment: Experiment, saved: Mapping[str, Any], progress: Progress
+) -> Experiment:
+    """Keep each setting automatic, unless this release would choose otherwise than was saved."""
+    table, model = experiment.table, experiment.model
+    problem = None
+    with suppress(InputError):
+        problem = pose(table, model, progress=progress)
+    if problem is None or _columns(problem) != saved["model"]:
+        model = replace(model, target=saved["model"]["target"], features=saved["model"]["features"])
+        problem = pose(table, model, progress=progress)
+    runs = []
+    for run, then in zip(experiment.runs, saved["runs"], strict=True):
+        # In order, since an automatic half-life depends on α.
+        for name in (*_AUTOMATIC, "steps"):
+            now = then and _choices(problem, run)
+            if now and now[name] != then.get(name, now[name]):
+                rule: dict[str, Any] = {"stop": run.stopping_rule} if name == "steps" else {}
+                run = replace(run, **{name: then[name]}, **rule)
+        runs.append(run)
+    return replace(experiment, model=model, runs=tuple(runs))
+
+
+def _columns(problem: Problem) -> dict[str, Any]:
+    dataset = problem.dataset
+    return {"target": dataset.target.name, "features": [c.name for c in dataset.features]}
+
+
+def _choices(problem: Problem, run: Run) -> dict[str, Any] | None:
+    try:
+        plan = Plan(problem, run)
+    except InputError:
+        return None
+    return {name: getattr(plan.run, name) for name in _AUTOMATIC} | {"steps": plan.last_step}

@@ -1,0 +1,122 @@
+"""A table inside an experiment file: a description in JSON, and its numbers as plain bytes."""
+
+from collections.abc import Iterator, Mapping
+from typing import IO, Any, TypeVar, get_args
+
+import numpy as np
+
+from linreg_gui.basics.arrays import frozen
+from linreg_gui.basics.errors import Progress
+from linreg_gui.data.table import ADDED, Column, Kind, Positions, Table
+from linreg_gui.files.read import codes, limits
+from linreg_gui.files.read.dates import ORDERS
+from linreg_gui.files.read.options import DECIMALS
+
+_Value = TypeVar("_Value")
+_CELL = np.dtype("<f8")
+
+
+def describe(table: Table) -> dict[str, Any]:
+    lines = table.lines
+    counting = isinstance(lines, range) and lines.step == 1
+    return {
+        "name": table.name,
+        "rows": table.rows,
+        "lines": None if lines is None else int(lines[0]) if counting and lines else "stored",
+        "notices": table.notices,
+        "credit": table.credit,
+        "rows_as_read": table.positions.total if table.positions else None,
+        "columns": [
+            {
+                "name": column.name,
+                "kind": column.kind,
+                "levels": column.levels,
+                "strays": {str(row): word for row, word in column.strays.items()},
+                "doubt": column.doubt,
+                "unit": column.unit,
+                "named": column.named,
+                "decimal": column.decimal,
+                "date_form": column.date_form,
+                "missing": column.missing,
+            }
+            for column in table.columns
+        ],
+    }
+
+
+def numbers(table: Table, description: Mapping[str, Any]) -> Iterator[memoryview]:
+    """Each column in turn, then the line numbers unless they count up, then the positions."""
+    for column in table.columns:
+        yield np.ascontiguousarray(column.values, _CELL).data
+    if description["lines"] == "stored":
+        yield np.ascontiguousarray(table.lines, _CELL).data
+    if table.positions:
+        yield np.ascontiguousarray(table.positions.rows, _CELL).data
+
+
+def restore(description: Mapping[str, Any], stream: IO[bytes], progress: Progress) -> Table:
+    """Raises ValueError, TypeError or LookupError unless the two make a sound table."""
+    rows, entries = typed(description["rows"], int), typed(description["columns"], list)
+    require(rows >= 0)
+    limits.check_table(rows, max(1, len(entries)))
+
+    def read() -> Any:
+        return np.frombuffer(stream.read(rows * _CELL.itemsize), _CELL).reshape(rows)
+
+    notices = _texts(description["notices"])
+    # Version 1 kept no conventions, but its notices name the missing codes that were met.
+    unsaid = {"decimal": "", "date_form": "", "missing": codes.noticed_codes(notices)}
+    columns = []
+    for index, entry in enumerate(entries):
+        progress(index / len(entries))
+        columns.append(_column(unsaid | entry, read()))
+    lines = description["lines"]
+    if lines == "stored":
+        lines = read()
+        require((np.abs(lines) < 2**53).all())
+        lines = frozen(lines.astype(np.intp))
+    elif lines is not None:
+        require(0 <= typed(lines, int) < 2**53)
+        lines = range(lines, lines + rows)
+    positions = None
+    if (total := description.get("rows_as_read")) is not None:
+        limits.check_table(typed(total, int), 1)
+        stood = read()
+        require(total > 0 and ((stood >= ADDED) & (stood < total)).all())
+        positions = Positions(frozen(stood.astype(np.intp)), total)
+    # Reading to the end is also what verifies the checksum.
+    require(not stream.read(1))
+    require(len({column.name for column in columns}) == len(columns))
+    name, credit = typed(description["name"], str), typed(description["credit"], str)
+    return Table(name, tuple(columns), lines, notices, credit, positions)
+
+
+def _column(entry: Mapping[str, Any], values: Any) -> Column:
+    kind, levels = entry["kind"], _texts(entry["levels"])
+    strays = {int(row): typed(word, str) for row, word in typed(entry["strays"], dict).items()}
+    require(kind in get_args(Kind) and not np.isinf(values).any())
+    require(all(0 <= row < len(values) for row in strays))
+    if kind in ("text", "boolean"):
+        found = values[~np.isnan(values)]
+        count = len(levels) if kind == "text" else 2
+        require(((found >= 0) & (found < count) & (found == np.floor(found))).all())
+    name, doubt, unit = (typed(entry[key], str) for key in ("name", "doubt", "unit"))
+    named, decimal, form = typed(entry["named"], bool), entry["decimal"], entry["date_form"]
+    require(decimal in ("", *DECIMALS) and form in ("", codes.SERIAL, *ORDERS))
+    missing = tuple(typed(code, float) for code in entry["missing"])
+    return Column(name, values, kind, levels, strays, doubt, unit, named, decimal, form, missing)
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    return tuple(typed(value, str) for value in typed(values, list))
+
+
+def typed(value: Any, kind: type[_Value]) -> _Value:
+    if not isinstance(value, kind):
+        raise TypeError(kind)
+    return value
+
+
+def require(sound: object) -> None:
+    if not sound:
+        raise ValueError

@@ -1,0 +1,82 @@
+"""The fitted line, as text and as LaTeX."""
+
+from collections.abc import Iterator
+
+from linreg_gui.basics.notation import equation, exactly, number
+from linreg_gui.data.dataset import Dataset
+from linreg_gui.data.features import Term
+from linreg_gui.data.table import Column
+from linreg_gui.files.export.coding import coding, spelling
+from linreg_gui.files.export.digits import digits_needed
+from linreg_gui.files.export.latex import can_typeset, typeset
+from linreg_gui.files.export.report import Outcome
+from linreg_gui.files.inert import printable
+from linreg_gui.quadratic.problem import Fit, Problem
+
+
+def term_labels(dataset: Dataset) -> list[str]:
+    """The terms' names for people, with a power about an origin written (year − 2007)^2."""
+
+    def label(term: Term) -> str:
+        if not term.origin:
+            return term.name
+        sign = "−" if term.origin > 0 else "+"
+        base = f"({dataset.features[term.source].name} {sign} {exactly(abs(term.origin))})"
+        return base if term.power == 1 else f"{base}^{term.power}"
+
+    return [label(term) for term in dataset.terms]
+
+
+def equation_text(problem: Problem, fit: Fit) -> str:
+    dataset = problem.dataset
+    labelled = zip(dataset.terms, term_labels(dataset), strict=True)
+    names = [label if term.level is None else f"[{label}]" for term, label in labelled]
+    terms = list(zip(names, fit.coefficients.tolist(), strict=True))
+    intercept = fit.intercept if problem.model.intercept else None
+    return printable(equation(dataset.target.name, intercept, terms, digits_needed(problem, fit)))
+
+
+def render_equation(outcome: Outcome) -> Iterator[str]:
+    """The bare equation, then a line for each date and each category."""
+    lines = [equation_text(outcome.problem, outcome.require_fit())]
+    yield "".join(printable(line) + "\n" for line in lines + coding(outcome.problem.dataset))
+
+
+def render_latex(outcome: Outcome) -> Iterator[str]:
+    """For maths mode, with amsmath. A name that pdfLaTeX has no letters for gets a stand-in."""
+    problem, dataset, fit = outcome.problem, outcome.problem.dataset, outcome.require_fit()
+    stand_ins: dict[str, str] = {}
+
+    def spell(column: Column, level: int | None = None) -> str:
+        if can_typeset(text := spelling(column, level)):
+            return text
+        return stand_ins.setdefault(text, f"name {len(stand_ins) + 1}")
+
+    def factor(term: Term) -> str:
+        column = dataset.features[term.source]
+        if term.level is not None:
+            return f"[{typeset(f'{spell(column)}={spell(column, term.level)}')}]"
+        base = typeset(spell(column))
+        if term.origin:
+            base = f"({base} {_signed(-term.origin, exactly(abs(term.origin)))})"
+        return base if term.power == 1 else f"{base}^{{{term.power}}}"
+
+    def rounded(value: float) -> str:
+        return _signed(value, number(abs(value), digits))
+
+    digits, target = digits_needed(problem, fit), typeset(spell(dataset.target))
+    parts = [rounded(fit.intercept)] if problem.model.intercept else []
+    for term, coefficient in zip(dataset.terms, fit.coefficients.tolist(), strict=True):
+        parts.append(rf"{rounded(coefficient)} \cdot {factor(term)}")
+    notes = [rf"\quad {typeset(sentence)}" for sentence in coding(dataset, spell)]
+    comments = [f"% {stand_in} is {printable(text)}" for text, stand_in in stand_ins.items()]
+    # A comment on the last line would swallow a closing $.
+    ending = notes or [r"\relax"] * bool(comments)
+    lines = [f"{target} = {' '.join(parts).removeprefix('+ ')}", *comments, *ending]
+    yield "".join(line + "\n" for line in lines)
+
+
+def _signed(value: float, magnitude: str) -> str:
+    mantissa, _, exponent = magnitude.partition("e")
+    power = rf" \times 10^{{{exponent}}}" if exponent else ""
+    return f"{'-' if value < 0 else '+'} {mantissa}{power}"

@@ -1,0 +1,107 @@
+"""The report as a table for people: a column for each run, and one for the exact solution."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from linreg_gui.basics.notation import counted, listed, number
+from linreg_gui.files.export.digits import DIGITS, digits_needed
+from linreg_gui.files.export.equations import equation_text, term_labels
+from linreg_gui.files.export.report import Outcome
+from linreg_gui.files.inert import printable
+from linreg_gui.quadratic.problem import Fit
+
+_MOST_COLUMNS = 6
+_METRICS = {"rss": "RSS", "rmse": "RMSE", "r2": "R²"}
+
+_Row = tuple[str, list[str]]
+
+
+class _Column(NamedTuple):
+    title: str
+    entry: dict[str, Any]
+    fit: Fit | None
+
+
+def render_text(outcome: Outcome) -> Iterator[str]:
+    report = outcome.report
+    data, runs = report["data"], report["runs"]
+    counts = [f"{counted(data['rows_used'], 'row')} used"]
+    counts += [f"{data['rows_held_out']:,} of them held out"] * bool(data["rows_held_out"])
+    counts += [f"{data['rows_skipped']:,} skipped"] * bool(data["rows_skipped"])
+    condition = number(report["condition_number"]) if report["condition_number"] else "infinite"
+    lines = [
+        f"{data['target']} from {listed(data['features'], 12)}: {', '.join(counts)}",
+        report["convention"],
+        f"Stability limit {number(report['stability_limit'])}, condition number {condition}",
+    ]
+    titles = [*(f"Run {index + 1}" for index in range(len(runs))), "Exact"]
+    fits = [*(at.fit for _, at in outcome.runs), outcome.problem.exact]
+    columns = list(map(_Column, titles, [*runs, report["exact"]], fits))
+    for first in range(0, len(columns), _MOST_COLUMNS):
+        lines += ["", *_table(outcome, columns[first : first + _MOST_COLUMNS])]
+    title, fit = "Exact", outcome.problem.exact
+    if runs and not outcome.diverged:
+        title, fit = f"Run {outcome.best + 1}", outcome.require_fit()
+    lines += ["", f"{title}: {equation_text(outcome.problem, fit)}", *report["coding"]]
+    yield "".join(printable(line) + "\n" for line in lines)
+
+
+def _table(outcome: Outcome, columns: Sequence[_Column]) -> Iterator[str]:
+    rows: list[list[str]] = [["", *(column.title for column in columns)]]
+    for section in _sections(outcome, columns):
+        shown = [[printable(label), *cells] for label, cells in section if any(cells)]
+        rows += shown
+        rows += [[""] * len(rows[0])] * bool(shown)
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    for label, *cells in rows[:-1]:
+        right = (cell.rjust(width + 3) for cell, width in zip(cells, widths[1:], strict=True))
+        yield (label + " " * (widths[0] - _width(label)) + "".join(right)).rstrip()
+
+
+def _sections(outcome: Outcome, columns: Sequence[_Column]) -> list[list[_Row]]:
+    problem, symbols = outcome.problem, outcome.report["symbols"]
+    needed = [digits_needed(problem, column.fit) if column.fit else DIGITS for column in columns]
+
+    def row(label: str, *path: str | int, in_full: bool = False) -> _Row:
+        values: list[Any] = [column.entry for column in columns]
+        for key in path:
+            values = [v.get(key) if isinstance(v, dict) else v and v[key] for v in values]
+        return label, list(map(_shown, values, needed if in_full else [DIGITS] * len(values)))
+
+    terms = zip(term_labels(problem.dataset), problem.dataset.term_names, strict=True)
+    # Unscaled, θ is the coefficients over again.
+    raw = problem.model.scale == "none"
+    return [
+        [
+            row("Method", "settings", "method"),
+            row("α", "alpha"),
+            row("Batch size", "settings", "batch_size"),
+            row("Steps", "steps"),
+            row("Epochs", "epochs"),
+            row("Status", "status"),
+        ],
+        [
+            *([row("Intercept", "intercept", in_full=True)] if problem.model.intercept else []),
+            *(row(label, "coefficients", name, in_full=True) for label, name in terms),
+        ],
+        [row("Prediction", "prediction", in_full=True)],
+        [
+            row("Cost J", "cost"),
+            *(row(label, "metrics", key) for key, label in _METRICS.items()),
+            *(row(f"Hold-out {label}", "holdout_metrics", key) for key, label in _METRICS.items()),
+        ],
+        [row(symbol, "theta", index, in_full=raw) for index, symbol in enumerate(symbols)],
+    ]
+
+
+def _shown(value: Any, digits: int) -> str:
+    if isinstance(value, float):
+        return number(value, digits)
+    return f"{value:,}" if isinstance(value, int) else value or ""
+
+
+def _width(text: str) -> int:
+    """How many cells of a terminal the text takes."""
+    marks = (mark for mark in text if not unicodedata.combining(mark))
+    return sum(1 + (unicodedata.east_asian_width(mark) in "WF") for mark in marks)

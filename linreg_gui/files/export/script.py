@@ -1,0 +1,249 @@
+"""A NumPy script that repeats the runs, and carries the data that they need at its foot."""
+
+import ast
+import inspect
+import re
+import textwrap
+from collections.abc import Iterator
+
+import numpy as np
+
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.errors import InputError
+from linreg_gui.basics.notation import counted
+from linreg_gui.data.features import Term
+from linreg_gui.files.export.report import Outcome, convention
+from linreg_gui.files.export.script_predict import conventions, expression, predicting
+from linreg_gui.optimize.plan import Plan
+from linreg_gui.quadratic.problem import Problem
+
+SMALL_CELLS = 20_000
+"""A table up to this size always goes into the script whole."""
+
+_SCALINGS = {
+    "zscore": ("X.mean(axis=0)", "X.std(axis=0, ddof=1)"),
+    "zscore-pop": ("X.mean(axis=0)", "X.std(axis=0)"),
+    "minmax": ("X.min(axis=0)", "np.ptp(X, axis=0)"),
+    "none": ("0", "1"),
+}
+_DECAYS = {"none": "", "inverse": " / (1 + step / {})", "exponential": " * 0.5 ** (step / {})"}
+_POLYNOMIALS = '''def polynomials(x, steps):
+    """What descent sees in place of x, x ** 2, ...: each is made from the two before it."""
+    found = [0, 1]
+    for shift, back, gain in steps:
+        found.append(((x - shift) * found[-1] - back * found[-2]) * gain)
+    return found[2:]'''
+
+
+def render_script(outcome: Outcome) -> Iterator[str]:
+    problem, dataset = outcome.problem, outcome.problem.dataset
+    if not any(at.fit for _, at in outcome.runs):
+        raise InputError("No run gave a fit, so there is none to repeat; lower α, or add a run.")
+    stand_ins = None if any(plan.stochastic for plan, _ in outcome.runs) else _stand_ins(problem)
+    functions: dict[str, str] = {}
+    calls = []
+    for plan, at in outcome.runs:
+        if at.fit is None:
+            calls.append(f"# The run with alpha = {plan.alpha!r} diverged, and is left out.")
+            continue
+        name = f"descend_{len(functions) + 1}" if functions else "descend"
+        name = functions.setdefault("\n".join(_descent(plan)), name)
+        title = f"{plan.run.method}, alpha {plan.alpha!r}, {counted(at.step, 'step')}: {at.status}"
+        calls += [
+            f"print({title!r})",
+            f"show({name}(Z, y, alpha={plan.alpha!r}, steps={at.step}), centre, unit)",
+        ]
+    main = [*_reading(problem, stand_ins is not None), *_scaling(problem, stand_ins is not None)]
+    parts = [
+        "\n".join(_heading(problem)),
+        _function("main()", "\n".join([*main, "", *calls])),
+        *(_function(f"{name}(Z, y, alpha, steps)", body) for body, name in functions.items()),
+        _function("show(theta, centre, unit)", "\n".join(_showing(problem))),
+        *([_POLYNOMIALS] if dataset.basis.recurrences else []),
+        *predicting(dataset, outcome.require_fit()),
+    ]
+    yield "\n\n\n".join(parts) + "\n\n\n"
+    yield from _data(outcome, stand_ins)
+    yield '\nif __name__ == "__main__":\n    main()\n'
+
+
+def _function(signature: str, body: str) -> str:
+    return f"def {signature}:\n{textwrap.indent(body, '    ')}"
+
+
+def _heading(problem: Problem) -> Iterator[str]:
+    dataset = problem.dataset
+    yield f'"""Repeat a fit made in linreg-gui.\n\n{convention(problem.model)}.\n"""\n'
+    imports = [] if _has_ascii_names(problem) else ["import sys\n"]
+    if any(column.kind == "date" for column in dataset.features):
+        imports.append("from datetime import datetime, timezone\n")
+    if imports:
+        yield "".join(imports)
+    yield "import numpy as np\n"
+    yield f"TARGET = {dataset.target.name!r}"
+    yield f"INPUTS = {[column.name for column in dataset.features]!r}"
+    yield f"FEATURES = {list(dataset.term_names)!r}"
+    yield from conventions(dataset)
+    if recurrences := dataset.basis.recurrences:
+        yield "\n# By input, the steps of polynomials(): (shift, back, gain).\nSTEPS = {"
+        for source, recurrence in recurrences.items():
+            yield f"    {source}: ["
+            yield from (f"        {tuple(step)!r}," for step in recurrence.steps)
+            yield "    ],"
+        yield "}"
+
+
+def _reading(problem: Problem, standing_in: bool) -> Iterator[str]:
+    dataset = problem.dataset
+    yield "data = np.loadtxt(DATA.splitlines(), ndmin=2)"
+    plain = [Term(column.name, index) for index, column in enumerate(dataset.features)]
+    if standing_in or (list(dataset.terms) == plain and not dataset.basis.recurrences):
+        yield "X, y = data[:, :-1], data[:, -1]"
+    elif not dataset.terms:
+        yield "X, y = data[:, :0], data[:, -1]"
+    else:
+        yield "X = np.column_stack(["
+        for term in dataset.terms:
+            feature, name = f"data[:, {term.source}]", dataset.features[term.source].name
+            if term.source not in dataset.basis.recurrences:
+                yield f"    {expression(term, feature)},  # {term.name!r}"
+            elif term.power == 1:
+                yield f"    *polynomials({feature}, STEPS[{term.source}]),  # {name!r}"
+        yield "]).astype(float)"
+        yield "y = data[:, -1]"
+
+
+def _scaling(problem: Problem, standing_in: bool) -> Iterator[str]:
+    model, dataset, scaling = problem.model, problem.dataset, problem.scaling
+    centre, unit = _SCALINGS[model.scale]
+    constant = not dataset.terms or (dataset.low == dataset.high).any()
+    if model.scale != "none" and (standing_in or constant):
+        centre, unit = (f"np.array({v.tolist()})" for v in (scaling.centres, scaling.units))
+    yield f"centre = {centre if model.intercept else 0}"
+    yield f"unit = {unit}"
+    scaled = "(X - centre) / unit"
+    yield "Z = " + (f"np.column_stack([np.ones(len(y)), {scaled}])" if model.intercept else scaled)
+
+
+def _descent(plan: Plan) -> Iterator[str]:
+    run, model, factor = plan.run, plan.problem.model, plan.problem.objective.factor
+    weights = "[1:]" if model.intercept else "[:]"
+    times = "" if factor == 1 else f"{factor} * "
+    preamble, update = _rule(plan)
+    start = f"np.array({plan.start.tolist()})" if plan.start.any() else "np.zeros(Z.shape[1])"
+    yield f"theta = {start}"
+    yield from preamble
+    loop = []
+    z, y = "Z", "y"
+    if plan.stochastic:
+        size, z, y = plan.batch_size, "Z[rows]", "y[rows]"
+        loop += [
+            f"epoch, batch = divmod(step, {plan.steps_per_epoch})",
+            "if batch == 0:",
+            f"    order = np.random.default_rng([{run.seed}, epoch]).permutation(len(y))",
+            f"rows = order[batch * {size} : (batch + 1) * {size}]",
+        ]
+    for step, alpha in run.branches:
+        loop += [f"if step == {step}:", f"    alpha = {alpha!r}"]
+    loop += [
+        "rate = alpha" + _DECAYS[run.decay or "none"].format(run.half_life),
+        f"errors = {z} @ theta - {y}",
+        f"gradient = {times}({z}.T @ errors) / len(errors)",
+    ]
+    if model.l2:
+        loop.append(f"gradient{weights} += {times}{model.l2!r} * theta{weights}  # Ridge")
+    loop += update
+    if model.l1:
+        loop += [
+            f"pull = rate * {times}{model.l1!r}  # Lasso: move towards zero, and stop there",
+            f"theta{weights} -= np.clip(theta{weights}, -pull, pull)",
+        ]
+    yield "for step in range(steps):"
+    yield from ("    " + line for line in loop)
+    yield "return theta"
+
+
+def _rule(plan: Plan) -> tuple[list[str], list[str]]:
+    """Copy the engine's own update rule: the lines before the loop, and those inside it."""
+    rule = plan.run.optimizer.rule
+    function = ast.parse(inspect.getsource(rule)).body[0]
+    assert isinstance(function, ast.FunctionDef)
+    _, *statements, result = function.body
+    assert isinstance(result, ast.Return) and isinstance(result.value, ast.Tuple)
+    increment, *remembered = map(ast.unparse, result.value.elts)
+    memory = [argument.arg for argument in function.args.args[4:]]
+    lines = [
+        *map(ast.unparse, statements),
+        f"theta = theta + {increment}".replace("+ -", "- "),
+        *(f"{name} = {new}" for name, new in zip(memory, remembered, strict=True) if name != new),
+    ]
+    text = re.sub(r"\bcount\b", "(step + 1)", "\n".join(lines))
+    read = dict.fromkeys(re.findall(r"\brun\.(\w+)", text))
+    preamble = [f"{name} = {getattr(plan.run, name)!r}" for name in read]
+    preamble += [f"{name} = np.zeros_like(theta)" for name in memory]
+    return preamble, re.sub(r"\brun\.", "", text).split("\n")
+
+
+def _showing(problem: Problem) -> Iterator[str]:
+    yield '"""Print the line in the data\'s own units."""'
+    if problem.model.intercept:
+        yield "coefficients = theta[1:] / unit"
+        yield "intercept = theta[0] - np.sum(coefficients * centre)"
+    else:
+        yield "intercept, coefficients = 0.0, theta / unit"
+    if rewritten := [
+        (term.source, first, term.origin)
+        for first, term in enumerate(problem.dataset.terms)
+        if term.power == 1 and term.source in problem.dataset.basis.recurrences
+    ]:
+        yield "# Multiply the polynomials out, into powers of (x - origin)."
+        yield f"for source, first, origin in {rewritten!r}:"
+        yield "    x = np.polynomial.Polynomial([origin, 1])"
+        yield "    for place, polynomial in enumerate(polynomials(x, STEPS[source]), first):"
+        yield "        constant, *shares = coefficients[place] * polynomial.coef"
+        yield "        intercept += constant"
+        yield "        coefficients[place] = 0"
+        yield "        coefficients[first : first + len(shares)] += shares"
+    yield 'print("  intercept =", intercept)'
+    if not _has_ascii_names(problem):
+        yield 'if hasattr(sys.stdout, "reconfigure"):  # Not every terminal has every letter.'
+        yield '    sys.stdout.reconfigure(errors="backslashreplace")'
+    yield "for name, coefficient in zip(FEATURES, coefficients):"
+    yield '    print(f"  {name!r} =", coefficient)'
+
+
+def _has_ascii_names(problem: Problem) -> bool:
+    return all(name.isascii() for name in problem.dataset.term_names)
+
+
+def _stand_ins(problem: Problem) -> Floats | None:
+    """For a large table, a few rows with the training rows' means and covariances."""
+    dataset, reduction = problem.dataset, problem.reduced.training
+    spokes = np.sqrt(len(reduction.triangle)) * reduction.triangle
+    if len(dataset.training) * (len(dataset.features) + 1) <= max(SMALL_CELLS, 2 * spokes.size):
+        return None
+    return np.asarray(reduction.means + np.vstack([spokes, -spokes]))
+
+
+def _data(outcome: Outcome, stand_ins: Floats | None) -> Iterator[str]:
+    dataset = outcome.problem.dataset
+    if stand_ins is not None:
+        columns = list(stand_ins.T)
+        yield (
+            f"# These rows stand in for the {len(dataset.training):,} training rows. They have the "
+            "same means and\n# covariances, so full-batch descent takes the same steps.\n"
+            f"# Columns: {[*dataset.basis.names, dataset.target.name]!r}\n"
+        )
+    else:
+        chosen = [*dataset.features, dataset.target]
+        columns = [*dataset.training.features, dataset.training.y]
+        yield f"# The training rows. Columns: {[column.name for column in chosen]!r}\n"
+        if any(column.kind == "text" for column in chosen):
+            yield "# A category is numbered as in predict().\n"
+    yield 'DATA = """\\\n'
+    count = max(1, SMALL_CELLS // len(columns))
+    for first in range(0, len(columns[0]), count):
+        outcome.progress(first / len(columns[0]))
+        rows = np.column_stack([column[first : first + count] for column in columns]).tolist()
+        yield "".join(" ".join(map(repr, row)) + "\n" for row in rows)
+    yield '"""\n'

@@ -1,0 +1,150 @@
+"""CSV exports: the parameters, the history, and predictions with their residuals."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linreg_gui.data.table import Column
+from linreg_gui.experiment.thinned_history import check_history_size, thinned_blocks
+from linreg_gui.files import inert
+from linreg_gui.files.export.coding import EPOCH, baselines, dates
+from linreg_gui.files.export.report import EXACT, Outcome
+from linreg_gui.files.predictions import (
+    coded_columns,
+    comparable_values,
+    matching_columns,
+    namesake,
+    why_no_prediction,
+)
+
+_BLOCK_CELLS = 100_000
+_SECONDS_A_DAY = 86_400
+
+
+def render_parameters(outcome: Outcome) -> Iterator[str]:
+    """A row for each run, then one for the exact solution."""
+    report, names = outcome.report, outcome.problem.dataset.term_names
+    before = ["holds", "status", "method", "alpha", "steps", "intercept"]
+    metrics = ["rss", "rmse", "r2"]
+    after = ["cost", *metrics]
+    after += [f"holdout_{name}" for name in metrics] if outcome.problem.holdout else []
+    after += ["convention"] if outcome.predict is None else ["prediction", "convention"]
+    after += ["coding"] * bool(report["coding"])
+    yield _line([*before, *_apart(names, before + after), *after])
+    for entry in [*report["runs"], report["exact"] | {"holds": EXACT}]:
+        held = {f"holdout_{key}": value for key, value in (entry["holdout_metrics"] or {}).items()}
+        fields = report | entry.get("settings", {}) | entry | (entry["metrics"] or {}) | held
+        fields["coding"] = " ".join(report["coding"])
+        coefficients = map((entry["coefficients"] or {}).get, names)
+        yield _line([*map(fields.get, before), *coefficients, *map(fields.get, after)])
+
+
+def render_history(outcome: Outcome) -> Iterator[str]:
+    """A row for each step of each run. A diverged run has its θ and cost, but no line."""
+    problem, several = outcome.problem, len(outcome.runs) > 1
+    check_history_size(problem, [at.step for _, at in outcome.runs], outcome.every)
+    before = [*["run"] * several, "step", "alpha", "cost", "intercept"]
+    thetas = [f"theta{j + (not problem.model.intercept)}" for j in range(problem.size)]
+    # Where a date or a category adds nothing. As columns of zeros, they keep the table numeric.
+    zeros = [f"{column.name}={EPOCH} (day 0)" for column in dates(problem.dataset)]
+    zeros += [f"{c.name}={c.levels[i]} (baseline)" for c, i in baselines(problem.dataset).items()]
+    names = _apart([*problem.dataset.term_names, *zeros], before + thetas)
+    terms = len(problem.dataset.terms)
+    yield _line([*before, *names[:terms], *thetas, *names[terms:]])
+    done, total = 0, sum(at.step + 1 for _, at in outcome.runs)
+    for number, (plan, at) in enumerate(outcome.runs, 1):
+        for block in thinned_blocks(plan, at.step, outcome.every):
+            outcome.progress(min(1, done / total))
+            done += len(block.step) * outcome.every
+            line = np.column_stack([block.intercept, block.coefficients])
+            if at.fit is None:
+                line[:] = np.nan
+            run = [np.full(len(line), number)] * several
+            cells = [*run, block.step, block.alpha, block.cost, *line.T, *block.theta.T]
+            if len(line):
+                yield _rows(cells + [np.zeros(len(line))] * len(zeros))
+
+
+def render_predictions(outcome: Outcome) -> Iterator[str]:
+    """A row for each of the table's rows. The residual is actual less predicted."""
+    fit, dataset = outcome.require_fit(), outcome.problem.dataset
+    table = outcome.other or dataset.table
+    columns = matching_columns(dataset, table)
+    predicted = dataset.predict(fit.intercept, fit.coefficients, coded_columns(dataset, columns))
+    results: dict[str, NDArray[Any]] = {"predicted": predicted}
+    target = namesake(dataset.target, table)
+    if target and target.kind in ("number", "boolean") and not target.doubt:
+        columns.append(target)
+        with np.errstate(all="ignore"):
+            results["residual"] = comparable_values(target, dataset.target) - predicted
+    results["note"] = notes = np.full(table.rows, "", dtype=object)
+    if outcome.other is None:
+        notes[dataset.skipped] = "skipped"
+        if dataset.holdout:
+            notes[dataset.holdout.indices] = "held out"
+    if (unanswered := ~np.isfinite(predicted)).any():
+        reasons = why_no_prediction(dataset, columns[: len(dataset.features)])[unanswered].tolist()
+        written = {why: inert.cell(why or "too large to compute") for why in set(reasons)}
+        notes[unanswered] = [written[why] for why in reasons]
+
+    place = "row" if table.lines is None else "line"
+    places = np.arange(1, table.rows + 1) if table.lines is None else np.asarray(table.lines)
+    yield _line([place, *_apart([c.name for c in columns], [place, *results]), *results])
+    cells = [places, *map(_as_read, columns), *results.values()]
+    count = max(1, _BLOCK_CELLS // len(cells))
+    for first in range(0, table.rows, count):
+        outcome.progress(first / table.rows)
+        yield _rows([column[first : first + count] for column in cells])
+
+
+def _as_read(column: Column) -> NDArray[Any]:
+    values = column.values
+    if column.kind == "text":
+        levels = np.array([*map(inert.cell, column.levels), ""], dtype=object)
+        return levels[np.nan_to_num(values, nan=-1).astype(np.intp)]
+    if column.kind == "date":
+        missing = np.isnan(values)
+        seconds = np.rint(np.nan_to_num(values) * _SECONDS_A_DAY).astype(np.int64)
+        moments = seconds.view("datetime64[s]")
+        timed = (seconds % _SECONDS_A_DAY).any()
+        return np.where(missing, "", np.datetime_as_string(moments, "s" if timed else "D"))
+    return values
+
+
+def _apart(names: Iterable[str], taken: Sequence[str]) -> list[str]:
+    """The user's column may be called cost or step, and a header needs distinct names."""
+    written = [inert.cell(name) for name in names]
+    used, headers = set(taken), []
+    for name in written:
+        header = name
+        while header in used or (header != name and header in written):
+            header += " (data)"
+        used.add(header)
+        headers.append(header)
+    return headers
+
+
+def _line(cells: Sequence[object]) -> str:
+    text = io.StringIO()
+    safe = [inert.cell(cell) if isinstance(cell, str) else cell for cell in cells]
+    csv.writer(text, lineterminator="\n").writerow(safe)
+    return text.getvalue()
+
+
+def _rows(columns: Sequence[NDArray[Any]]) -> str:
+    # Arrow writes the shortest exact digits several times faster than repr, but is slow to load.
+    import pyarrow
+    import pyarrow.csv
+
+    arrays = [
+        pyarrow.array(column, mask=~np.isfinite(column) if column.dtype == float else column == "")
+        for column in columns
+    ]
+    sink = io.BytesIO()
+    table = pyarrow.table(arrays, names=[""] * len(arrays))
+    pyarrow.csv.write_csv(table, sink, pyarrow.csv.WriteOptions(include_header=False))
+    return sink.getvalue().decode()

@@ -1,0 +1,81 @@
+"""From a file's gathered cells to the table, with its names, units and notices."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui.basics.errors import InputError, Progress
+from linreg_gui.data.table import Column, Table
+from linreg_gui.files.read.cells import Cells, is_missing
+from linreg_gui.files.read.columns import Typist, distinct_names
+from linreg_gui.files.read.footers import without_footers
+from linreg_gui.files.read.grid import Grid
+from linreg_gui.files.read.numerals import is_money
+from linreg_gui.files.read.options import Reading
+
+
+def typed(grid: Grid, progress: Progress, like: Table | None) -> tuple[Table, Typist]:
+    """Type the grid's cells, which are taken out of it."""
+    names, lines = distinct_names(grid.layout.names), grid.lines()
+    sources = [
+        [block.columns[i] for block in grid.blocks if len(block.lines)] for i in range(len(names))
+    ]
+    for block in grid.blocks:
+        block.columns.clear()
+    typist = Typist(grid.understood, lines, progress, grid.layout.missing)
+    fitted = _counterparts(grid.layout.names, sources, like) if like else []
+    return Table("", tuple(typist.columns(names, sources, fitted)), lines), typist
+
+
+def _counterparts(
+    given: Sequence[str], sources: Sequence[list[Cells]], like: Table
+) -> list[Column | None]:
+    """The fitted column that each stands for, going by the name that it will end up with."""
+    margin = 0
+    while margin < len(given) - 1 and not given[margin] and all(map(_is_empty, sources[margin])):
+        margin += 1
+    return [*[None] * margin, *map(like.namesake, distinct_names(given[margin:]))]
+
+
+def _is_empty(piece: Cells) -> bool:
+    unnumbered = piece.numbers is None or np.isnan(piece.numbers).all()
+    return bool(unnumbered) and all(is_missing(shape) for shape, _ in piece.shapes)
+
+
+def _unit(stated: str, column: Column) -> str:
+    """A row of units says more than a currency's sign does, but overrules no other unit."""
+    return stated if stated and (not column.unit or is_money(column.unit)) else column.unit
+
+
+def finished(name: str, grid: Grid, table: Table, typist: Typist, like: Table | None) -> Reading:
+    layout = grid.layout
+    if not table.rows:
+        raise InputError("The table is empty below its header; add rows of data.")
+    columns = [
+        replace(column, named=bool(given), unit=_unit(unit, column))
+        for column, given, unit in zip(table.columns, layout.names, layout.units, strict=True)
+    ]
+    # Margins and trailing separators make columns with neither a name nor a value.
+    for edge in (-1, 0):
+        while len(columns) > 1 and not columns[edge].named and np.isnan(columns[edge].values).all():
+            columns.pop(edge)
+    names = distinct_names([column.name if column.named else "" for column in columns])
+    notices = [*grid.notices, *layout.notices, *typist.notices]
+    if misfits := [line for block in grid.blocks for line in block.misfits]:
+        more = f" and {len(misfits) - 1:,} more" if len(misfits) > 1 else ""
+        notices.append(
+            f"The cells of line {misfits[0]}{more} do not match the table's "
+            f"{len(columns)} columns, and count as missing."
+        )
+    renamed = tuple(replace(c, name=n) for c, n in zip(columns, names, strict=True))
+    marks = Counter(typist.decimals.values()).most_common(1)
+    understood = replace(
+        grid.understood,
+        header_row=min(layout.header_row, 10_000),
+        decimal=marks[0][0] if marks else None,
+        date_order=typist.date_order,
+    )
+    table = Table(name, renamed, table.lines, tuple(notices))
+    return Reading(table if like else without_footers(table), understood, grid.sheets)

@@ -1,0 +1,1 @@
+"""What is minimized: losses, penalties, the objective, and a problem with its exact solution."""

@@ -1,0 +1,1 @@
+"""Gradient descent. Start with `loop`, then `rules`."""

@@ -1,0 +1,146 @@
+"""The settings of a run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from linreg_gui.basics.declaration import FRACTION, POSITIVE, SEED, Settings, setting
+from linreg_gui.basics.errors import InputError
+from linreg_gui.optimize.rules import METHODS, Method
+
+MAX_STEPS = 100_000_000
+
+DECAYS = {"none": "None", "inverse": "1/t", "exponential": "Exponential"}
+STOPS = {
+    "converged": "Converged",
+    "steps": "Exactly N steps",
+    "cost": "Cost stops falling",
+    "gradient": "Gradient is small",
+}
+
+
+def _read_by_method(name: str) -> Callable[["Run"], bool]:
+    return lambda run: name in run.optimizer.coefficients
+
+
+def _coefficient(name: str, label: str, help: str, default: float) -> Any:
+    return setting(float, label, help, default=default, applies=_read_by_method(name), **FRACTION)
+
+
+@dataclass(frozen=True)
+class Run(Settings):
+    """One descent on a problem."""
+
+    alpha: float | None = setting(
+        float, "Learning rate α", "the learning rate", default=None, **POSITIVE
+    )
+    method: str = setting(
+        str,
+        "Method",
+        "the update rule",
+        default="gd",
+        choices={name: method.label for name, method in METHODS.items()},
+    )
+    momentum: float = _coefficient("momentum", "β", "the share of the velocity that is kept", 0.9)
+    rho: float = _coefficient("rho", "ρ", "RMSProp's memory of squared gradients", 0.99)
+    beta1: float = _coefficient("beta1", "β₁", "Adam's memory of gradients", 0.9)
+    beta2: float = _coefficient("beta2", "β₂", "Adam's memory of squared gradients", 0.999)
+    epsilon: float | None = setting(
+        float,
+        "ε",
+        "keeps an adaptive step finite; 1e-8, or 1e-10 for AdaGrad",
+        default=None,
+        applies=_read_by_method("epsilon"),
+        **POSITIVE,
+    )
+    batch_size: int | None = setting(
+        int, "Batch size", "rows per step; 1 is SGD", default=None, low=1, high=10**9
+    )
+    seed: int = setting(
+        int,
+        "Seed",
+        "chooses the order of the rows in each epoch",
+        default=0,
+        applies=lambda run: run.batch_size is not None,
+        **SEED,
+    )
+    decay: str | None = setting(
+        str,
+        "Decay",
+        "how α falls with time; a given α stays constant, and an automatic one decays if it must",
+        default=None,
+        choices=DECAYS,
+    )
+    half_life: int | None = setting(
+        int,
+        "Half-life",
+        "the step at which a decaying α has halved",
+        default=None,
+        low=1,
+        high=MAX_STEPS,
+        applies=lambda run: run.decay not in (None, "none"),
+    )
+    start: tuple[float, ...] | None = setting(
+        float, "Start", "the first θ, intercept first", default=None, many=True
+    )
+    steps: int | None = setting(
+        int,
+        "Steps",
+        "exactly this many updates, or at most this many under another stopping rule",
+        default=None,
+        low=0,
+        high=MAX_STEPS,
+    )
+    stop: str | None = setting(str, "Stop when", "the stopping rule", default=None, choices=STOPS)
+    tolerance: float | None = setting(
+        float,
+        "Tolerance",
+        "the change in cost, or the gradient's length, that counts as small",
+        default=None,
+        applies=lambda run: run.stop in ("cost", "gradient"),
+        **POSITIVE,
+    )
+    branches: tuple[tuple[int, float], ...] = ()
+    """(step, α) in order: from each step onwards the rate is that α."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.stop == "steps" and self.steps is None:
+            raise InputError("Stopping after exactly N steps needs N; set steps too.")
+        declared = self.declared()
+        rates = {
+            declared["steps"].accept("a branch's step", step): declared["alpha"].accept("alpha", a)
+            for step, a in self.branches
+        }
+        if None in rates or None in rates.values():
+            raise InputError("A branch needs both a step and a rate.")
+        object.__setattr__(self, "branches", tuple(sorted(rates.items())))
+
+    @property
+    def optimizer(self) -> Method:
+        return METHODS[self.method]
+
+    @cached_property
+    def eps(self) -> float:
+        return self.epsilon or self.optimizer.epsilon
+
+    @property
+    def beta(self) -> float:
+        """The momentum in effect."""
+        return self.momentum if "momentum" in self.optimizer.coefficients else 0.0
+
+    @property
+    def inertia(self) -> float:
+        """The share of its past gradients that the rule keeps at each step."""
+        return self.beta1 if "beta1" in self.optimizer.coefficients else self.beta
+
+    @property
+    def forgetting(self) -> float:
+        """The share of its remembered squares that an adaptive rule forgets at each step."""
+        name = self.optimizer.squares_kept
+        return 1 - float(getattr(self, name)) if name else 0.0
+
+    @property
+    def stopping_rule(self) -> str:
+        return self.stop or ("converged" if self.steps is None else "steps")

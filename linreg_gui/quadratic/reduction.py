@@ -1,0 +1,110 @@
+"""Reduce any number of rows to one small triangle that gives every sum of squares."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.errors import Progress, unwatched
+from linreg_gui.data.dataset import Rows
+
+_BLOCK_CELLS = 200_000
+_PIECE_CELLS = 8_000
+
+
+@dataclass(frozen=True, eq=False)
+class Reduction:
+    """The columns [X y] of p terms and the target, as their means and a QR factor."""
+
+    rows: int
+    means: Floats
+    """(p + 1,)"""
+    triangle: Floats
+    """(p + 1, p + 1): R, where QR is the centred [X y], divided by √rows."""
+
+    @property
+    def spreads(self) -> Floats:
+        """Each column's standard deviation about its mean, over all of the rows."""
+        return lengths(self.triangle)
+
+
+def lengths(matrix: Floats) -> Floats:
+    """Each column's length, without squaring numbers that may be near the ends of the range."""
+    return np.asarray(np.hypot.reduce(matrix, axis=0, initial=0.0))
+
+
+def triangle_of(matrix: Floats) -> Floats:
+    """R, where QR is the matrix."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
+def reduce_rows(rows: Rows, progress: Progress = unwatched) -> Reduction:
+    columns = (*rows.x, rows.y)
+    count, width = len(rows), len(columns) + 1
+    stride = max(1, count // max(1000, 4 * width))
+    # Measured from a value in the column, a constant one has exactly no spread.
+    shifts = np.array([c[0] + (c[::stride] - c[0]).mean() for c in columns])
+
+    def blocks(stride: int = 1) -> Iterator[Floats]:
+        size = max(_BLOCK_CELLS // width, 8 * width)
+        # The row of ones makes the factorization take out whatever mean the shift has left.
+        block = np.ones((width, min(size, count)))
+        for first in range(0, count, size * stride):
+            progress(first / count)
+            part = block[:, : min(size, -((first - count) // stride))]
+            for row, column, shift in zip(part[1:], columns, shifts, strict=True):
+                np.subtract(column[first : first + size * stride : stride], shift, out=row)
+            yield part
+
+    whole = None
+    if stride > 1:
+        whole = _from_products(blocks(), _from_reflections(blocks(stride), width))
+    if whole is None:
+        whole = _from_reflections(blocks(), width)
+    return Reduction(count, shifts + whole[0, 1:] / whole[0, 0], whole[1:, 1:] / np.sqrt(count))
+
+
+def _from_reflections(blocks: Iterable[Floats], width: int) -> Floats:
+    """Householder QR of blocks of (width, rows), which is accurate whatever they hold."""
+    # Pieces this small stay in the cache, and LAPACK does not stop to share them among threads.
+    size = max(_PIECE_CELLS // width, 8 * width)
+
+    def shrunk(rows: Floats) -> Floats:
+        while len(rows) > size:
+            whole = len(rows) // size * size
+            rows = np.vstack([*triangle_of(rows[:whole].reshape(-1, size, width)), rows[whole:]])
+        return triangle_of(rows)
+
+    return shrunk(np.vstack([*(shrunk(block.T) for block in blocks), np.zeros((width, width))]))
+
+
+def _from_products(blocks: Iterable[Floats], sample: Floats) -> Floats | None:
+    """The same triangle from the columns' inner products: five times faster, or None if unsafe.
+
+    Products keep their digits only if the columns are far from dependent. Columns that are not
+    are first made nearly orthogonal, with the triangle of a sample of the rows. That spills
+    rounding into later columns, so only the last, the target, may be wholly dependent.
+    """
+    sizes = lengths(sample)
+    level = sample / sizes
+    cosines = level.T @ level
+    if not sample[-1, -1] or _independence(cosines[:-1, :-1]) < 1e-10:
+        return None
+    plain = np.abs(np.log10(sizes)).max() < 100 and _independence(cosines) > 1e-3
+    straighten = None if plain else np.linalg.inv(level).T / sizes
+    products = np.zeros_like(sample)
+    for block in blocks:
+        straight = block if straighten is None else straighten @ block
+        products += straight @ straight.T
+    if _independence(products) < 1e-4:
+        return None
+    triangle = np.asarray(np.linalg.cholesky(products).T, dtype=float)
+    return triangle if plain else triangle @ sample
+
+
+def _independence(products: Floats) -> float:
+    """From 1 for orthogonal columns down to 0 for dependent ones."""
+    sizes = np.sqrt(np.diag(products))
+    cosines = products / sizes / sizes[:, None]
+    return float(np.linalg.eigvalsh(cosines)[0]) if np.isfinite(cosines).all() else 0.0
