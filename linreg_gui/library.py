@@ -26,9 +26,8 @@ from linreg_gui.files.inert import printable
 from linreg_gui.files.overrides import Overrides
 from linreg_gui.files.predictions import coded_columns, matching_columns
 from linreg_gui.files.read import table_from_arrays
+from linreg_gui.model.fit import Fit, Metrics
 from linreg_gui.model.settings import Model
-from linreg_gui.quadratic.objective import Metrics
-from linreg_gui.quadratic.problem import Fit
 
 if TYPE_CHECKING:
     from linreg_gui.ui.main_window import MainWindow

@@ -1,4 +1,4 @@
-"""Array types, and the guard that lets threads share arrays."""
+"""Array types, and two operations that every layer uses."""
 
 from typing import Any, TypeVar
 
@@ -17,3 +17,8 @@ def frozen(array: _Array) -> _Array:
     view = array.view()
     view.flags.writeable = False
     return view
+
+
+def squared_length(vectors: Floats) -> Floats:
+    """Sum the squares along the last axis."""
+    return np.asarray(np.einsum("...i,...i->...", vectors, vectors))

@@ -8,7 +8,7 @@ from linreg_gui.basics.arrays import Floats
 from linreg_gui.charts.scatter import section
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.table import Column
-from linreg_gui.quadratic.problem import Problem
+from linreg_gui.model.problem import Problem
 
 
 def freedoms(problem: Problem, feature: int) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.notation import number
 from linreg_gui.charts.polyline import Window, segments_of, spaced_along
-from linreg_gui.quadratic.slices import Slice
+from linreg_gui.model.problem import Slice
 
 _RINGS = 11
 _BORDER = 4

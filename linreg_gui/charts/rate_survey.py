@@ -9,11 +9,12 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.errors import InputError
-from linreg_gui.optimize.plan import Plan, full_batch_limit
+from linreg_gui.model.problem import Problem
+from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
 from linreg_gui.optimize.stepping import Stepper
+from linreg_gui.optimize.theory import full_batch_limit
 from linreg_gui.optimize.trace import Trace
-from linreg_gui.quadratic.problem import Problem
 from linreg_gui.quadratic.stability import RateRanges, predicted_steps, rate_ranges
 
 _GOALS = (0.9, 0.5, 0.1, 1e-2, 1e-3, 1e-4, 1e-6)
@@ -83,7 +84,7 @@ class RateSurvey:
         budget = int(np.clip(float(f"{_MOST_CELLS / cells:.0e}"), 20, _MOST_STEPS))
         # The goal is the hardest that the automatic rate meets with time to spare.
         pilot = yield from _trial(plan, budget // 3, _GOALS[-1])
-        hardest = 1e-3 if plan.stochastic else 0
+        hardest = 1e-3 if plan.batching.stochastic else 0
         met = (goal for goal in _GOALS if goal >= max(pilot.min() / (pilot[0] or 1), hardest))
         goal = min(met, default=_GOALS[0])
         highest = min(300 * plan.alpha, 5 * full_batch_limit(plan.problem, plan.run), 1e300)

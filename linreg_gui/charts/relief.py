@@ -10,7 +10,7 @@ from linreg_gui.basics.arrays import Floats
 from linreg_gui.charts.levels import rings_in
 from linreg_gui.charts.polyline import Window, segments_of
 from linreg_gui.charts.territory import Territory
-from linreg_gui.quadratic.slices import Slice
+from linreg_gui.model.problem import Slice
 
 HEIGHT = 1.35
 """The box runs from −1 to 1 along each parameter, and from 0 to this in cost."""

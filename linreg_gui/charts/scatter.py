@@ -10,7 +10,7 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats, Indices, frozen
 from linreg_gui.charts.polyline import Span
 from linreg_gui.data.dataset import Dataset, Rows
-from linreg_gui.quadratic.problem import Problem
+from linreg_gui.model.problem import Problem
 
 MOST_POINTS = 5000
 """A larger table is drawn as a density, with a sample of this size for whatever moves."""
@@ -48,7 +48,7 @@ def design(problem: Problem, terms: Floats) -> Floats:
 
 def section(problem: Problem, feature: int, values: Floats) -> Floats:
     """The design along one feature, with the terms of every other at their means."""
-    terms = np.tile(problem.reduced.training.means[:-1], (len(values), 1))
+    terms = np.tile(problem.means[:-1], (len(values), 1))
     for place, column in problem.dataset.basis.values({feature: values}).items():
         terms[:, place] = column
     return design(problem, terms)

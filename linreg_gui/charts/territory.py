@@ -8,9 +8,8 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.charts.polyline import Span
 from linreg_gui.experiment.view import View
+from linreg_gui.model.problem import Problem, Slice
 from linreg_gui.optimize.trace import Trace
-from linreg_gui.quadratic.problem import Problem
-from linreg_gui.quadratic.slices import Slice
 
 _HIGHEST = 3
 """A path is followed up to this many times the height of the highest start."""

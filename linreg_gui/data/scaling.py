@@ -8,7 +8,6 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.settings import DataSettings
-from linreg_gui.quadratic.reduction import Reduction
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +48,9 @@ class Scaling:
         return float(line[0]), line[1:]
 
 
-def fit_scaling(model: DataSettings, dataset: Dataset, training: Reduction) -> Scaling:
-    means, spreads, rows = training.means[:-1], training.spreads[:-1], training.rows
+def fit_scaling(model: DataSettings, dataset: Dataset, means: Floats, spreads: Floats) -> Scaling:
+    """`means` and `spreads` are those of the basis's columns and then the target."""
+    means, spreads, rows = means[:-1], spreads[:-1], len(dataset.training)
     centres, units = {
         "zscore": (means, spreads * np.sqrt(rows / max(1, rows - 1))),
         "zscore-pop": (means, spreads),

@@ -8,7 +8,8 @@ import numpy as np
 
 from linreg_gui.basics.notation import counted, number
 from linreg_gui.optimize.ladder import next_rate, round_down
-from linreg_gui.optimize.plan import Plan, full_batch_limit
+from linreg_gui.optimize.plan import Plan
+from linreg_gui.optimize.theory import full_batch_limit
 from linreg_gui.quadratic.stability import predicted_steps
 
 # A valley up to this narrow holds no run up for long.
@@ -26,7 +27,7 @@ class Remedy:
 
 
 @dataclass(frozen=True)
-class Drag:
+class Hindrance:
     """Something that holds a run back."""
 
     factor: float
@@ -48,98 +49,102 @@ def use_rate(rate: float) -> Remedy:
 
 
 def safer_rate(plan: Plan, rate: float) -> Remedy:
-    return use_rate(min(plan.automatic_rate(plan.run), next_rate(rate, -1)))
+    return use_rate(min(plan.automatic.rate, next_rate(rate, -1)))
 
 
 def no_decay(plan: Plan) -> Remedy:
     """The first rate may have been safe only because it decayed."""
-    rate = min(plan.alpha, plan.automatic_rate(plan.run))
+    rate = min(plan.alpha, plan.automatic.rate)
     return Remedy("Turn decay off", run={"decay": "none", **use_rate(rate).run})
 
 
-def steepening(plan: Plan, rate: float) -> Drag | None:
+def steepening(plan: Plan, rate: float) -> Hindrance | None:
     """The setting, if there is one, that makes the bowl too steep for an ordinary rate."""
     problem = plan.problem
-    steep, factor = problem.curvatures[0], problem.objective.factor
-    normal = problem.curvatures_if_normalized[0] if problem.model.scale == "none" else steep
+    steep, factor = problem.curvature.steepest, problem.objective.factor
+    normal = problem.eigenvalues_if_normalized()[0] if problem.model.scale == "none" else steep
     if steep > 30 * normal and rate * normal < 2:
         subject = "feature is" if len(problem.dataset.terms) == 1 else "features are"
         remedy = Remedy("Normalize", NORMALIZE.model, {"start": None})
-        return Drag(steep / normal, f"the {subject} not normalized", remedy)
-    if problem.model.cost == "rss" and rate * steep / factor < 2:
+        return Hindrance(steep / normal, f"the {subject} not normalized", remedy)
+    if problem.model.convention.sums and rate * steep / factor < 2:
         cause = f"the cost is a sum over {counted(problem.training.rows, 'row')}, not a mean"
-        return Drag(factor, cause, Remedy("Use the mean cost", {"cost": "half-mse"}))
+        return Hindrance(factor, cause, Remedy("Use the mean cost", {"cost": "half-mse"}))
     return None
 
 
-def drags(plan: Plan, step: int) -> list[Drag]:
+def hindrances(plan: Plan, step: int) -> list[Hindrance]:
     """Everything that holds a run back, the worst first."""
     problem = plan.problem
-    found = [*_rate_drags(plan, step), *_valley_drags(plan), *_method_drags(plan)]
-    if step >= plan.budget and not (plan.leaps or problem.model.scale.startswith("zscore")):
+    found = [*_rate_hindrances(plan, step), *_valley_hindrances(plan), *_method_hindrances(plan)]
+    if step >= plan.budget and not (plan.predictable or problem.model.scale.startswith("zscore")):
         # Uncentred features pass the intercept's rounding on to the weights.
         spilt = np.full(problem.size, 30 * np.spacing(problem.optimum[0]))
         if problem.model.intercept and problem.misses(spilt) > 1 and not problem.singular:
             found.append(
-                Drag(np.inf, "so large an intercept rounds the last steps away", NORMALIZE)
+                Hindrance(np.inf, "so large an intercept rounds the last steps away", NORMALIZE)
             )
-    return sorted(found, key=lambda drag: -drag.factor if drag.factor > 0 else 0)
+    return sorted(found, key=lambda hindrance: -hindrance.factor if hindrance.factor > 0 else 0)
 
 
-def too_short_a_stride(plan: Plan, step: int) -> Drag | None:
+def too_short_a_stride(plan: Plan, step: int) -> Hindrance | None:
     """An adaptive rule moves each parameter by about α a step, however steep the slope."""
-    rate = plan.undecayed_rate(step)
-    if plan.run.optimizer.linear or rate * max(step, 1000) > plan.distance:
+    rate = plan.schedule.undecayed_rate(step)
+    if not plan.run.optimizer.adaptive or rate * max(step, 1000) > plan.automatic.distance:
         return None
     cause = (
         f"{plan.run.optimizer.label} moves a parameter by about α = {number(rate)} each step, "
-        f"and one had {number(plan.distance, 3)} to go"
+        f"and one had {number(plan.automatic.distance, 3)} to go"
     )
-    return Drag(np.inf, cause, AUTOMATIC)
+    return Hindrance(np.inf, cause, AUTOMATIC)
 
 
-def _rate_drags(plan: Plan, step: int) -> Iterator[Drag]:
-    rate, automatic = plan.undecayed_rate(step), plan.automatic_rate(plan.run)
+def _rate_hindrances(plan: Plan, step: int) -> Iterator[Hindrance]:
+    rate, automatic = plan.schedule.undecayed_rate(step), plan.automatic.rate
     named, remedy = f"α = {number(rate)}", use_rate(automatic)
     if stride := too_short_a_stride(plan, step):
         yield stride
     if rate < automatic:
-        yield Drag(automatic / rate, f"{named} is small for this data", remedy)
-    elif rate > automatic and plan.leaps:
+        yield Hindrance(automatic / rate, f"{named} is small for this data", remedy)
+    elif rate > automatic and plan.predictable:
         steps, fewer = predicted_steps(plan, np.array([rate, automatic]))
         if steps > 1.5 * fewer:
-            yield Drag(steps / fewer, f"{named} is close to the limit", remedy)
-    elif rate > automatic and (plan.stochastic or not plan.run.optimizer.linear):
-        yield Drag(rate / automatic, f"{named} is large for this data", remedy)
-    if plan.run.decay != "none" and not plan.decays_unasked:
-        yield Drag(rate / np.float64(plan.rate(step)), "α keeps decaying", no_decay(plan))
+            yield Hindrance(steps / fewer, f"{named} is close to the limit", remedy)
+    elif rate > automatic and (plan.batching.stochastic or plan.run.optimizer.adaptive):
+        yield Hindrance(rate / automatic, f"{named} is large for this data", remedy)
+    if plan.run.decay != "none" and not plan.automatic.decays_unasked:
+        yield Hindrance(
+            rate / np.float64(plan.schedule.rate(step)), "α keeps decaying", no_decay(plan)
+        )
 
 
-def _valley_drags(plan: Plan) -> Iterator[Drag]:
+def _valley_hindrances(plan: Plan) -> Iterator[Hindrance]:
     problem, model = plan.problem, plan.problem.model
-    narrowness = problem.curvatures[0] / problem.curvatures[-1]
+    narrowness = problem.curvature.steepest / problem.curvature.flattest
     if narrowness <= _ORDINARY_NARROWNESS:
         return
     if not model.scale.startswith("zscore"):
-        normal = problem.curvatures_if_normalized
+        normal = problem.eigenvalues_if_normalized()
         gain = narrowness / (normal[0] / normal[-1])
         if gain > 3:
             # Normalizing costs nothing, so it comes before any cure for what would be left.
-            yield Drag(max(gain, narrowness / _ORDINARY_NARROWNESS), _unscaled(plan), NORMALIZE)
+            yield Hindrance(
+                max(gain, narrowness / _ORDINARY_NARROWNESS), _unscaled(plan), NORMALIZE
+            )
             return
     if model.degree > 1 and model.powers != "orthogonal":
-        yield Drag(narrowness, "a feature's powers are strongly correlated", _ORTHOGONAL)
+        yield Hindrance(narrowness, "a feature's powers are strongly correlated", _ORTHOGONAL)
     cause = "the features are strongly correlated"
-    if 2 * model.l2 * problem.objective.factor > problem.curvatures[0]:
+    if 2 * model.l2 * problem.objective.factor > problem.curvature.steepest:
         cause = "the ridge penalty makes the bowl far steeper for the weights than the intercept"
     elif not model.intercept:
         cause = "the features, uncentred for want of an intercept, point the same way"
-    yield Drag(narrowness / _ORDINARY_NARROWNESS, cause, _for_a_valley(plan))
+    yield Hindrance(narrowness / _ORDINARY_NARROWNESS, cause, _for_a_valley(plan))
 
 
 def _unscaled(plan: Plan) -> str:
     problem = plan.problem
-    spreads = problem.reduced.training.spreads[:-1]
+    spreads = problem.spreads[:-1]
     subject = "the feature is" if len(spreads) == 1 else "the features are"
     if problem.model.scale == "minmax":
         return f"{subject} squeezed into 0 to 1, not standardized"
@@ -150,7 +155,7 @@ def _unscaled(plan: Plan) -> str:
 
 def _for_a_valley(plan: Plan) -> Remedy | None:
     problem, run = plan.problem, plan.run
-    if plan.stochastic:
+    if plan.batching.stochastic:
         return ALL_ROWS
     if problem.model.l1 or run.beta:
         return None if run.decay == "none" else no_decay(plan)
@@ -160,20 +165,25 @@ def _for_a_valley(plan: Plan) -> Remedy | None:
     return Remedy("Use momentum", run={**_FRESH, **changes})
 
 
-def _method_drags(plan: Plan) -> Iterator[Drag]:
+def _method_hindrances(plan: Plan) -> Iterator[Hindrance]:
     run = plan.run
     if run.beta > 0.9:
         cause = f"β = {number(run.beta, 6)} keeps it swinging"
         # Swings die down at one pace, whatever the rate, unless the run is only creeping.
-        swinging = plan.undecayed_rate(0) * plan.problem.curvatures[-1] > (1 - run.beta) ** 2 / 4
+        swinging = (
+            plan.schedule.undecayed_rate(0) * plan.problem.curvature.flattest
+            > (1 - run.beta) ** 2 / 4
+        )
         remedy = Remedy("Use β = 0.9", run={"momentum": 0.9, **_FRESH})
-        yield Drag(0.1 / (1 - run.beta) * swinging, cause, remedy)
-    if plan.batch_size > 10 * plan.last_batch:
-        cause = f"α must be safe for each epoch's last batch, of {counted(plan.last_batch, 'row')}"
-        yield Drag(10, cause, ALL_ROWS)
-    if plan.stochastic:
-        yield Drag(1, f"each step sees only {counted(plan.batch_size, 'row')}", ALL_ROWS)
-    elif not run.optimizer.linear:
-        yield Drag(1, f"{run.optimizer.label} sizes its steps by past gradients", PLAIN_DESCENT)
+        yield Hindrance(0.1 / (1 - run.beta) * swinging, cause, remedy)
+    if plan.batching.size > 10 * plan.batching.last_size:
+        cause = f"α must be safe for each epoch's last batch, of {counted(plan.batching.last_size, 'row')}"
+        yield Hindrance(10, cause, ALL_ROWS)
+    if plan.batching.stochastic:
+        yield Hindrance(1, f"each step sees only {counted(plan.batching.size, 'row')}", ALL_ROWS)
+    elif run.optimizer.adaptive:
+        yield Hindrance(
+            1, f"{run.optimizer.label} sizes its steps by past gradients", PLAIN_DESCENT
+        )
     else:
-        yield Drag(1, "it starts a long way from the optimum", None)
+        yield Hindrance(1, "it starts a long way from the optimum", None)

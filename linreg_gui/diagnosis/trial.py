@@ -6,10 +6,10 @@ from dataclasses import replace
 from linreg_gui.basics.errors import InputError, Progress, unwatched
 from linreg_gui.diagnosis.remedies import Remedy
 from linreg_gui.diagnosis.verdict import judge
-from linreg_gui.optimize.descent import Descent
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.snapshot import Snapshot
-from linreg_gui.quadratic.problem import pose
+from linreg_gui.optimize.trajectory import Trajectory
+from linreg_gui.solving import build_problem, start_run
 
 _MOST_TRIALS = 4
 
@@ -35,7 +35,7 @@ def trials(plan: Plan, at: Snapshot) -> Iterator[Remedy | None]:
             if (model, changed) in tried or len(tried) > _MOST_TRIALS:
                 continue
             tried.append((model, changed))
-            descent = Descent(pose(problem.dataset.table, model, problem), changed)
+            descent = start_run(build_problem(problem.dataset.table, model, problem), changed)
         except InputError:
             continue
         after = yield from _finish(descent)
@@ -45,7 +45,7 @@ def trials(plan: Plan, at: Snapshot) -> Iterator[Remedy | None]:
             return
 
 
-def _finish(descent: Descent) -> Generator[None, None, Snapshot]:
+def _finish(descent: Trajectory) -> Generator[None, None, Snapshot]:
     while not descent.ending:
         descent.extend()
         yield None

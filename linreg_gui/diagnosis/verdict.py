@@ -15,15 +15,16 @@ from linreg_gui.diagnosis.remedies import (
     PLAIN_DESCENT,
     RUN_ON,
     Remedy,
-    drags,
+    hindrances,
     no_decay,
     safer_rate,
     steepening,
     too_short_a_stride,
     use_rate,
 )
-from linreg_gui.optimize.plan import Plan, full_batch_limit
+from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.snapshot import Snapshot
+from linreg_gui.optimize.theory import full_batch_limit
 from linreg_gui.quadratic.stability import predicted_steps
 
 Kind = Literal[
@@ -50,7 +51,7 @@ def judge(plan: Plan, at: Snapshot) -> Verdict:
     if at.status == "diverged" or at.ending == "overflow":
         # Diverged is a status, and step 0 never has it.
         opening = "Diverged" if at.step else "The first step overflows"
-        rate = plan.undecayed_rate(max(0, at.step - 1))
+        rate = plan.schedule.undecayed_rate(max(0, at.step - 1))
         verdict = replace(_overshoot(plan, rate, opening), kind="diverged", succeeded=False)
     elif settled := _settled(plan, at):
         verdict = settled
@@ -64,9 +65,9 @@ def judge(plan: Plan, at: Snapshot) -> Verdict:
 
 def _overshoot(plan: Plan, rate: float, opening: str = "Overshooting", effect: str = "") -> Verdict:
     safer = safer_rate(plan, rate)
-    if drag := steepening(plan, rate):
-        sentence = f"{opening}: {_too_large(plan, rate)}, because {drag.cause}{effect}."
-        return Verdict("jitter", sentence, _among(drag.remedy, safer))
+    if hindrance := steepening(plan, rate):
+        sentence = f"{opening}: {_too_large(plan, rate)}, because {hindrance.cause}{effect}."
+        return Verdict("jitter", sentence, _among(hindrance.remedy, safer))
     return Verdict("jitter", f"{opening}: {_too_large(plan, rate)}{effect}.", (safer,))
 
 
@@ -76,15 +77,21 @@ def _among(*remedies: Remedy | None) -> tuple[Remedy, ...]:
 
 def _causes(plan: Plan, step: int) -> tuple[str, tuple[Remedy, ...]]:
     """Why a run is slow, and what might help. A second cause is named if it is a large one."""
-    first, *others = found = drags(plan, step)
-    second = [drag.cause for drag in others[:1] if drag.factor > 100 and drag.remedy is NORMALIZE]
-    return " and ".join([first.cause, *second]), _among(*(drag.remedy for drag in found))
+    first, *others = found = hindrances(plan, step)
+    second = [
+        hindrance.cause
+        for hindrance in others[:1]
+        if hindrance.factor > 100 and hindrance.remedy is NORMALIZE
+    ]
+    return " and ".join([first.cause, *second]), _among(*(hindrance.remedy for hindrance in found))
 
 
 def _too_large(plan: Plan, rate: float) -> str:
     limit = full_batch_limit(plan.problem, plan.run)
-    if plan.stochastic:
-        batches = "single rows" if plan.batch_size == 1 else f"batches of {plan.batch_size:,} rows"
+    if plan.batching.stochastic:
+        batches = (
+            "single rows" if plan.batching.size == 1 else f"batches of {plan.batching.size:,} rows"
+        )
         return f"α = {number(rate)} is too large for {batches}"
     if rate <= limit:
         return f"α = {number(rate)} is too large for this data"
@@ -98,17 +105,17 @@ def _converged(plan: Plan, at: Snapshot) -> Verdict:
         found = "another fit as good as the exact one, since the features are collinear"
     if not at.step:
         return Verdict("converged", f"The start is already {found}.")
-    steps, rate = counted(at.step, "step"), plan.rate(at.step - 1)
+    steps, rate = counted(at.step, "step"), plan.schedule.rate(at.step - 1)
     done = f"Converges in {steps}" if at.ending == "converged" else f"Converged within {steps}"
     also = f" It is {found}." * _another_minimum(plan, at)
     zigzags = _zigzags(plan, rate) and at.step > 10
-    if at.ending == "converged" and at.step > _SLOW_STEPS and not plan.stochastic:
+    if at.ending == "converged" and at.step > _SLOW_STEPS and not plan.batching.stochastic:
         cause, remedies = _causes(plan, at.step)
         sentence = f"{done}, slowly{' and zigzagging' * zigzags}, because {cause}.{also}"
         return Verdict("zigzag" if zigzags else "converged", sentence, remedies)
     if zigzags:
         sentence = f"{done}, zigzagging across the valley: α = {number(rate)} overshoots each time."
-        return Verdict("zigzag", sentence + also, (use_rate(plan.automatic_rate(plan.run)),))
+        return Verdict("zigzag", sentence + also, (use_rate(plan.automatic.rate),))
     return Verdict("converged", f"{done}: {found}.")
 
 
@@ -122,15 +129,15 @@ def _settled(plan: Plan, at: Snapshot) -> Verdict | None:
     """A run that has come as near as its noise or its stride allows."""
     if not at_floor(plan, at):
         return None
-    decays = plan.run.decay != "none" or plan.run.method == "adagrad"
-    if not plan.stochastic:
+    decays = plan.run.decay != "none" or (plan.run.optimizer.adaptive and not plan.run.forgetting)
+    if not plan.batching.stochastic:
         sentence = (
             f"Jittering round the optimum: {plan.run.optimizer.label}'s steps do not shrink with "
             f"the gradient, and {_gap(plan, at)}."
         )
         remedy = Remedy("Decay α", run={"decay": "exponential"})
         return None if decays else Verdict("jitter", sentence, (remedy,), at.ending != "budget")
-    safer = safer_rate(plan, plan.rate(at.step))
+    safer = safer_rate(plan, plan.schedule.rate(at.step))
     opening = "At SGD's noise floor: each batch pulls its own way"
     if _no_better_than_the_mean(plan, at):
         sentence = f"{opening}, so hard that the fit is no better than predicting the mean."
@@ -150,16 +157,16 @@ def _unstable(plan: Plan, at: Snapshot) -> Verdict | None:
     """A run that is not moving away for good, but whose rate keeps it from arriving."""
     if not at.step:
         return None
-    rate = plan.rate(at.step - 1)
+    rate = plan.schedule.rate(at.step - 1)
     share = rate / full_batch_limit(plan.problem, plan.run)
-    chosen = plan.undecayed_rate(at.step - 1)
-    if at.cost > 2 * plan.usual_cost and chosen > plan.automatic_rate(plan.run):
+    chosen = plan.schedule.undecayed_rate(at.step - 1)
+    if at.cost > 2 * plan.usual_cost and chosen > plan.automatic.rate:
         return _overshoot(plan, chosen, effect=", and the cost has risen")
     if at.step >= plan.budget and _thrown_about(plan, at):
         return _overshoot(plan, rate, effect=f", and {_gap(plan, at)}")
     if share > 1 + 1e-12 and (at.step >= plan.budget or share * _felt_share(plan) > 1):
         return _overshoot(plan, rate, effect=", so the run cannot settle")
-    if plan.leaps and 0.9999 < share <= 1 + 1e-12:
+    if plan.predictable and 0.9999 < share <= 1 + 1e-12:
         sentence = f"Zigzagging across the valley: α = {number(rate)} is at the edge of stability."
         return Verdict("zigzag", sentence, (safer_rate(plan, rate),))
     return None
@@ -167,7 +174,7 @@ def _unstable(plan: Plan, at: Snapshot) -> Verdict | None:
 
 def _thrown_about(plan: Plan, at: Snapshot) -> bool:
     """Whether batches at a rate well above the safe one keep the cost far from the minimum."""
-    bold = plan.stochastic and plan.rate(at.step) > 3 * plan.automatic_rate(plan.run)
+    bold = plan.batching.stochastic and plan.schedule.rate(at.step) > 3 * plan.automatic.rate
     return bold and at.excess > plan.problem.minimum
 
 
@@ -177,12 +184,12 @@ def _felt_share(plan: Plan) -> float:
     if not problem.model.l1:
         return 1.0
     free = problem.optimum != 0
-    felt = np.linalg.eigvalsh(problem.objective.hessian[np.ix_(free, free)]).max(initial=0)
-    return float(felt / problem.curvatures[0])
+    felt = np.linalg.eigvalsh(problem.curvature.hessian[np.ix_(free, free)]).max(initial=0)
+    return float(felt / problem.curvature.steepest)
 
 
 def _on_its_way(plan: Plan, at: Snapshot) -> Verdict:
-    rate = plan.rate(at.step)
+    rate = plan.schedule.rate(at.step)
     left = _steps_left(plan, at)
     remain = _gap(plan, at) if left is None else _steps_remain(left)
     hopeless = at.step + (left or 0) >= plan.budget
@@ -193,8 +200,10 @@ def _on_its_way(plan: Plan, at: Snapshot) -> Verdict:
         remedies = tuple(replace(each, run={**each.run, **RUN_ON.run}) for each in remedies)
         sentence = f"Stopped on {sign} at step {at.step:,}, {where}: {remain}."
         return Verdict("flat", sentence, remedies)
-    decayed = plan.run.decay == "exponential" and rate < 1e-3 * plan.undecayed_rate(at.step)
-    if decayed and not plan.decays_unasked:
+    decayed = plan.run.decay == "exponential" and rate < 1e-3 * plan.schedule.undecayed_rate(
+        at.step
+    )
+    if decayed and not plan.automatic.decays_unasked:
         sentence = f"Stalled: α decayed before the run arrived, and {remain}."
         return Verdict("crawling", sentence, (no_decay(plan),))
     if hopeless or _far_off(plan, at, left):
@@ -217,23 +226,23 @@ def _far_off(plan: Plan, at: Snapshot, left: float | None) -> bool:
     """Whether many times the steps taken so far would still not do."""
     if left is not None:
         return left > max(_SLOW_STEPS, 10 * at.step)
-    if not plan.run.optimizer.linear:
+    if plan.run.optimizer.adaptive:
         return bool(at.step and too_short_a_stride(plan, 10 * at.step))
     if plan.problem.model.l1:
         return False  # A weight that is pinned at zero may take the flattest direction away.
-    slowest = plan.rate(at.step) / (1 - plan.run.beta) * plan.problem.curvatures[-1]
+    slowest = plan.schedule.rate(at.step) / (1 - plan.run.beta) * plan.problem.curvature.flattest
     return bool(at.step and slowest * max(_SLOW_STEPS, 10 * at.step) < 1)
 
 
 def _zigzags(plan: Plan, rate: float) -> bool:
-    plain = plan.leaps and not plan.run.beta
-    return plain and 0.75 < rate / plan.problem.stability_limit <= 1 + 1e-12
+    plain = plan.predictable and not plan.run.beta
+    return plain and 0.75 < rate / plan.problem.curvature.stability_limit <= 1 + 1e-12
 
 
 def _steps_left(plan: Plan, at: Snapshot) -> float | None:
     """None where theory cannot tell."""
-    rate = plan.rate(at.step)
-    if plan.limit is None or rate > plan.limit or len(plan.branches_after(at.step)):
+    rate = plan.schedule.rate(at.step)
+    if plan.limit is None or rate > plan.limit or len(plan.schedule.branches_after(at.step)):
         return None
     return float(predicted_steps(plan, np.array([rate]), at.theta)[0])
 

@@ -7,18 +7,20 @@ from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import number
 from linreg_gui.experiment.document import MAX_RUNS, Experiment
 from linreg_gui.optimize.ladder import rate_at, round_down, rung_below
-from linreg_gui.optimize.plan import Plan, full_batch_limit
+from linreg_gui.optimize.method import Method
+from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.settings import STOPS, Run
+from linreg_gui.optimize.theory import full_batch_limit
 
 _ORDER = tuple(dict.fromkeys(["method", "batch_size", *Run.declared()]))
 
 
 def with_ladder(experiment: Experiment, plans: Sequence[Plan], base: Plan) -> Experiment:
     """Add copies of a run at round rates from too slow to too large, and sort the runs by rate."""
-    good = rung_below(base.automatic_rate(base.run))
+    good = rung_below(base.automatic.rate)
     wild = good + 4
-    if base.run.optimizer.linear:
+    if base.run.optimizer.stability:
         wild = rung_below(full_batch_limit(base.problem, base.run)) + 1
     rungs = sorted({good - 2, good - 1, good, (good + wild + 1) // 2, wild})
     pinned = tuple(plan.pinned for plan in plans)
@@ -69,17 +71,17 @@ def _describe(plan: Plan) -> dict[str, str]:
     }
     branches = "".join(f" → {number(a, 6)} at {step:,}" for step, a in run.branches)
     texts["alpha"] = f"α {number(plan.alpha, 6)}{branches}"
-    texts["method"] = "GD" if run.method == "gd" else run.optimizer.label
-    size = plan.batch_size
-    texts["batch_size"] = f"batch {size:,}" if plan.stochastic else "full batch"
-    if plan.stochastic and size == 1:
+    texts["method"] = run.optimizer.abbreviation or run.optimizer.label
+    size = plan.batching.size
+    texts["batch_size"] = f"batch {size:,}" if plan.batching.stochastic else "full batch"
+    if plan.batching.stochastic and size == 1:
         texts["batch_size"] = "SGD"
-    texts["decay"] = {"none": "no decay", "inverse": "1/t decay"}.get(str(run.decay), "exp. decay")
-    if plan.decays_unasked:
+    texts["decay"] = plan.schedule.decay.phrase
+    if plan.automatic.decays_unasked:
         del texts["decay"], texts["half_life"]
     texts["start"] = f"from ({', '.join(number(value, 3) for value in plan.start[:4])})"
     texts["steps"] = "" if run.steps is None else f"{run.steps:,} steps"
     texts["stop"] = "" if run.stop == "steps" else f"until {STOPS[run.stopping_rule].lower()}"
-    if run.method == "adagrad" and run.epsilon == run.optimizer.epsilon:
+    if run.epsilon == run.optimizer.epsilon != Method.epsilon:
         del texts["epsilon"]  # Its own default is no difference worth naming.
     return texts

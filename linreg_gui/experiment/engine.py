@@ -14,12 +14,12 @@ from linreg_gui.diagnosis.verdict import Verdict, judge
 from linreg_gui.experiment.comparisons import labels, with_other_scaling
 from linreg_gui.experiment.document import Experiment, RunStyle
 from linreg_gui.experiment.frame import Frame, Request, RunFrame, Study
-from linreg_gui.optimize.descent import Descent
+from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.settings import Run
 from linreg_gui.optimize.snapshot import Snapshot
 from linreg_gui.optimize.trace import Trace, Tracer
-from linreg_gui.quadratic.problem import Problem, pose
 from linreg_gui.quadratic.stability import RateRanges, rate_ranges
+from linreg_gui.solving import build_problem, start_run
 
 PAGE_STEPS = 100
 
@@ -28,23 +28,24 @@ class _RunProgress:
     """One run's computation, and what has been derived from it."""
 
     def __init__(self, problem: Problem, run: Run) -> None:
-        self.descent = Descent(problem, run)
-        self.tracer = Tracer(self.descent)
+        self.trajectory = start_run(problem, run)
+        self.tracer = Tracer(self.trajectory)
         self._page: Trace | None = None
+        self._page_ends = 0, 0
         self.remedy: Remedy | None = None
 
     @cached_property
     def ranges(self) -> RateRanges | None:
-        return rate_ranges(self.descent.plan)
+        return rate_ranges(self.trajectory.plan)
 
     @cached_property
     def outcome(self) -> tuple[Snapshot, Verdict]:
-        final = self.descent.finish()
-        return final, judge(self.descent.plan, final)
+        final = self.trajectory.finish()
+        return final, judge(self.trajectory.plan, final)
 
     @cached_property
     def _trials(self) -> Iterator[Remedy | None]:
-        return trials(self.descent.plan, self.outcome[0])
+        return trials(self.trajectory.plan, self.outcome[0])
 
     def seek_remedy(self, time_is_up: Callable[[], bool]) -> bool:
         """Go on trying remedies for a run that has ended, and say whether that is done."""
@@ -55,26 +56,23 @@ class _RunProgress:
         return True
 
     def describe(self, index: int, style: RunStyle, label: str, step: int) -> RunFrame:
-        descent = self.descent
-        final, verdict = self.outcome if descent.ending else (None, None)
-        now = final if final and step >= final.step else descent.snapshot(step)
-        plan, trace = descent.plan, self.tracer.trace
+        trajectory = self.trajectory
+        final, verdict = self.outcome if trajectory.ending else (None, None)
+        now = final if final and step >= final.step else trajectory.snapshot(step)
+        plan, trace = trajectory.plan, self.tracer.trace
         return RunFrame(
             index, plan.asked, style, plan, label, trace, now, final, verdict, self.remedy
         )
 
     def page(self, step: int) -> Trace:
         first = step - step % PAGE_STEPS
-        last = min(first + PAGE_STEPS, self.descent.reached)
-        if self._page is None or tuple(self._page.steps[[0, -1]]) != (first, last):
+        last = min(first + PAGE_STEPS, self.trajectory.reached)
+        if self._page is None or self._page_ends != (first, last):
+            self._page_ends = first, last
             steps, thetas = map(
-                np.concatenate, zip(*self.descent.history(first, last), strict=True)
+                np.concatenate, zip(*self.trajectory.history(first, last), strict=True)
             )
-            problem = self.descent.plan.problem
-            with np.errstate(all="ignore"):
-                self._page = Trace(
-                    steps, thetas, problem.objective.cost(thetas), problem.excess(thetas)
-                )
+            self._page = Trace.of(self.trajectory.plan.problem, steps, thetas)
         return self._page
 
 
@@ -103,10 +101,14 @@ class Engine:
         self._study(problem, request.studies, time_is_up)
         advised = self._advise(request, time_is_up)
 
-        descents = [each.descent for each in self._known.values()]
-        last_step = max((d.reached if d.ending else d.plan.last_step for d in descents), default=0)
+        trajectories = [each.trajectory for each in self._known.values()]
+        last_step = max(
+            (t.reached if t.ending else t.plan.last_step for t in trajectories), default=0
+        )
         # Runs advance together, and a snapshot needs the step after its own.
-        step = min(request.view.step, last_step, *(d.reached - 1 for d in descents if not d.ending))
+        step = min(
+            request.view.step, last_step, *(t.reached - 1 for t in trajectories if not t.ending)
+        )
         listed = enumerate(
             zip(self._in_order, request.experiment.styles, self._labels, strict=True)
         )
@@ -117,9 +119,9 @@ class Engine:
             own = self._in_order[selected.index]
             ranges, nearby = own.ranges, own.page(selected.now.step)
             if self._rescaled:
-                (label,) = labels([self._rescaled.descent.plan])
+                (label,) = labels([self._rescaled.trajectory.plan])
                 rescaled = self._rescaled.describe(selected.index, selected.style, label, step)
-        settled = all(d.ending for d in descents) and advised and not self._studying
+        settled = all(t.ending for t in trajectories) and advised and not self._studying
         results = dict(self._results)
         return Frame(
             request,
@@ -166,14 +168,14 @@ class Engine:
             self._studying, self._results = {}, {}
         self._prepared, self._problem, self._known = (experiment, compared), problem, known
         self._in_order, self._rescaled, self._rescaled_problem = in_order, other_run, other_problem
-        self._labels = labels([each.descent.plan for each in in_order])
+        self._labels = labels([each.trajectory.plan for each in in_order])
         return problem
 
     def _advance(self, time_is_up: Callable[[], bool]) -> None:
         worked = False
-        while going := [each for each in self._known.values() if not each.descent.ending]:
-            behind = min(going, key=lambda each: each.descent.reached)
-            if worked and behind.descent.reached and time_is_up():
+        while going := [each for each in self._known.values() if not each.trajectory.ending]:
+            behind = min(going, key=lambda each: each.trajectory.reached)
+            if worked and behind.trajectory.reached and time_is_up():
                 return
             behind.tracer.extend()
             worked = True
@@ -183,7 +185,7 @@ class Engine:
         selected = self._in_order[: request.view.selected + 1][-1:]
         if request.dragging or not (self._advises and selected):
             return True
-        ended = all(each.descent.ending for each in self._in_order)
+        ended = all(each.trajectory.ending for each in self._in_order)
         return ended and not time_is_up() and selected[0].seek_remedy(time_is_up)
 
     def _study(
@@ -205,7 +207,7 @@ class Engine:
 
 
 def _solved(experiment: Experiment, earlier: Problem | None, progress: Progress) -> Problem:
-    problem = pose(experiment.table, experiment.model, earlier, progress)
+    problem = build_problem(experiment.table, experiment.model, earlier, progress)
     # The contours mark the unpenalized minimum, and the GUI thread must not be left to find it.
     _ = problem.unpenalized
     return problem

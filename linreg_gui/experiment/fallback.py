@@ -12,8 +12,9 @@ from linreg_gui.data.choices import worth_adding
 from linreg_gui.data.column_facts import facts
 from linreg_gui.data.columns import default_features, default_target, likely_targets
 from linreg_gui.data.table import Column, Table
+from linreg_gui.model.problem import Problem
 from linreg_gui.model.settings import Model
-from linreg_gui.quadratic.problem import Problem, pose
+from linreg_gui.solving import build_problem
 
 _MOST_FEATURES = 10
 _MOST_TARGETS = 3
@@ -27,7 +28,7 @@ def fallback_problem(table: Table, model: Model, progress: Progress) -> Problem 
         names = tuple(column.name for column in features)
         smaller = replace(model, target=None if guessed else target.name, features=names)
         with suppress(InputError):
-            return pose(source, smaller, progress=progress)
+            return build_problem(source, smaller, progress=progress)
     return None
 
 

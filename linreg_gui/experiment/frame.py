@@ -9,11 +9,11 @@ from linreg_gui.diagnosis.remedies import Remedy
 from linreg_gui.diagnosis.verdict import Verdict
 from linreg_gui.experiment.document import Experiment, RunStyle
 from linreg_gui.experiment.view import View
+from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
 from linreg_gui.optimize.snapshot import Snapshot
 from linreg_gui.optimize.trace import Trace
-from linreg_gui.quadratic.problem import Problem
 from linreg_gui.quadratic.stability import RateRanges
 
 Result_co = TypeVar("Result_co", covariant=True)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
-from linreg_gui.optimize.descent import Descent
 from linreg_gui.optimize.plan import Plan
+from linreg_gui.solving import start_run
 
 
 class History(NamedTuple):
@@ -24,12 +24,12 @@ class History(NamedTuple):
 
 def history_blocks(plan: Plan, last: int) -> Iterator[History]:
     problem = plan.problem
-    descent, first = Descent(problem, plan.run), 0
+    descent, first = start_run(problem, plan.run), 0
     while True:
         for steps, theta in descent.history(first, last):
             with np.errstate(all="ignore"):
                 lines, costs = theta @ problem.scaling.unscaling.T, problem.objective.cost(theta)
-            rates = plan.rates(int(steps[0]), len(steps))
+            rates = plan.schedule.rates(int(steps[0]), len(steps))
             yield History(steps, rates, costs, theta, lines[:, 0], lines[:, 1:])
         first = descent.reached + 1
         if descent.ending or first > last:

@@ -6,9 +6,9 @@ from itertools import count
 from linreg_gui.basics.declaration import Setting
 from linreg_gui.basics.errors import InputError
 from linreg_gui.experiment.history import History, history_blocks
+from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import MAX_STEPS
-from linreg_gui.quadratic.problem import Problem
 
 MOST_NUMBERS = 20_000_000
 EVERY = Setting(

@@ -18,7 +18,7 @@ from linreg_gui.files.read import ReadOptions, read_table
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
-from linreg_gui.quadratic.problem import pose
+from linreg_gui.solving import build_problem
 
 COMPARE = Setting(
     str,
@@ -109,7 +109,7 @@ def _compared(experiment: Experiment, respect: str) -> Experiment:
     base = experiment.runs[0] if experiment.runs else Run()
     if respect == "methods":
         return with_methods(experiment, base)
-    problem = pose(experiment.table, experiment.model)
+    problem = build_problem(experiment.table, experiment.model)
     if respect == "batches":
         return with_batches(experiment, base, problem.training.rows)
     plans = [Plan(problem, run) for run in experiment.runs]

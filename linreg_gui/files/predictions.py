@@ -17,7 +17,7 @@ from linreg_gui.data.table import Column, Table
 from linreg_gui.files.read.codes import days_like
 from linreg_gui.files.read.conventions import is_in_unit_of
 from linreg_gui.files.read.entry import parse_like, unit_mismatch, why_unread
-from linreg_gui.quadratic.problem import Fit
+from linreg_gui.model.fit import Fit
 
 _HOLDS = {"number": "numbers", "boolean": "numbers", "date": "dates", "text": "text"}
 

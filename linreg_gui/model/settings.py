@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from linreg_gui.basics.declaration import setting
 from linreg_gui.data.settings import DataSettings
 from linreg_gui.model.conventions import CONVENTIONS, Convention
+from linreg_gui.model.penalty import Penalty
 
 
 @dataclass(frozen=True)
@@ -24,3 +25,6 @@ class Model(DataSettings):
     @property
     def convention(self) -> Convention:
         return CONVENTIONS[self.cost]
+
+    def penalty(self, factor: int, weights: slice) -> Penalty:
+        return Penalty(factor * self.l1, factor * self.l2, weights)

@@ -1,14 +1,27 @@
 """Which rows each step of a stochastic run uses."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
-from linreg_gui.quadratic.problem import Problem
+from linreg_gui.model.objective import Objective, RowObjective
+from linreg_gui.model.problem import Problem
 
 NO_ROW = -1
 """Pads an epoch's last batch when the batch size does not divide the rows."""
+
+
+class Batching:
+    """How an epoch, one pass over the training rows, divides into steps."""
+
+    def __init__(self, rows: int, size: int | None) -> None:
+        self.size = min(size or rows, rows)
+        self.stochastic = self.size < rows
+        self.steps_per_epoch = -(-rows // self.size)
+        self.last_size = rows % self.size or self.size
+        """An epoch ends on the rows that are left over, which may be far fewer."""
 
 
 class Batches:
@@ -50,6 +63,17 @@ class Batches:
         if len(rows) % self._size:
             design[:, order == NO_ROW] = 0
         return design, rows.y.take(order)
+
+    def objectives(self, first: int, count: int) -> Iterator[Objective]:
+        """The objective of each batch that follows step `first`."""
+        whole, order = self._problem.objective, self.order(first, count)
+        design, targets = self.gather(order)
+        designs = np.ascontiguousarray(design.transpose(1, 0, 2))
+        sizes = np.count_nonzero(order != NO_ROW, axis=1).tolist()
+        for z, y, size in zip(designs, targets, sizes, strict=True):
+            if size < self._size:
+                z, y = z[:, :size], y[:size]
+            yield RowObjective(z, y, whole.loss, whole.penalty, whole.factor)
 
     def shares(self, first: int, count: int) -> Floats:
         """(count,): the weight of one row in each batch's mean gradient."""

@@ -6,28 +6,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
-from linreg_gui.basics.errors import Progress, unwatched
+from linreg_gui.optimize.batches import NO_ROW
 from linreg_gui.optimize.lookahead import Lookahead
-from linreg_gui.optimize.plan import Plan
-from linreg_gui.optimize.settings import Run
-from linreg_gui.optimize.snapshot import Snapshot, take_snapshot
+from linreg_gui.optimize.snapshot import Snapshot, Status, Update, moving_away, take_snapshot
 from linreg_gui.optimize.stepping import Block, Stepper
 from linreg_gui.optimize.stopping import Ending, Stopper
-from linreg_gui.quadratic.affine_scan import Lanes, lanes_pay
-from linreg_gui.quadratic.matrix_power import Leap
-from linreg_gui.quadratic.problem import Problem
+from linreg_gui.optimize.trajectory import Trajectory
 
 _MAX_CHECKPOINTS = 2048
 
 
-class Descent:
-    """Belongs to one thread at a time; its `plan` and its snapshots may be shared."""
-
-    def __init__(self, problem: Problem, run: Run) -> None:
-        self.plan = plan = Plan(problem, run)
-        self.stepper = (Leap if plan.leaps else Lanes if lanes_pay(plan) else Stepper)(plan)
-        self.reached = 0
-        """The furthest step computed so far: the run's last, once it has an `ending`."""
+class Descent(Trajectory):
+    def __init__(self, stepper: Stepper) -> None:
+        self.plan, self.stepper, self.reached = stepper.plan, stepper, 0
         self._lookahead = Lookahead(self.stepper)
         self._stopper = Stopper(self.stepper, self._lookahead)
         self._head = self.stepper.start
@@ -36,10 +27,9 @@ class Descent:
         self._visited: Block | None = None
         self._newest: Block | None = None
         with np.errstate(all="ignore"):
-            self.ending: Ending | None = self._stopper.at_start()
+            self.ending = self._stopper.at_start()
 
-    def extend(self) -> Block:
-        """Compute the next block of a run that has not ended."""
+    def extend(self) -> None:
         with np.errstate(all="ignore"):
             self._newest = block = self.stepper.block(self.reached, self._head)
             self.reached, self.ending = self._stopper.within(block) or (block.last, None)
@@ -49,27 +39,8 @@ class Descent:
             self._checkpoints.append((block.last, block.end.copy()))
             if len(self._checkpoints) > _MAX_CHECKPOINTS:
                 self._checkpoints, self._stride = self._checkpoints[::2], 2 * self._stride
-        return block
-
-    def finish(self, progress: Progress = unwatched) -> Snapshot:
-        """Run to the end, and describe the last step."""
-        return self.snapshot(self.plan.last_step, progress)
-
-    def snapshot(self, step: int, progress: Progress = unwatched) -> Snapshot:
-        """Describe a step, or the last one if the run ends sooner."""
-        while not self.ending and self.reached <= step:
-            progress(self.reached / max(1, step))
-            self.extend()
-        step = min(step, self.reached)
-        ending = self.ending if step == self.reached else None
-        if not step:
-            return take_snapshot(self.stepper, self._lookahead, 0, None, self.stepper.start, ending)
-        block = self._block_ending_with(step)
-        before, state = block.states[step - block.first - 1 : step - block.first + 1].copy()
-        return take_snapshot(self.stepper, self._lookahead, step, before, state, ending)
 
     def history(self, first: int = 0, last: int | None = None) -> Iterator[tuple[Indices, Floats]]:
-        """Yield step numbers and their θ, a block at a time, for steps already reached."""
         last = self.reached if last is None else min(last, self.reached)
         if first == 0:
             yield np.arange(1), self.stepper.start[:1]
@@ -77,8 +48,37 @@ class Descent:
         while first <= last:
             block = self._block_ending_with(first)
             steps = np.arange(first, min(last, block.last) + 1)
-            yield steps, block.states[steps - block.first, 0]
+            yield steps, block.states[first - block.first :, 0][: len(steps)]
             first = block.last + 1
+
+    @np.errstate(all="ignore")
+    def _describe(self, step: int, ending: Ending | None) -> Snapshot:
+        state, arrival, departure = self.stepper.start, None, None
+        if step:
+            block = self._block_ending_with(step)
+            before, state = block.states[step - block.first - 1 : step - block.first + 1].copy()
+            arrival = self._update(step - 1, before, state)
+        if not ending:
+            departure = self._update(step, state, self.stepper.walk(step, state, 1)[1])
+        status = self._status(step, state, ending)
+        return take_snapshot(self.plan.problem, step, state[0], status, ending, arrival, departure)
+
+    def _status(self, step: int, state: Floats, ending: Ending | None) -> Status:
+        matches = self.plan.problem.converged(state[0])
+        if ending == "converged" or (matches and self._lookahead.leaves_at(step, state) is None):
+            return "converged"
+        if step and (ending == "overflow" or moving_away(self.plan, step, state[0])):
+            return "diverged"
+        return "unfinished"
+
+    def _update(self, first: int, before: Floats, after: Floats) -> Update:
+        stepper = self.stepper
+        objective = next(stepper.objectives(first, 1))
+        rows = stepper.batches.order(first, 1)[0] if stepper.batches else None
+        costs = stepper.objective.cost(np.array([before[0], after[0]])).tolist()
+        used = None if rows is None else rows[rows != NO_ROW]
+        rate, gradient = self.plan.schedule.rate(first), objective.gradient(before[0])
+        return Update(first + 1, rate, objective, gradient, before, after, costs[0], costs[1], used)
 
     def _block_ending_with(self, step: int) -> Block:
         """Find the block that holds the update from step − 1 to step."""

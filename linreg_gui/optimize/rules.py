@@ -1,123 +1,61 @@
-"""The update rules, as `torch.optim` defines them.
+"""The update rules, as `torch.optim` defines them. To add one, add its equations to `METHODS`."""
 
-A rule takes the gradient and what it remembers, and returns the step to add to θ, then what to
-remember next. It works element by element, so the arrays may have any shape.
-"""
+from linreg_gui.optimize.formulas import Definition, Symbol, sqrt
+from linreg_gui.optimize.method import ALPHA, COUNT, GRADIENT, Method, Stability
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
-import numpy as np
-
-from linreg_gui.basics.arrays import Floats
-
-if TYPE_CHECKING:
-    from linreg_gui.optimize.settings import Run
-
-Rate = float | Floats
-Step = tuple[Floats, ...]
-
-
-def gd(run: Run, rate: Rate, count: int, gradient: Floats) -> Step:
-    """θ ← θ − α g"""
-    return (-rate * gradient,)
-
-
-def momentum(run: Run, rate: Rate, count: int, gradient: Floats, velocity: Floats) -> Step:
-    """v ← β v + g;  θ ← θ − α v"""
-    velocity = run.momentum * velocity + gradient
-    return -rate * velocity, velocity
-
-
-def nesterov(run: Run, rate: Rate, count: int, gradient: Floats, velocity: Floats) -> Step:
-    """v ← β v + g;  θ ← θ − α (g + β v)"""
-    velocity = run.momentum * velocity + gradient
-    return -rate * (gradient + run.momentum * velocity), velocity
-
-
-def adagrad(run: Run, rate: Rate, count: int, gradient: Floats, squares: Floats) -> Step:
-    """s ← s + g²;  θ ← θ − α g / (√s + ε)"""
-    squares = squares + gradient * gradient
-    return -rate * gradient / (np.sqrt(squares) + run.eps), squares
-
-
-def rmsprop(run: Run, rate: Rate, count: int, gradient: Floats, squares: Floats) -> Step:
-    """s ← ρ s + (1 − ρ) g²;  θ ← θ − α g / (√s + ε)"""
-    squares = run.rho * squares + (1 - run.rho) * gradient * gradient
-    return -rate * gradient / (np.sqrt(squares) + run.eps), squares
-
-
-def adam(run: Run, rate: Rate, count: int, gradient: Floats, mean: Floats, squares: Floats) -> Step:
-    """m ← β₁ m + (1 − β₁) g;  s ← β₂ s + (1 − β₂) g²;
-    m′ ← m / (1 − β₁^t);  s′ ← s / (1 − β₂^t);  θ ← θ − α m′ / (√s′ + ε)
-    """
-    mean = run.beta1 * mean + (1 - run.beta1) * gradient
-    squares = run.beta2 * squares + (1 - run.beta2) * gradient * gradient
-    size = np.sqrt(squares / (1 - run.beta2**count)) + run.eps
-    return -rate / (1 - run.beta1**count) * mean / size, mean, squares
-
-
-def soft_threshold(weights: Floats, amount: Rate) -> Floats:
-    """The proximal step of an L1 penalty: move towards zero, and stop there."""
-    return weights - np.minimum(np.maximum(weights, -amount), amount)
-
-
-@dataclass(frozen=True)
-class Linear:
-    """The theory of a rule that is linear in the gradient: α·λmax at each boundary, given β."""
-
-    smooth: Callable[[float], float]
-    stable: Callable[[float], float]
-
-
-@dataclass(frozen=True)
-class Method:
-    label: str
-    rule: Callable[..., Step]
-    memory: tuple[str, ...] = ()
-    """The symbol of each array that the rule remembers; all start at zero."""
-    coefficients: tuple[str, ...] = ()
-    """The settings of `Run` that the rule reads."""
-    linear: Linear | None = None
-    """None for an adaptive rule, whose steps are about α long whatever the gradient."""
-    reach: float = 0.0
-    """An adaptive rule's automatic α, as a share of the distance to the optimum."""
-    epsilon: float = 1e-8
-    squares_kept: str | None = None
-    """The setting that says how much of its squared gradients the rule keeps, unless all."""
-
-    @property
-    def equations(self) -> list[str]:
-        return [equation.strip() for equation in (self.rule.__doc__ or "").split(";")]
-
+alpha, t, g = ALPHA, COUNT, GRADIENT
+# What the rules remember.
+v, m, s = Symbol("v", "velocity"), Symbol("m", "mean"), Symbol("s", "squares")
+# Their coefficients, each a setting of the run.
+beta, rho, epsilon = Symbol("β", "momentum"), Symbol("ρ", "rho"), Symbol("ε", "epsilon")
+beta1, beta2 = Symbol("β₁", "beta1"), Symbol("β₂", "beta2")
+# Adam's averages, less their bias towards the zero that they start from.
+m_unbiased, s_unbiased = Definition("m′", m / (1 - beta1**t)), Definition("s′", s / (1 - beta2**t))
 
 METHODS = {
-    "gd": Method("Gradient descent", gd, linear=Linear(lambda _: 1, lambda _: 2)),
+    "gd": Method(
+        "Gradient descent",
+        step=alpha * g,
+        stability=Stability(smooth=lambda _: 1, stable=lambda _: 2),
+        proximal=True,
+        abbreviation="GD",
+    ),
     "momentum": Method(
         "Momentum",
-        momentum,
-        ("v",),
-        ("momentum",),
-        Linear(lambda beta: (1 - beta**0.5) ** 2, lambda beta: 2 * (1 + beta)),
+        memory={v: beta * v + g},
+        step=alpha * v,
+        stability=Stability(smooth=lambda b: (1 - b**0.5) ** 2, stable=lambda b: 2 * (1 + b)),
+        keeps_gradients=beta,
     ),
     "nesterov": Method(
         "Nesterov",
-        nesterov,
-        ("v",),
-        ("momentum",),
-        Linear(
-            lambda beta: ((1 - beta) / (1 + beta)) ** 2,
-            lambda beta: 2 * (1 + beta) / (1 + 2 * beta),
+        memory={v: beta * v + g},
+        step=alpha * (g + beta * v),
+        stability=Stability(
+            smooth=lambda b: ((1 - b) / (1 + b)) ** 2, stable=lambda b: 2 * (1 + b) / (1 + 2 * b)
         ),
+        keeps_gradients=beta,
     ),
-    "adagrad": Method("AdaGrad", adagrad, ("s",), ("epsilon",), reach=0.6, epsilon=1e-10),
+    "adagrad": Method(
+        "AdaGrad",
+        memory={s: s + g * g},
+        step=alpha * g / (sqrt(s) + epsilon),
+        reach=0.6,
+        epsilon=1e-10,
+    ),
     "rmsprop": Method(
-        "RMSProp", rmsprop, ("s",), ("rho", "epsilon"), reach=0.06, squares_kept="rho"
+        "RMSProp",
+        memory={s: rho * s + (1 - rho) * g * g},
+        step=alpha * g / (sqrt(s) + epsilon),
+        reach=0.06,
+        keeps_squares=rho,
     ),
     "adam": Method(
-        "Adam", adam, ("m", "s"), ("beta1", "beta2", "epsilon"), reach=0.1, squares_kept="beta2"
+        "Adam",
+        memory={m: beta1 * m + (1 - beta1) * g, s: beta2 * s + (1 - beta2) * g * g},
+        step=alpha * m_unbiased / (sqrt(s_unbiased) + epsilon),
+        reach=0.1,
+        keeps_gradients=beta1,
+        keeps_squares=beta2,
     ),
 }

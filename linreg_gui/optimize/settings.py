@@ -7,11 +7,13 @@ from typing import Any
 
 from linreg_gui.basics.declaration import FRACTION, POSITIVE, SEED, Settings, setting
 from linreg_gui.basics.errors import InputError
-from linreg_gui.optimize.rules import METHODS, Method
+from linreg_gui.optimize.log import Log
+from linreg_gui.optimize.method import Method, Rule
+from linreg_gui.optimize.rules import METHODS
+from linreg_gui.optimize.schedules import DECAYS
 
 MAX_STEPS = 100_000_000
 
-DECAYS = {"none": "None", "inverse": "1/t", "exponential": "Exponential"}
 STOPS = {
     "converged": "Converged",
     "steps": "Exactly N steps",
@@ -70,7 +72,7 @@ class Run(Settings):
         "Decay",
         "how α falls with time; a given α stays constant, and an automatic one decays if it must",
         default=None,
-        choices=DECAYS,
+        choices={name: decay.label for name, decay in DECAYS.items()},
     )
     half_life: int | None = setting(
         int,
@@ -103,6 +105,8 @@ class Run(Settings):
     )
     branches: tuple[tuple[int, float], ...] = ()
     """(step, α) in order: from each step onwards the rate is that α."""
+    log: Log | None = None
+    """A path that was taken elsewhere, to be shown in place of a computed one."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -126,20 +130,31 @@ class Run(Settings):
         return self.epsilon or self.optimizer.epsilon
 
     @property
-    def beta(self) -> float:
-        """The momentum in effect."""
-        return self.momentum if "momentum" in self.optimizer.coefficients else 0.0
+    def coefficients(self) -> dict[str, float]:
+        """The values of those that the rule reads."""
+        names = self.optimizer.coefficients
+        return {name: self.eps if name == "epsilon" else getattr(self, name) for name in names}
+
+    @property
+    def rule(self) -> Rule:
+        return self.optimizer.rule(self.coefficients)
 
     @property
     def inertia(self) -> float:
         """The share of its past gradients that the rule keeps at each step."""
-        return self.beta1 if "beta1" in self.optimizer.coefficients else self.beta
+        kept = self.optimizer.keeps_gradients
+        return float(getattr(self, kept.variable)) if kept else 0.0
+
+    @property
+    def beta(self) -> float:
+        """The momentum that lengthens the run's steps. An adaptive rule's only smooths them."""
+        return 0.0 if self.optimizer.adaptive else self.inertia
 
     @property
     def forgetting(self) -> float:
         """The share of its remembered squares that an adaptive rule forgets at each step."""
-        name = self.optimizer.squares_kept
-        return 1 - float(getattr(self, name)) if name else 0.0
+        kept = self.optimizer.keeps_squares
+        return 1 - float(getattr(self, kept.variable)) if kept else 0.0
 
     @property
     def stopping_rule(self) -> str:

@@ -6,12 +6,12 @@ from typing import Literal
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices, frozen
-from linreg_gui.optimize.batches import NO_ROW
-from linreg_gui.optimize.lookahead import Lookahead
-from linreg_gui.optimize.plan import Plan, full_batch_limit
-from linreg_gui.optimize.stepping import Stepper
+from linreg_gui.model.fit import Fit
+from linreg_gui.model.objective import Objective
+from linreg_gui.model.problem import Problem
+from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.stopping import Ending
-from linreg_gui.quadratic.problem import Fit
+from linreg_gui.optimize.theory import full_batch_limit
 
 Status = Literal["converged", "diverged", "unfinished"]
 
@@ -25,6 +25,8 @@ class Update:
     number: int
     """The step that it arrives at."""
     rate: float
+    objective: Objective
+    """That of all the rows, or of this step's batch."""
     gradient: Floats
     before: Floats
     after: Floats
@@ -47,61 +49,47 @@ class Snapshot:
     ending: Ending | None
     """Why the run stopped, if this is its last step."""
     arrival: Update | None
-    """The update that led here; None at step 0."""
+    """The update that led here; None at step 0, and in a supplied trajectory."""
     departure: Update | None
     """The update that comes next; None at the last step."""
 
 
+@np.errstate(all="ignore")
 def take_snapshot(
-    stepper: Stepper,
-    lookahead: Lookahead,
+    problem: Problem,
     step: int,
-    before: Floats | None,
-    state: Floats,
+    theta: Floats,
+    status: Status,
     ending: Ending | None,
+    arrival: Update | None = None,
+    departure: Update | None = None,
 ) -> Snapshot:
-    problem, theta = stepper.plan.problem, frozen(state[0])
-    with np.errstate(all="ignore"):
-        cost = float(problem.objective.cost(theta))
-        status: Status = "unfinished"
-        if ending == "converged" or (
-            problem.converged(theta) and lookahead.leaves_at(step, state) is None
-        ):
-            status = "converged"
-        elif step and (ending == "overflow" or _moving_away(stepper.plan, step, theta, cost)):
-            status = "diverged"
-        return Snapshot(
-            step,
-            theta,
-            cost,
-            float(problem.excess(theta)),
-            status,
-            None if status == "diverged" else problem.fit(theta),
-            ending,
-            None if before is None else _update(stepper, step - 1, before, state),
-            None if ending else _update(stepper, step, state, stepper.walk(step, state, 1)[1]),
-        )
+    cost, excess = float(problem.objective.cost(theta)), float(problem.excess(theta))
+    fit = None if status == "diverged" else problem.fit(theta)
+    return Snapshot(step, frozen(theta), cost, excess, status, fit, ending, arrival, departure)
 
 
-def _update(stepper: Stepper, first: int, before: Floats, after: Floats) -> Update:
-    gradient = next(stepper.gradients(first, 1))(before[0])
-    rows = stepper.batches.order(first, 1)[0] if stepper.batches else None
-    costs = stepper.objective.cost(np.array([before[0], after[0]])).tolist()
-    used = None if rows is None else rows[rows != NO_ROW]
-    rate = stepper.plan.rate(first)
-    return Update(first + 1, rate, gradient, before, after, costs[0], costs[1], used)
+def blown_up(plan: Plan, theta: Floats) -> bool:
+    """Whether the cost of θ, or of each in a stack, is far above any that a sound run has."""
+    return not np.any(plan.problem.objective.cost(theta) <= _BLOWN_UP * plan.usual_cost)
 
 
-def _moving_away(plan: Plan, step: int, theta: Floats, cost: float) -> bool:
+def moving_away(plan: Plan, step: int, theta: Floats) -> bool:
+    """Whether a computed run is bound to go on leaving the optimum behind."""
     problem, run = plan.problem, plan.run
-    if not run.optimizer.linear:
+    if run.optimizer.adaptive:
         return False  # Its steps are bounded, so it can always come back.
     # A later branch to a safe rate will bring it back.
-    rate = plan.rates_at(np.append(step - 1, plan.branches_after(step - 1))).min()
+    rate = plan.schedule.rates_at(np.append(step - 1, plan.schedule.branches_after(step - 1))).min()
     # How far past its own limit the rate is in each direction of curvature.
-    overshoot = rate / full_batch_limit(problem, run) * problem.curvatures / problem.curvatures[0]
-    unstable = problem.directions[overshoot > 1 + 1e-12]
-    if plan.leaps:
+    overshoot = (
+        rate
+        / full_batch_limit(problem, run)
+        * problem.curvature.eigenvalues
+        / problem.curvature.steepest
+    )
+    unstable = problem.curvature.eigenvectors[overshoot > 1 + 1e-12]
+    if plan.predictable:
         # A start that lies exactly on the floor of a valley never feels the walls.
         return bool((unstable @ (theta - problem.optimum)).any())
-    return cost > _BLOWN_UP * plan.usual_cost and (plan.stochastic or len(unstable) > 0)
+    return blown_up(plan, theta) and (plan.batching.stochastic or len(unstable) > 0)

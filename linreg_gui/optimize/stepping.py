@@ -1,19 +1,19 @@
-"""Take steps one at a time: the definition that the faster steppers must agree with.
+"""Advance a run a block of steps at a time.
 
 A state is (1 + remembered arrays, n): θ, then whatever the rule remembers.
 """
 
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import cached_property
+from itertools import chain, repeat
 
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
+from linreg_gui.model.objective import Objective
 from linreg_gui.optimize.batches import Batches
+from linreg_gui.optimize.loop import descend
 from linreg_gui.optimize.plan import Plan
-from linreg_gui.optimize.rules import soft_threshold
-
-Gradient = Callable[[Floats], Floats]
 
 
 class Block:
@@ -32,7 +32,7 @@ class Block:
 
 
 class Stepper:
-    """Advances a run a block at a time.
+    """Runs the plain loop. A subclass may take a shortcut to the same numbers.
 
     A block's extent depends only on where it starts, so a step is the same however it is reached.
     """
@@ -42,12 +42,18 @@ class Stepper:
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.run, self.objective = plan, plan.run, plan.problem.objective
-        self.batches = None
-        if plan.stochastic:
-            self.batches = Batches(plan.problem, plan.batch_size, plan.run.seed)
+        self.rule, self.batches = plan.run.rule, None
+        if plan.batching.stochastic:
+            self.batches = Batches(plan.problem, plan.batching.size, plan.run.seed)
         self.start = np.zeros((1 + len(plan.run.optimizer.memory), plan.problem.size))
         self.start[0] = plan.start
-        self.cells_per_step = plan.problem.size * (plan.batch_size if plan.stochastic else 1)
+        self.cells_per_step = plan.problem.size * (
+            plan.batching.size if plan.batching.stochastic else 1
+        )
+
+    @staticmethod
+    def suits(plan: Plan) -> bool:
+        return True
 
     def block(self, first: int, state: Floats) -> Block:
         gathered = 200_000 // self.cells_per_step
@@ -56,33 +62,18 @@ class Stepper:
         return Block(first, count, states[-1], lambda: states)
 
     def walk(self, first: int, state: Floats, count: int) -> Floats:
-        run, rule, weights = self.run, self.run.optimizer.rule, self.objective.weights
-        pull = self.objective.factor * self.objective.l1
+        """(count + 1, parts, n): the state at step `first`, and after each of the next steps."""
         theta, *memory = state
-        visited = [theta, *memory]
-        rates = self.plan.rates(first, count).tolist()
-        steps = zip(rates, self.gradients(first, count), strict=True)
-        for number, (rate, gradient) in enumerate(steps, first + 1):
-            step, *memory = rule(run, rate, number, gradient(theta), *memory)
-            theta = theta + step
-            if pull:
-                theta[weights] = soft_threshold(theta[weights], rate * pull)
-            visited += theta, *memory
-        return np.concatenate(visited).reshape(count + 1, *state.shape)
+        rates, last = self.plan.schedule.rates(first, count).tolist(), first + count
+        objectives = self.objectives(first, count)
+        visited = descend(
+            theta, memory, self.rule, rates, objectives, lambda k, _: k == last, first
+        )
+        return np.concatenate([*state, *chain(*visited)]).reshape(count + 1, *state.shape)
 
-    def gradients(self, first: int, count: int) -> Iterator[Gradient]:
-        """Yield the gradient function of each update that follows step `first`."""
-        if self.batches is None:
-            yield from [self.objective.gradient] * count
-            return
-        design, targets = self.batches.gather(self.batches.order(first, count))
-        shares = self.batches.shares(first, count).tolist()
-        designs = np.ascontiguousarray(design.transpose(1, 0, 2))
-        for batch in zip(designs, targets, shares, strict=True):
-            yield partial(self._batch_gradient, *batch)
-
-    def _batch_gradient(self, z: Floats, y: Floats, share: float, theta: Floats) -> Floats:
-        return self.objective.add_ridge(share * z.dot(theta.dot(z) - y), theta)
+    def objectives(self, first: int, count: int) -> Iterator[Objective]:
+        """What each update that follows step `first` takes the gradient of."""
+        return self.batches.objectives(first, count) if self.batches else repeat(self.objective)
 
 
 def growing_count(first: int, least: int, most: int) -> int:

@@ -4,10 +4,9 @@ from typing import Literal, cast
 
 import numpy as np
 
-from linreg_gui.basics.arrays import Floats, Mask
+from linreg_gui.basics.arrays import Floats, Mask, squared_length
 from linreg_gui.optimize.lookahead import Lookahead
 from linreg_gui.optimize.stepping import Block, Stepper
-from linreg_gui.quadratic.objective import squared_length
 
 Ending = Literal["converged", "steps", "cost", "gradient", "budget", "overflow"]
 
@@ -60,7 +59,7 @@ class Stopper:
             return self._flat(block)
         # A run that has arrived stays there, so a block's end speaks for the whole of it.
         whole = self._skips and block.first and block.last <= self._plan.last_step
-        steady = self._rule == "converged" or (self._plan.leaps and not self._plan.run.beta)
+        steady = self._rule == "converged" or (self._plan.predictable and not self._plan.run.beta)
         if whole and steady and not self._arrived(block.end[0]):
             return None
         return self._arrivals(block.first + 1, block.states[1:])
@@ -78,18 +77,21 @@ class Stopper:
     def _arrived(self, theta: Floats) -> Mask:
         if self._rule == "converged":
             return self._problem.converged(theta)
-        return squared_length(self._problem.objective.steepest(theta) / self._tolerance) <= 1
+        return (
+            squared_length(self._problem.objective.shortest_subgradient(theta) / self._tolerance)
+            <= 1
+        )
 
     def _flat(self, block: Block) -> Mask:
         # One batch may leave the cost unchanged by chance, so whole epochs are compared.
-        epoch, thetas = self._plan.steps_per_epoch, block.states[1:, 0]
+        epoch, thetas = self._plan.batching.steps_per_epoch, block.states[1:, 0]
         judged = slice(-(block.first + 1) % epoch, None, epoch)
         compared = np.vstack([self._compared, thetas[judged]])
         self._compared = compared[-1]
         fall = -np.diff(self._problem.excess(compared))
         met = np.zeros(len(thetas), dtype=bool)
         met[judged] = np.abs(fall) <= self._tolerance
-        if self._plan.stochastic:
+        if self._plan.batching.stochastic:
             # Noise never leaves the cost still, so a rise counts too, unless it is an explosion.
             tame = self._problem.objective.cost(compared[1:]) <= 2 * self._plan.usual_cost
             met[judged] |= (fall < 0) & tame

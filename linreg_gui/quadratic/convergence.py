@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from linreg_gui.basics.arrays import Floats, Mask
+from linreg_gui.basics.arrays import Floats
 from linreg_gui.data.scaling import Scaling
 from linreg_gui.quadratic.exact import Solution
-from linreg_gui.quadratic.objective import Objective
+from linreg_gui.quadratic.objective import QuadraticObjective
 from linreg_gui.quadratic.reduction import lengths
 
 _SEVEN_DIGITS = 5e-8
@@ -14,20 +14,18 @@ _VISIBLE = 3e-3
 _ROUNDING = 16 * np.finfo(float).eps
 
 
-class Yardstick:
+class Tolerances:
     """Measures an error θ − θ* in tolerances, so that converged means at most 1."""
 
     def __init__(
-        self, objective: Objective, scaling: Scaling, spread: float, solution: Solution
+        self, objective: QuadraticObjective, scaling: Scaling, spread: float, solution: Solution
     ) -> None:
-        self._objective, self._optimum = objective, solution.theta
-        self._unique = not solution.nullity
         matrix = objective.matrix
         # A constant target has no spread, so allow it a few thousand roundings of its value.
         negligible = _NEGLIGIBLE * (spread or 1e-3 * abs(float(objective.target[0])) or 1.0)
         rounding = _ROUNDING * np.abs(matrix) @ np.abs(solution.theta)
         self._measures, tolerances = matrix, negligible + rounding
-        if self._unique:
+        if not solution.nullity:
             measures, digits = _by_parameter(matrix, scaling, negligible, solution)
             # Seven digits of an intercept of 10⁹ still leave the line anywhere within 50.
             self._measures = np.vstack([measures, matrix[0]])
@@ -38,16 +36,6 @@ class Yardstick:
     def misses(self, errors: Floats) -> Floats:
         misses = np.abs(self._measures @ errors.reshape(-1, errors.shape[-1]).T) / self._tolerances
         return np.asarray(misses.max(axis=0).reshape(errors.shape[:-1]))
-
-    def matches(self, theta: Floats) -> Mask:
-        objective, close = self._objective, self.misses(theta - self._optimum) <= 1
-        if objective.l1 and not self._unique:
-            # Equal predictions can still carry a larger penalty.
-            surplus = (np.abs(theta) - np.abs(self._optimum))[..., objective.weights].sum(axis=-1)
-            close &= (
-                objective.l1 * surplus <= 1e-9 * objective.cost(self._optimum) / objective.factor
-            )
-        return close
 
 
 def _by_parameter(

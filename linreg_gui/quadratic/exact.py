@@ -1,4 +1,4 @@
-"""The exact solution: the yardstick for every run."""
+"""The exact minimizer of a least-squares problem, with any penalty."""
 
 from dataclasses import dataclass
 
@@ -7,9 +7,10 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.scaling import Scaling
+from linreg_gui.model.settings import Model
 from linreg_gui.quadratic.factorization import factor
 from linreg_gui.quadratic.lasso import solve_lasso
-from linreg_gui.quadratic.objective import Objective
+from linreg_gui.quadratic.objective import QuadraticObjective
 from linreg_gui.quadratic.reduction import Reduction
 from linreg_gui.quadratic.refinement import MAX_REFINED_CELLS, refine
 
@@ -26,20 +27,24 @@ class Solution:
 
 
 def solve(
-    dataset: Dataset, training: Reduction, scaling: Scaling, objective: Objective
+    dataset: Dataset,
+    training: Reduction,
+    scaling: Scaling,
+    objective: QuadraticObjective,
+    model: Model,
 ) -> Solution:
     # The intercept cancels the mean residual, in the first row, whatever the weights are.
     rest = scaling.weights
     matrix, target = objective.matrix[rest, rest], objective.target[rest]
     factored = factor(matrix, np.hypot(training.means, training.spreads)[:-1] / scaling.units)
     nullity = factored.null.shape[1]
-    lasso = bool(objective.l1 and matrix.shape[1])
-    weights = solve_lasso(matrix, target, objective.l1) if lasso else factored.solve(target)
+    lasso = bool(model.l1 and matrix.shape[1])
+    weights = solve_lasso(matrix, target, model.l1) if lasso else factored.solve(target)
     coefficients = weights / scaling.units
     intercept = training.means[-1] - coefficients @ training.means[:-1] if scaling.intercept else 0
     small = training.rows * len(weights) <= MAX_REFINED_CELLS
     if small and not (lasso or nullity) and np.isfinite(coefficients).all():
-        coefficients, line = refine(dataset, scaling, objective.l2, factored, coefficients)
+        coefficients, line = refine(dataset, scaling, model.l2, factored, coefficients)
     else:
         line = scaling.reported(intercept, coefficients)
     theta = coefficients * scaling.units

@@ -8,7 +8,7 @@ repeat. The cost falls at every move, so no set of signs comes up twice.
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.optimize.rules import soft_threshold
+from linreg_gui.model.penalty import soft_threshold
 from linreg_gui.quadratic.reduction import lengths, triangle_of
 
 _WARM_UP_STEPS = 100

@@ -1,34 +1,20 @@
-"""The cost J(θ), its gradient and its curvature, none of which touches a row."""
+"""The squared error as one small least-squares system, so that its cost touches no row."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.arrays import Floats, squared_length
 from linreg_gui.data.scaling import Scaling
+from linreg_gui.model.fit import Metrics
+from linreg_gui.model.losses import SquaredLoss
+from linreg_gui.model.objective import Objective
 from linreg_gui.model.settings import Model
 from linreg_gui.quadratic.reduction import Reduction
 
 
-@dataclass(frozen=True)
-class Metrics:
-    rss: float
-    rmse: float
-    r2: float | None
-    """None when the target is constant."""
-
-
-def squared_length(vectors: Floats) -> Floats:
-    """Sum the squares along the last axis."""
-    return np.asarray(np.einsum("...i,...i->...", vectors, vectors))
-
-
-class Misfit:
-    """The mean squared error on some rows, as ‖matrix · θ − target‖².
-
-    Here and in `Objective`, `theta` is (n,) or any stack (…, n).
-    """
+class SquaredError:
+    """The mean squared error on some rows, as ‖matrix · θ − target‖²."""
 
     def __init__(self, reduction: Reduction, scaling: Scaling) -> None:
         # The first row is the mean residual; the rest are the residuals about their mean.
@@ -50,43 +36,31 @@ class Misfit:
             return Metrics(float(self.rows * rmse**2), float(rmse), r2)
 
 
-class Objective:
-    """J(θ) = c · [MSE / 2 + (l2 / 2) ‖w‖² + l1 ‖w‖₁] on the training rows."""
+class QuadraticObjective(Objective):
+    """All but the lasso's term is (factor / 2) ‖matrix · θ − target‖²."""
 
-    def __init__(self, misfit: Misfit, model: Model, weights: slice) -> None:
-        self.factor = {"half-mse": 1, "mse": 2, "rss": 2 * misfit.rows}[model.cost]
-        self.l1, self.l2, self.weights = model.l1, model.l2, weights
-        self.size: int = misfit.matrix.shape[1]
+    def __init__(self, error: SquaredError, model: Model, weights: slice) -> None:
+        self.loss, self.factor = SquaredLoss(), model.convention.factor(error.rows)
+        self.penalty, self._l1 = model.penalty(self.factor, weights), model.l1
         # Ridge is least squares with one more row for each weight.
-        ridge = np.sqrt(model.l2) * np.eye(self.size)[weights if model.l2 else slice(0)]
-        self.matrix = np.vstack([misfit.matrix, ridge])
-        self.target = np.append(misfit.target, np.zeros(len(ridge)))
+        identity = np.eye(error.matrix.shape[1])
+        ridge = np.sqrt(model.l2) * identity[weights if model.l2 else slice(0)]
+        self.matrix = np.vstack([error.matrix, ridge])
+        self.target = np.append(error.target, np.zeros(len(ridge)))
         self._back = self.factor * self.matrix.T
 
     @cached_property
-    def hessian(self) -> Floats:
+    def constant_hessian(self) -> Floats:
         return np.asarray(self._back @ self.matrix)
 
     def cost(self, theta: Floats) -> Floats:
-        smooth = squared_length(theta @ self.matrix.T - self.target) / 2
-        if self.l1:
-            smooth = smooth + self.l1 * np.abs(theta[..., self.weights]).sum(axis=-1)
-        return self.factor * smooth
+        mean = squared_length(theta @ self.matrix.T - self.target) / 2
+        if self._l1:
+            mean = mean + self._l1 * np.abs(theta[..., self.penalty.weights]).sum(axis=-1)
+        return self.factor * mean
 
     def gradient(self, theta: Floats) -> Floats:
-        """The gradient of all but the L1 term, which takes proximal steps instead."""
         return np.asarray(np.dot(np.dot(theta, self.matrix.T) - self.target, self._back.T))
 
-    def steepest(self, theta: Floats) -> Floats:
-        """The shortest subgradient of J: zero at the optimum even with an L1 term."""
-        gradient = self.gradient(theta)
-        if pull := self.factor * self.l1:
-            weights, slopes = theta[..., self.weights], gradient[..., self.weights]
-            slopes += np.where(weights == 0, -np.clip(slopes, -pull, pull), pull * np.sign(weights))
-        return gradient
-
-    def add_ridge(self, gradient: Floats, theta: Floats) -> Floats:
-        """Complete a batch's gradient in place; here θ runs along the first axis."""
-        if self.l2:
-            gradient[self.weights] += self.factor * self.l2 * theta[self.weights]
-        return gradient
+    def hessian(self, theta: Floats) -> Floats:
+        return self.constant_hessian

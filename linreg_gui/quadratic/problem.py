@@ -1,37 +1,31 @@
-"""A problem: one table and model, reduced and solved. It never changes once built."""
+"""A least-squares problem: the rows are reduced once, and solved exactly."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from linreg_gui.basics.arrays import Floats, Mask
+from linreg_gui.basics.arrays import Floats, Mask, squared_length
 from linreg_gui.basics.errors import InputError, Progress, unwatched
-from linreg_gui.basics.notation import listed, number, symbols
 from linreg_gui.data.basis import same_basis
 from linreg_gui.data.dataset import Dataset, prepare
 from linreg_gui.data.scaling import fit_scaling
 from linreg_gui.data.table import Table
+from linreg_gui.model.curvature import Curvature
+from linreg_gui.model.problem import Problem, Slice
 from linreg_gui.model.settings import Model
-from linreg_gui.quadratic.convergence import Yardstick
+from linreg_gui.quadratic.convergence import Tolerances
 from linreg_gui.quadratic.exact import solve
-from linreg_gui.quadratic.objective import Metrics, Misfit, Objective, squared_length
+from linreg_gui.quadratic.objective import QuadraticObjective, SquaredError
 from linreg_gui.quadratic.reduction import Reduction, reduce_rows
+from linreg_gui.quadratic.slices import QuadraticSlice
 
 _OUT_OF_RANGE = (
     "The values are too large or too small for their squares to be computed; "
     "change the columns' units, or lower the degree or the penalty."
 )
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """A line in the data's units, and how well it does."""
-
-    intercept: float
-    coefficients: Floats
-    metrics: Metrics
-    holdout_metrics: Metrics | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,144 +37,123 @@ class Reduced:
     holdout: Reduction | None
 
 
-class Problem:
+class LeastSquaresProblem(Problem):
+    objective: QuadraticObjective
+    training: SquaredError
+
     def __init__(self, reduced: Reduced, model: Model) -> None:
         self.reduced, self.model, self.dataset = reduced, model, reduced.dataset
+        self.means, self.spreads = reduced.training.means, reduced.training.spreads
         try:
             with np.errstate(all="ignore"):
+                self._scale()
                 self._solve()
         except (OverflowError, np.linalg.LinAlgError):
             raise InputError(_OUT_OF_RANGE) from None
 
-    def _solve(self) -> None:
+    def _scale(self) -> None:
         reduced = self.reduced
-        self.scaling = fit_scaling(self.model, self.dataset, reduced.training)
-        self.training = Misfit(reduced.training, self.scaling)
-        self.holdout = Misfit(reduced.holdout, self.scaling) if reduced.holdout else None
-        self.objective = objective = Objective(self.training, self.model, self.scaling.weights)
-        self.size = objective.size
-        _require_finite(objective.hessian, objective.cost(np.zeros(self.size)))
+        self.scaling = scaling = fit_scaling(self.model, self.dataset, self.means, self.spreads)
+        self.training = SquaredError(reduced.training, scaling)
+        self.holdout = SquaredError(reduced.holdout, scaling) if reduced.holdout else None
+        self.objective = QuadraticObjective(self.training, self.model, scaling.weights)
+        _require_finite(self.objective.constant_hessian, self.objective.cost(np.zeros(self.size)))
         # Too small is as bad: the cost, a column or a coefficient would round to zero.
-        *sizes, target = np.hypot(reduced.training.means, reduced.training.spreads)
+        *sizes, target = np.hypot(self.means, self.spreads)
         _require_finite(*(1e5 / size for size in sizes))
         if target:
-            _require_finite(1e-8 / target**2, self.scaling.units / target)
-        solution = solve(self.dataset, reduced.training, self.scaling, objective)
-        self.optimum = solution.theta
+            _require_finite(1e-8 / target**2, scaling.units / target)
+
+    def _solve(self) -> None:
+        objective = self.objective
+        solution = solve(self.dataset, self.reduced.training, self.scaling, objective, self.model)
+        self.optimum, self.collinear = solution.theta, solution.collinear
         self.minimum = float(objective.cost(self.optimum))
-        self.singular = solution.nullity > 0
-        self._collinear = solution.collinear
         self.exact = replace(
             self.fit(self.optimum), intercept=solution.intercept, coefficients=solution.coefficients
         )
         _, values, directions = np.linalg.svd(objective.matrix, full_matrices=False)
         rank = self.size - solution.nullity
-        self.curvatures: Floats = objective.factor * values[:rank] ** 2
-        """The Hessian's non-zero eigenvalues, largest first."""
-        self.directions: Floats = directions[:rank]
-        """Their eigenvectors, one a row."""
-        self.stability_limit = float(2 / self.curvatures[0])
-        self._yardstick = Yardstick(objective, self.scaling, self.training.spread, solution)
-        _require_finite(self.optimum, self.exact.intercept, self.stability_limit, self.curvatures)
-
-    @property
-    def condition_number(self) -> float | None:
-        with np.errstate(all="ignore"):
-            ratio = self.curvatures[0] / self.curvatures[-1]
-        return float(ratio) if np.isfinite(ratio) and not self.singular else None
+        eigenvalues = objective.factor * values[:rank] ** 2
+        self.curvature = Curvature(objective.constant_hessian, eigenvalues, directions[:rank])
+        self._tolerances = Tolerances(objective, self.scaling, self.training.spread, solution)
+        limit = self.curvature.stability_limit
+        _require_finite(self.optimum, self.exact.intercept, limit, eigenvalues)
 
     @cached_property
-    def notices(self) -> tuple[str, ...]:
-        return (*self.dataset.notices, *self._singular_notice(), *self._origin_notice())
-
-    def _origin_notice(self) -> list[str]:
-        if self.model.intercept or self.exact.metrics.r2 is None:
-            return []
-        size = np.hypot(self.reduced.training.means[-1], self.training.spread)
-        uncentred = 1 - (self.exact.metrics.rmse / size) ** 2
-        return [
-            "With no intercept, R² still compares the fit with predicting the mean, so it can be "
-            "negative; R and statsmodels compare with predicting zero, and would give the exact "
-            f"fit {number(uncentred)}."
-        ]
-
-    def _singular_notice(self) -> list[str]:
-        if not self.singular:
-            return []
-        if self.size > self.training.rows:
-            cause = f"There are more parameters ({self.size}) than rows ({self.training.rows})"
-        else:
-            names = [f"“{self.dataset.terms[j].name}”" for j in self._collinear]
-            cause = f"The features {listed(names)} are collinear"
-        chosen = "the least penalty" if self.model.l1 else "the smallest weights (minimum norm)"
-        return [f"{cause}, so many fits are equally good; the exact one has {chosen}."]
-
-    @cached_property
-    def unpenalized(self) -> "Problem":
-        return self.varied(l1=0.0, l2=0.0) if self.model.l1 or self.model.l2 else self
-
-    @cached_property
-    def curvatures_if_normalized(self) -> Floats:
-        """The Hessian's eigenvalues, had the features been z-scored."""
-        model = replace(self.model, scale="zscore")
-        reduced = _reduce(self.dataset.table, model, self)
-        with np.errstate(all="ignore"):
-            scaling = fit_scaling(model, reduced.dataset, reduced.training)
-            matrix = Objective(Misfit(reduced.training, scaling), model, scaling.weights).matrix
-            values = np.linalg.svd(matrix, compute_uv=False)[: len(self.curvatures)]
-            return np.asarray(self.objective.factor * values**2)
-
-    def symbols(self, notation: str) -> tuple[str, ...]:
-        """Name each element of θ."""
-        return symbols(notation, len(self.dataset.terms), self.model.intercept)
-
-    def varied(self, **changes: str | float) -> "Problem":
-        """The same table under other settings of the model."""
-        model = replace(self.model, **changes)  # type: ignore[arg-type]
-        return pose(self.dataset.table, model, self)
-
-    def fit(self, theta: Floats) -> Fit:
-        with np.errstate(all="ignore"):
-            return Fit(
-                *self.scaling.to_data_units(theta),
-                self.training.metrics(theta),
-                self.holdout.metrics(theta) if self.holdout else None,
-            )
+    def _slopes_at_optimum(self) -> Floats:
+        """The gradient there, free of rounding: just what the lasso's subgradient cancels."""
+        gradient = self.objective.gradient(self.optimum)
+        return -self.objective.penalty.lasso_subgradient(self.optimum, gradient)
 
     def excess(self, theta: Floats) -> Floats:
-        """J(θ) − J(θ*) for θ of (…, n), accurate however small the difference."""
         objective, error = self.objective, theta - self.optimum
         excess = objective.factor / 2 * squared_length(error @ objective.matrix.T)
-        if objective.l1:
-            w, best = theta[..., objective.weights], self.optimum[objective.weights]
-            pull = objective.factor * objective.l1
-            slopes = objective.gradient(self.optimum)[objective.weights]
-            slopes = np.where(best == 0, np.clip(slopes, -pull, pull), -pull * np.sign(best))
-            excess = excess + (pull * np.abs(w) + slopes * w).sum(axis=-1)
+        if l1 := objective.penalty.l1:
+            w, slopes = theta[..., self.scaling.weights], self._slopes_at_optimum
+            excess = excess + (l1 * np.abs(w) + slopes[self.scaling.weights] * w).sum(axis=-1)
         return excess
 
-    def converged(self, theta: Floats) -> Mask:
-        """Whether θ of (…, n) matches the exact solution."""
-        return self._yardstick.matches(theta)
-
     def misses(self, errors: Floats) -> Floats:
-        """How many times too large each error θ − θ* is for convergence."""
-        return self._yardstick.misses(errors)
+        return self._tolerances.misses(errors)
+
+    def converged(self, theta: Floats) -> Mask:
+        close, penalty = super().converged(theta), self.objective.penalty
+        if penalty.l1 and self.singular:
+            # Equal predictions can still carry a larger penalty.
+            surplus = (np.abs(theta) - np.abs(self.optimum))[..., penalty.weights].sum(axis=-1)
+            close &= penalty.l1 * surplus <= 1e-9 * self.minimum
+        return close
+
+    def slice(self, axes: Sequence[int], theta: Floats | None = None) -> Slice:
+        through = self.optimum if theta is None else theta
+        return QuadraticSlice(self, self.objective, self._slopes_at_optimum, axes, through)
+
+    def varied(self, **changes: str | float) -> Problem:
+        model = replace(self.model, **changes)  # type: ignore[arg-type]
+        return LeastSquaresProblem(reduce_table(self.dataset.table, model, self), model)
+
+    def equivalent_rows(self) -> Floats:
+        """They have the training rows' means and covariances."""
+        triangle = self.reduced.training.triangle
+        spokes = np.sqrt(len(triangle)) * triangle
+        return np.asarray(self.means + np.vstack([spokes, -spokes]))
+
+    def eigenvalues_if_normalized(self) -> Floats:
+        return self._normalized_eigenvalues
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def _normalized_eigenvalues(self) -> Floats:
+        model = replace(self.model, scale="zscore")
+        reduced = reduce_table(self.dataset.table, model, self)
+        training = reduced.training
+        scaling = fit_scaling(model, reduced.dataset, training.means, training.spreads)
+        objective = QuadraticObjective(SquaredError(training, scaling), model, scaling.weights)
+        values = np.linalg.svd(objective.matrix, compute_uv=False)
+        return np.asarray(objective.factor * values[: len(self.curvature.eigenvalues)] ** 2)
+
+    @np.errstate(all="ignore")
+    def penalty_decades(self, penalty: str) -> tuple[float, float]:
+        rest, error = self.scaling.weights, self.training
+        matrix, target = error.matrix[rest, rest], error.target[rest]
+        if penalty == "l1":
+            high = math.log10(np.abs(target @ matrix).max(initial=0) or self.model.l1) + 0.3
+            low = high - 4
+        else:
+            values = np.linalg.svd(matrix, compute_uv=False)
+            values = values[values > 1e-6 * values.max(initial=0)]
+            steep, flat = 2 * np.log10(values[[0, -1]]) if len(values) else (0, 0)
+            low, high = flat - 2.5, steep + 2.5
+        high = min(max(high, -290), 300)
+        return max(min(low, high - 4), -300), high
 
 
-def pose(
-    table: Table, model: Model, earlier: Problem | None = None, progress: Progress = unwatched
-) -> Problem:
-    """Build a problem, with as much of an earlier one as still holds."""
-    if earlier is not None and earlier.dataset.table is table and earlier.model == model:
-        return earlier
-    return Problem(_reduce(table, model, earlier, progress), model)
-
-
-def _reduce(
+def reduce_table(
     table: Table, model: Model, earlier: Problem | None, progress: Progress = unwatched
 ) -> Reduced:
-    if earlier is not None and earlier.dataset.table is table:
+    """Reduce the model's rows, unless an earlier problem has the same ones."""
+    if isinstance(earlier, LeastSquaresProblem) and earlier.dataset.table is table:
         rowless = {name: getattr(model, name) for name in ("scale", "cost", "l1", "l2")}
         values = earlier.dataset.training.features
         if replace(earlier.model, **rowless) == model and same_basis(values, earlier.model, model):

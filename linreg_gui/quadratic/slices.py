@@ -10,43 +10,42 @@ from itertools import product
 
 import numpy as np
 
-from linreg_gui.basics.arrays import Floats
-from linreg_gui.quadratic.objective import squared_length
-from linreg_gui.quadratic.problem import Problem
+from linreg_gui.basics.arrays import Floats, squared_length
+from linreg_gui.model.problem import Problem, Slice
+from linreg_gui.quadratic.objective import QuadraticObjective
 
 _CHORDS = 36
 # Crowded towards the ends, where an outline turns fastest.
 _SHARES = (1 - np.cos((np.arange(_CHORDS) + 0.5) * np.pi / _CHORDS)) / 2
 
 
-class Slice:
-    """Through θ, or through the minimum. A point holds the values of the parameters in `axes`."""
-
+class QuadraticSlice(Slice):
     @np.errstate(all="ignore")
-    def __init__(self, problem: Problem, axes: Sequence[int], theta: Floats | None = None) -> None:
-        objective, chosen = problem.objective, list(axes)
-        theta = problem.optimum if theta is None else theta
+    def __init__(
+        self,
+        problem: Problem,
+        objective: QuadraticObjective,
+        slopes_at_optimum: Floats,
+        axes: Sequence[int],
+        theta: Floats,
+    ) -> None:
+        chosen = list(axes)
         self.problem, self.axes, self.base = problem, tuple(axes), theta[chosen]
         self.height = float(problem.excess(theta))
-        """The cost above the minimum, at the base."""
         columns = objective.matrix[:, chosen]
         self._root = np.sqrt(objective.factor / 2) * np.linalg.qr(columns, mode="r")
         slopes = objective.factor * (objective.matrix @ (theta - problem.optimum)) @ columns
+        slopes += slopes_at_optimum[chosen]
         pulls = np.zeros(problem.size)
-        pulls[objective.weights] = objective.factor * objective.l1
-        pulls, best = pulls[chosen], problem.optimum[chosen]
-        if objective.l1:
-            at_best = objective.gradient(problem.optimum)[chosen].clip(-pulls, pulls)
-            slopes = slopes + np.where(best == 0, at_best, -pulls * np.sign(best))
+        pulls[objective.penalty.weights] = objective.penalty.l1
+        pulls = pulls[chosen]
         signs = np.array(list(product(*((-1, 1) if pull else (0,) for pull in pulls))))
         self._tilts = slopes + signs * pulls
         self._lifts = (signs * self.base - np.abs(self.base)) @ pulls
         self.slopes: Floats = slopes + pulls * np.sign(self.base)
-        """At the base; on a corner, midway between its two sides."""
 
     @np.errstate(all="ignore")
     def excess(self, points: Floats) -> Floats:
-        """The cost above the minimum, for points of (…, axes)."""
         offsets = points - self.base
         linear = (offsets @ self._tilts.T + self._lifts).max(axis=-1)
         return np.asarray(squared_length(offsets @ self._root.T) + linear + self.height)
@@ -58,7 +57,6 @@ class Slice:
 
     @np.errstate(all="ignore")
     def outlines(self, levels: Floats, low: Floats, high: Floats) -> list[Floats]:
-        """For each excess, the convex polygon in which the cost is lower, within a rectangle."""
         rises, corner, size = (levels - self.height)[:, None], low - self.base, high - low
         found = []
         for axis, other in ((0, 1), (1, 0)):

@@ -1,4 +1,4 @@
-"""What the curvature predicts for a run that leaps, before it takes a step.
+"""What the curvature predicts for a `predictable` run, before it takes a step.
 
 Along each eigenvector of the Hessian, such a run is a small linear recurrence of its own.
 """
@@ -32,17 +32,17 @@ class RateRanges:
 @np.errstate(all="ignore")
 def rate_ranges(plan: Plan) -> RateRanges | None:
     """None where the theory does not hold."""
-    linear, limit = plan.run.optimizer.linear, plan.limit
-    if linear is None or limit is None:
+    stability, limit = plan.run.optimizer.stability, plan.limit
+    if stability is None or limit is None:
         return None
-    steep, flat = plan.problem.curvatures[[0, -1]]
+    steep, flat = plan.problem.curvature.eigenvalues[[0, -1]]
     low, high = 0.0, limit
     for _ in range(4):
         rates = np.linspace(low, high, 130)
         modes = _Modes(plan.run, np.outer(rates[1:-1], [steep, flat]))
         best = int(modes.steps_to_shrink(np.full(2, _TYPICAL_MISS)).argmin())
         low, high = rates[best], rates[best + 2]
-    return RateRanges(float(linear.smooth(plan.run.beta) / steep), float(low + high) / 2, limit)
+    return RateRanges(float(stability.smooth(plan.run.beta) / steep), float(low + high) / 2, limit)
 
 
 @np.errstate(all="ignore")
@@ -53,8 +53,8 @@ def predicted_steps(plan: Plan, rates: Floats, theta: Floats | None = None) -> F
     """
     problem = plan.problem
     error = (plan.start if theta is None else theta) - problem.optimum
-    parts = (problem.directions @ error)[:, None] * problem.directions
-    misses, strengths = problem.misses(parts), np.outer(rates, problem.curvatures)
+    parts = (problem.curvature.eigenvectors @ error)[:, None] * problem.curvature.eigenvectors
+    misses, strengths = problem.misses(parts), np.outer(rates, problem.curvature.eigenvalues)
     modes = _Modes(plan.run, strengths)
     estimate = np.ceil(modes.steps_to_shrink(misses))
     if plan.run.optimizer.memory or problem.size > _MAX_SEARCHED_SIZE:
@@ -82,7 +82,7 @@ class _Modes:
         parts = 1 + len(run.optimizer.memory)
         basis = np.broadcast_to(np.eye(parts)[..., None, None], (parts, parts, *strengths.shape))
         # Past any rule's limit the exact value is of no interest.
-        change = increment(run, np.minimum(strengths, 1e6), basis[0], basis).astype(complex)
+        change = increment(run.rule, np.minimum(strengths, 1e6), basis[0], basis).astype(complex)
         # These are the roots less 1, so that a tiny rate keeps its digits.
         roots, self.amplitudes = change[0], np.ones(change[0].shape)
         if parts == 2:

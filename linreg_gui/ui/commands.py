@@ -92,7 +92,7 @@ class Commands(QObject):
     def _branch(self) -> None:
         if selected := self._workspace.frame.selected:
             label = f"Add a run that goes on from step {selected.now.step:,} with α ="
-            rate = number(next_rate(selected.plan.rate(selected.now.step), -1))
+            rate = number(next_rate(selected.plan.schedule.rate(selected.now.step), -1))
             # The cursor may play on while the question waits.
             use = partial(self._branch_at, selected.now.step)
             ask_for_text(self._window, "Continue from here", label, rate, use)

@@ -11,9 +11,10 @@ from linreg_gui.experiment.view import Scene
 from linreg_gui.files.examples import Example
 from linreg_gui.files.experiments.archive import is_experiment, load_scene
 from linreg_gui.files.read import ReadOptions, read_table
+from linreg_gui.model.problem import Problem
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.plan import Plan
-from linreg_gui.quadratic.problem import Problem, pose
+from linreg_gui.solving import build_problem
 from linreg_gui.workspace.document import Origin
 
 _READING_SHARE = 0.85
@@ -62,7 +63,9 @@ class Opening:
             scene = load_scene(source, reading_progress)
             origin = Origin(scene.experiment, file=source)
             scene = self.adjust(scene)
-            problem = pose(scene.experiment.table, scene.experiment.model, progress=posing_progress)
+            problem = build_problem(
+                scene.experiment.table, scene.experiment.model, progress=posing_progress
+            )
         else:
             name = "Pasted data" if isinstance(source, str) else ""
             reading = read_table(source, self.options, name=name, progress=reading_progress)
@@ -81,7 +84,7 @@ def made_to_work(scene: Scene, progress: Progress = unwatched) -> tuple[Scene, P
     """Pose a scene. If its default columns cannot be fitted, choose others and give the cause."""
     table, model = scene.experiment.table, scene.experiment.model
     try:
-        return scene, pose(table, model, progress=progress), ""
+        return scene, build_problem(table, model, progress=progress), ""
     except InputError as error:
         # A lone column is likelier to be a misread file, and a doubt has a question of its own.
         misread = len(table.columns) < 2 or isinstance(error, AmbiguousInputError)

@@ -12,7 +12,7 @@ from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.engine import Engine
 from linreg_gui.experiment.frame import Frame, Request, Study
 from linreg_gui.experiment.view import Scene
-from linreg_gui.quadratic.problem import Problem
+from linreg_gui.model.problem import Problem
 from linreg_gui.workspace.document import Document, Origin, Version
 from linreg_gui.workspace.jobs import Jobs
 from linreg_gui.workspace.worker import Reply, Worker

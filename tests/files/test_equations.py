@@ -15,7 +15,7 @@ from linreg_gui.files.export.latex import can_typeset, typeset
 from linreg_gui.files.export.report import Outcome
 from linreg_gui.files.read import read_table, table_from_arrays
 from linreg_gui.model.settings import Model
-from linreg_gui.quadratic.problem import pose
+from linreg_gui.solving import build_problem
 from tests.files.test_exports import rents, rows_of, text_of
 
 WAVE = np.sin(np.arange(34) / 9) * 40 + 100
@@ -23,7 +23,7 @@ WAVE = np.sin(np.arange(34) / 9) * 40 + 100
 
 def exact(columns, **model):
     table = read_table(columns).table if isinstance(columns, str) else table_from_arrays(columns)
-    return Outcome(pose(table, Model(table.names[-1], table.names[:-1], **model)))
+    return Outcome(build_problem(table, Model(table.names[-1], table.names[:-1], **model)))
 
 
 def evaluated(text, x):

@@ -9,15 +9,16 @@ import pytest
 from linreg_gui.basics.errors import InputError
 from linreg_gui.data.settings import SCALES
 from linreg_gui.data.table import Column, Table
-from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.document import Experiment, RunStyle
 from linreg_gui.experiment.view import Scene, View
 from linreg_gui.files.experiments import archive as experiment_file
 from linreg_gui.files.experiments.archive import load_scene, save_scene, scene_from_settings
 from linreg_gui.files.export.report import carry_out
 from linreg_gui.model.settings import Model
-from linreg_gui.optimize.plan import Plan
+from linreg_gui.optimize.automatic import Automatic
 from linreg_gui.optimize.rules import METHODS
-from linreg_gui.optimize.settings import DECAYS, Run
+from linreg_gui.optimize.schedules import DECAYS
+from linreg_gui.optimize.settings import Run
 
 VERSION_1 = Path(__file__).with_name("data") / "version-1.linreg"
 
@@ -46,13 +47,12 @@ def random_scene(seed):
             decay=rng.choice(list(DECAYS)),
             steps=20,
             branches=((5, rng.random()),)[: rng.integers(2)],
-            colour=int(rng.integers(12)),
-            hidden=bool(rng.integers(2)),
         )
         for _ in range(seed % 4)
     )
     view = View(step=seed, cost_scale="log", azimuth=rng.normal(), selected=max(0, len(runs) - 1))
-    return Scene(Experiment(table, model, runs, "bw", "<b>Look</b>\nhere"), view)
+    styles = tuple(RunStyle(int(rng.integers(12)), bool(rng.integers(2))) for _ in runs)
+    return Scene(Experiment(table, model, runs, styles, "bw", "<b>Look</b>\nhere"), view)
 
 
 @pytest.fixture
@@ -100,8 +100,8 @@ def test_automatic_values_are_pinned_only_when_a_release_would_change_them(tmp_p
     before = carry_out(experiment).report["runs"][0]
     assert load_scene(path).experiment.runs[0].alpha is None
 
-    monkeypatch.setattr(Plan, "automatic_rate", lambda *_: 0.0123)
-    monkeypatch.setattr(Plan, "_budget", lambda *_: 3)
+    monkeypatch.setattr(Automatic, "_rate", lambda *_: 0.0123)
+    monkeypatch.setattr(Automatic, "_budget", lambda *_: 3)
     reopened = load_scene(path).experiment
     after = carry_out(reopened).report["runs"][0]
     assert reopened.runs[0].alpha == before["alpha"]
@@ -118,7 +118,7 @@ def test_missing_settings_take_their_defaults():
     table = random_scene(0).experiment.table
     assert scene_from_settings(table, {}) == Scene(Experiment(table))
     scene = scene_from_settings(table, {"runs": [{}, {"alpha": 1}], "view": {"retired": 1}})
-    assert scene == Scene(Experiment(table, runs=(Run(), Run(alpha=1, colour=1))))
+    assert scene == Scene(Experiment(table, runs=(Run(), Run(alpha=1))))
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from linreg_gui.files.export.report import Outcome, carry_out
 from linreg_gui.files.predictions import predict_row
 from linreg_gui.files.read import read_table, table_from_arrays
 from linreg_gui.model.settings import Model
-from linreg_gui.optimize.descent import Descent
 from linreg_gui.optimize.settings import Run
+from linreg_gui.solving import start_run
 
 # rent = 10 + 2·size + 5·[north] + 7·[south] + 1 a day from 2020-01-01
 RENTS = """size,region,day,rent
@@ -43,7 +43,7 @@ def rows_of(name, outcome):
 
 def test_the_report_says_what_it_holds():
     problem = carry_out(Experiment(LINE)).problem
-    descent = Descent(problem, Run())
+    descent = start_run(problem, Run())
     assert Outcome(problem).report["holds"] == "exact solution"
     assert (
         Outcome(problem, [(descent.plan, descent.snapshot(3))]).report["holds"] == "cursor's step"

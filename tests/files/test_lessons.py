@@ -7,8 +7,7 @@ import pytest
 
 from linreg_gui.diagnosis.trial import tried_remedy
 from linreg_gui.files.lessons import lessons
-from linreg_gui.optimize.descent import Descent
-from linreg_gui.quadratic.problem import pose
+from linreg_gui.solving import build_problem, start_run
 
 LESSONS = {lesson.key: lesson for lesson in lessons()}
 CLAIMS = {}
@@ -19,17 +18,17 @@ def claims(key):
 
 
 def finish(problem, run, **changes):
-    return Descent(problem, replace(run, **changes)).finish()
+    return start_run(problem, replace(run, **changes)).finish()
 
 
 def path(problem, run):
-    descent = Descent(problem, run)
+    descent = start_run(problem, run)
     descent.finish()
     return np.concatenate([thetas for _, thetas in descent.history()])
 
 
 def remedy(problem, run):
-    descent = Descent(problem, run)
+    descent = start_run(problem, run)
     return tried_remedy(descent.plan, descent.finish()).label
 
 
@@ -54,10 +53,10 @@ def _(problem, runs, scene):
     assert (
         slow.step == 200 and slow.excess > problem.minimum and right.excess < problem.minimum / 100
     )
-    steep = problem.directions[0]
+    steep = problem.curvature.eigenvectors[0]
     swinging, wild = ((path(problem, run) - problem.optimum) @ steep for run in runs[2:])
     assert np.all((swinging[1:] / swinging[:-1] < 0) & (swinging[1:] / swinging[:-1] > -1))
-    assert round(problem.stability_limit, 3) == 0.312
+    assert round(problem.curvature.stability_limit, 3) == 0.312
     assert np.all(wild[1:] / wild[:-1] < -1)
 
 
@@ -123,4 +122,4 @@ def _(problem, runs, scene):
 def test_the_lesson_is_true(key):
     scene = LESSONS[key].scene()
     experiment = scene.experiment
-    CLAIMS[key](pose(experiment.table, experiment.model), experiment.runs, scene)
+    CLAIMS[key](build_problem(experiment.table, experiment.model), experiment.runs, scene)

@@ -17,7 +17,8 @@ from linreg_gui.files.read import read_table, table_from_arrays
 from linreg_gui.model.conventions import CONVENTIONS
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.rules import METHODS
-from linreg_gui.optimize.settings import DECAYS, Run
+from linreg_gui.optimize.schedules import DECAYS
+from linreg_gui.optimize.settings import Run
 
 
 def shop(rows=41):

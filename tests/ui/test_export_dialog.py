@@ -18,7 +18,7 @@ from linreg_gui.ui.export import source as export_source
 from linreg_gui.ui.export.dialog import ExportDialog
 
 X, Y = np.array([1.0, 2, 3, 4]), np.array([3.1, 4.9, 7.2, 8.8])
-RUNS = (Run(alpha=9), Run(alpha=0.05, steps=40, colour=1))
+RUNS = (Run(alpha=9), Run(alpha=0.05, steps=40))
 SCENE = Scene(
     Experiment(table_from_arrays({"x": X}, Y), Model(scale="none"), RUNS), View(selected=1, step=7)
 )

@@ -83,7 +83,7 @@ def test_a_figure_can_be_dark():
 
 
 def test_a_slide_names_the_plots_the_runs_and_the_step(tmp_path):
-    frame = framed(experiment().with_run(0, hidden=True), step=12, curve_plot="parameters")
+    frame = framed(experiment().with_hidden(0, True), step=12, curve_plot="parameters")
     words = words_in(saved(frame, "all", tmp_path / "a.svg"))
     for wanted in ("Cost contours", "Parameters by step", "α 0.1", "α 1, diverged", "Step 12 of"):
         assert wanted in words

@@ -146,7 +146,7 @@ def test_closing_mid_run_is_clean(app, qtbot):
 
 def test_a_drag_of_the_rate_slider_is_one_edit_and_crosses_the_limit(app):
     slider, before = app.find("rate_slider"), app.workspace.experiment
-    limit = app.frame.problem.stability_limit
+    limit = app.frame.problem.curvature.stability_limit
     edge = round(slider.x_at(slider.fraction_of(limit)))
     app.drag(slider, QPoint(40, 24), QPoint(90, 24), QPoint(edge - 4, 24))
     assert app.frame.selected.final.status == "converged"
@@ -190,7 +190,7 @@ def test_runs_are_added_edited_hidden_and_removed_in_the_table(app):
 def test_no_more_than_twelve_runs(app):
     for _ in range(13):
         app.trigger("add_run")
-    assert len({each.run.colour for each in app.frame.runs}) == len(app.frame.runs) == 12
+    assert len({each.style.colour for each in app.frame.runs}) == len(app.frame.runs) == 12
 
 
 def test_continue_from_here_branches_at_the_cursor(opened):

@@ -18,10 +18,9 @@ from linreg_gui.data.editing import with_cells, with_row, without_rows
 from linreg_gui.data.settings import SCALES
 from linreg_gui.experiment.view import View
 from linreg_gui.model.conventions import CONVENTIONS
-from linreg_gui.optimize.descent import Descent
 from linreg_gui.optimize.rules import METHODS
-from linreg_gui.optimize.settings import DECAYS
-from linreg_gui.quadratic.problem import pose
+from linreg_gui.optimize.schedules import DECAYS
+from linreg_gui.solving import build_problem, start_run
 from linreg_gui.workspace.opening import Opening
 
 ACTIONS = int(os.environ.get("LINREG_GUI_ACTIONS", "200"))
@@ -48,7 +47,6 @@ RUN_VALUES = {
     "steps": [0, 1, 40, 700],
     "stop": [None, "cost", "gradient"],
     "start": [None, (1.0, -2.0), (1e100, 0.0), (0.5,)],
-    "hidden": [True, False],
 }
 MODEL_VALUES = {
     "scale": list(SCALES),
@@ -73,7 +71,15 @@ class Session:
 
     def act(self):
         moves = [self.command] * 6 + [self.edit_run] * 4 + [self.edit_model, self.look] * 2
-        moves += [self.open, self.lesson, self.play, self.seek, self.edit_table, self.remedy]
+        moves += [
+            self.open,
+            self.lesson,
+            self.play,
+            self.seek,
+            self.edit_table,
+            self.remedy,
+            self.hide,
+        ]
         move = self.close if self.random.random() < 0.01 else self.random.choice(moves)
         move()
         # Sometimes a second action lands while the worker is still on the first.
@@ -159,6 +165,10 @@ class Session:
         box = self.app.find("step_number", QSpinBox)
         box.setValue(int(box.maximum() ** self.random.random()))
 
+    def hide(self):
+        if (index := self.app.workspace.selected) is not None:
+            self.app.workspace.edit(lambda e: e.with_hidden(index, not e.styles[index].hidden))
+
     def remedy(self):
         if (button := self.app.find("remedy")).isVisible():
             self.app.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
@@ -176,8 +186,8 @@ def check_against_a_fresh_computation(app):
     frame, experiment = app.frame, app.workspace.experiment
     assert frame.experiment is experiment
     assert app.find("step_number", QSpinBox).value() == frame.step == app.workspace.cursor
-    problem = pose(experiment.table, experiment.model)
-    fresh = [Descent(problem, run).snapshot(frame.step) for run in experiment.runs]
+    problem = build_problem(experiment.table, experiment.model)
+    fresh = [start_run(problem, run).snapshot(frame.step) for run in experiment.runs]
     for shown, expected in zip(frame.runs, fresh, strict=True):
         assert (shown.now.step, shown.now.status) == (expected.step, expected.status)
         assert np.array_equal(shown.now.theta, expected.theta)
@@ -206,7 +216,7 @@ def test_every_plot_survives_the_edges(open_driver, name):
     assert app.frame.experiment.table.name == "Pasted data"
     declared = View.declared()
     plots = list(zip(declared["surface_plot"].choices, declared["curve_plot"].choices, strict=True))
-    edits = [{"alpha": 1e300}, {"alpha": 1e-300, "steps": 50}, {"steps": 0}, {"hidden": True}]
+    edits = [{"alpha": 1e300}, {"alpha": 1e-300, "steps": 50}, {"steps": 0}]
     app.workspace.look(step=3)
     for index, (surface, curve) in enumerate(plots):
         app.workspace.look(surface_plot=surface, curve_plot=curve)
@@ -215,5 +225,8 @@ def test_every_plot_survives_the_edges(open_driver, name):
             app.window.runs.change(**changes)
             app.settle()
             check_against_a_fresh_computation(app)
+        app.workspace.edit(lambda experiment: experiment.with_hidden(0, True))
+        app.settle()
+        check_against_a_fresh_computation(app)
         app.trigger("remove_run")
         check_against_a_fresh_computation(app)

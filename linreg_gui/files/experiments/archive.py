@@ -22,7 +22,7 @@ from linreg_gui.files.experiments.scene_settings import (
 )
 from linreg_gui.files.experiments.stored_table import require, typed
 from linreg_gui.files.read import limits
-from linreg_gui.quadratic.problem import Problem
+from linreg_gui.model.problem import Problem
 
 __all__ = [
     "SUFFIX",

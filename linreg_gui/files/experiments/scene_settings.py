@@ -9,10 +9,11 @@ from linreg_gui.basics.errors import InputError, Progress
 from linreg_gui.data.table import Table
 from linreg_gui.experiment.document import Experiment, RunStyle
 from linreg_gui.experiment.view import Scene, View
+from linreg_gui.model.problem import Problem
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
-from linreg_gui.quadratic.problem import Problem, pose
+from linreg_gui.solving import build_problem
 
 _AUTOMATIC = ("alpha", "epsilon", "decay", "half_life", "tolerance")
 
@@ -23,7 +24,7 @@ def settings_of(scene: Scene) -> dict[str, Any]:
     return {
         "model": asdict(experiment.model),
         "runs": [
-            asdict(run) | asdict(style)
+            {name: getattr(run, name) for name in (*Run.declared(), "branches")} | asdict(style)
             for run, style in zip(experiment.runs, experiment.styles, strict=True)
         ],
         "view": asdict(scene.view),
@@ -53,7 +54,7 @@ def automatic_choices(
 ) -> dict[str, Any] | None:
     """What the automatic settings come to; None if the experiment cannot be fitted."""
     try:
-        problem = pose(experiment.table, experiment.model, earlier, progress)
+        problem = build_problem(experiment.table, experiment.model, earlier, progress)
     except InputError:
         return None
     return {"model": _columns(problem), "runs": [_choices(problem, r) for r in experiment.runs]}
@@ -66,10 +67,10 @@ def with_choices(
     table, model = experiment.table, experiment.model
     problem = None
     with suppress(InputError):
-        problem = pose(table, model, progress=progress)
+        problem = build_problem(table, model, progress=progress)
     if problem is None or _columns(problem) != saved["model"]:
         model = replace(model, target=saved["model"]["target"], features=saved["model"]["features"])
-        problem = pose(table, model, progress=progress)
+        problem = build_problem(table, model, progress=progress)
     runs = []
     for run, then in zip(experiment.runs, saved["runs"], strict=True):
         # In order, since an automatic half-life depends on α.

@@ -7,7 +7,8 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.notation import number
 from linreg_gui.data.dataset import Dataset
-from linreg_gui.quadratic.problem import Fit, Problem
+from linreg_gui.model.fit import Fit
+from linreg_gui.model.problem import Problem
 
 DIGITS = 7
 _EVERY_DIGIT = 17

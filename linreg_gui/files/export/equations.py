@@ -11,7 +11,8 @@ from linreg_gui.files.export.digits import digits_needed
 from linreg_gui.files.export.latex import can_typeset, typeset
 from linreg_gui.files.export.report import Outcome
 from linreg_gui.files.inert import printable
-from linreg_gui.quadratic.problem import Fit, Problem
+from linreg_gui.model.fit import Fit
+from linreg_gui.model.problem import Problem
 
 
 def term_labels(dataset: Dataset) -> list[str]:

@@ -12,7 +12,8 @@ from linreg_gui.data.table import Column
 from linreg_gui.files.export.coding import coding
 from linreg_gui.files.export.report import Outcome
 from linreg_gui.files.inert import printable
-from linreg_gui.quadratic.problem import Fit, Problem
+from linreg_gui.model.fit import Fit
+from linreg_gui.model.problem import Problem
 
 MOST_CHARACTERS = 8192
 """Excel takes no longer formula."""

@@ -10,6 +10,7 @@ from typing import Any
 from linreg_gui.basics.errors import InputError, Progress, unwatched
 from linreg_gui.basics.notation import number
 from linreg_gui.data.table import Table
+from linreg_gui.diagnosis.notices import fit_notices
 from linreg_gui.diagnosis.remedies import Remedy
 from linreg_gui.diagnosis.trial import tried_remedy
 from linreg_gui.diagnosis.verdict import Verdict, judge
@@ -17,11 +18,12 @@ from linreg_gui.experiment.document import Experiment
 from linreg_gui.files.export.coding import baselines, coding
 from linreg_gui.files.inert import printable
 from linreg_gui.files.predictions import predict_row
+from linreg_gui.model.fit import Fit
+from linreg_gui.model.problem import Problem
 from linreg_gui.model.settings import Model
-from linreg_gui.optimize.descent import Descent
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.snapshot import Snapshot
-from linreg_gui.quadratic.problem import Fit, Problem, pose
+from linreg_gui.solving import build_problem, start_run
 
 FORMAT_VERSION = 1
 EXACT = "exact solution"
@@ -97,11 +99,11 @@ def carry_out(
     check_steps: Callable[[Problem, Sequence[int]], None] = lambda *_: None,
 ) -> Outcome:
     """Take every run to its last step. `check_steps` sees those steps as soon as they are known."""
-    problem = pose(experiment.table, experiment.model)
+    problem = build_problem(experiment.table, experiment.model)
     if predict is not None:
         # A bad row is refused now, not after a long run.
         predict_row(problem.dataset, problem.exact, predict)
-    descents = [Descent(problem, run) for run in experiment.runs]
+    descents = [start_run(problem, run) for run in experiment.runs]
     if all(run.stopping_rule == "steps" for run in experiment.runs):
         check_steps(problem, [descent.plan.last_step for descent in descents])
     runs = [(descent.plan, descent.finish()) for descent in descents]
@@ -135,9 +137,9 @@ def _report(outcome: Outcome) -> dict[str, Any]:
         "coding": coding(dataset),
         "baselines": {c.name: c.levels[level] for c, level in baselines(dataset).items()},
         "symbols": problem.symbols(outcome.notation),
-        "stability_limit": problem.stability_limit,
-        "condition_number": problem.condition_number,
-        "notices": problem.notices,
+        "stability_limit": problem.curvature.stability_limit,
+        "condition_number": problem.curvature.condition_number,
+        "notices": fit_notices(problem),
     }
     return dict(_strict(report))
 
@@ -184,7 +186,7 @@ def _run(
         "alpha": plan.alpha,
         "status": at.status,
         "steps": at.step,
-        "epochs": at.step / plan.steps_per_epoch if plan.stochastic else None,
+        "epochs": at.step / plan.batching.steps_per_epoch if plan.batching.stochastic else None,
         **_line(plan.problem, at.fit, predict),
         "theta": at.theta.tolist(),
         "cost": at.cost,

@@ -9,7 +9,7 @@ from linreg_gui.files.export.digits import DIGITS, digits_needed
 from linreg_gui.files.export.equations import equation_text, term_labels
 from linreg_gui.files.export.report import Outcome
 from linreg_gui.files.inert import printable
-from linreg_gui.quadratic.problem import Fit
+from linreg_gui.model.fit import Fit
 
 _MOST_COLUMNS = 6
 _METRICS = {"rss": "RSS", "rmse": "RMSE", "r2": "R²"}

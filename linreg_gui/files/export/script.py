@@ -1,8 +1,5 @@
 """A NumPy script that repeats the runs, and carries the data that they need at its foot."""
 
-import ast
-import inspect
-import re
 import textwrap
 from collections.abc import Iterator
 
@@ -14,8 +11,9 @@ from linreg_gui.basics.notation import counted
 from linreg_gui.data.features import Term
 from linreg_gui.files.export.report import Outcome, convention
 from linreg_gui.files.export.script_predict import conventions, expression, predicting
+from linreg_gui.model.problem import Problem
+from linreg_gui.optimize.method import COUNT, THETA
 from linreg_gui.optimize.plan import Plan
-from linreg_gui.quadratic.problem import Problem
 
 SMALL_CELLS = 20_000
 """A table up to this size always goes into the script whole."""
@@ -26,7 +24,6 @@ _SCALINGS = {
     "minmax": ("X.min(axis=0)", "np.ptp(X, axis=0)"),
     "none": ("0", "1"),
 }
-_DECAYS = {"none": "", "inverse": " / (1 + step / {})", "exponential": " * 0.5 ** (step / {})"}
 _POLYNOMIALS = '''def polynomials(x, steps):
     """What descent sees in place of x, x ** 2, ...: each is made from the two before it."""
     found = [0, 1]
@@ -39,7 +36,9 @@ def render_script(outcome: Outcome) -> Iterator[str]:
     problem, dataset = outcome.problem, outcome.problem.dataset
     if not any(at.fit for _, at in outcome.runs):
         raise InputError("No run gave a fit, so there is none to repeat; lower α, or add a run.")
-    stand_ins = None if any(plan.stochastic for plan, _ in outcome.runs) else _stand_ins(problem)
+    stand_ins = (
+        None if any(plan.batching.stochastic for plan, _ in outcome.runs) else _stand_ins(problem)
+    )
     functions: dict[str, str] = {}
     calls = []
     for plan, at in outcome.runs:
@@ -135,10 +134,10 @@ def _descent(plan: Plan) -> Iterator[str]:
     yield from preamble
     loop = []
     z, y = "Z", "y"
-    if plan.stochastic:
-        size, z, y = plan.batch_size, "Z[rows]", "y[rows]"
+    if plan.batching.stochastic:
+        size, z, y = plan.batching.size, "Z[rows]", "y[rows]"
         loop += [
-            f"epoch, batch = divmod(step, {plan.steps_per_epoch})",
+            f"epoch, batch = divmod(step, {plan.batching.steps_per_epoch})",
             "if batch == 0:",
             f"    order = np.random.default_rng([{run.seed}, epoch]).permutation(len(y))",
             f"rows = order[batch * {size} : (batch + 1) * {size}]",
@@ -146,7 +145,7 @@ def _descent(plan: Plan) -> Iterator[str]:
     for step, alpha in run.branches:
         loop += [f"if step == {step}:", f"    alpha = {alpha!r}"]
     loop += [
-        "rate = alpha" + _DECAYS[run.decay or "none"].format(run.half_life),
+        "rate = " + plan.schedule.decay.code.format(run.half_life),
         f"errors = {z} @ theta - {y}",
         f"gradient = {times}({z}.T @ errors) / len(errors)",
     ]
@@ -164,24 +163,12 @@ def _descent(plan: Plan) -> Iterator[str]:
 
 
 def _rule(plan: Plan) -> tuple[list[str], list[str]]:
-    """Copy the engine's own update rule: the lines before the loop, and those inside it."""
-    rule = plan.run.optimizer.rule
-    function = ast.parse(inspect.getsource(rule)).body[0]
-    assert isinstance(function, ast.FunctionDef)
-    _, *statements, result = function.body
-    assert isinstance(result, ast.Return) and isinstance(result.value, ast.Tuple)
-    increment, *remembered = map(ast.unparse, result.value.elts)
-    memory = [argument.arg for argument in function.args.args[4:]]
-    lines = [
-        *map(ast.unparse, statements),
-        f"theta = theta + {increment}".replace("+ -", "- "),
-        *(f"{name} = {new}" for name, new in zip(memory, remembered, strict=True) if name != new),
-    ]
-    text = re.sub(r"\bcount\b", "(step + 1)", "\n".join(lines))
-    read = dict.fromkeys(re.findall(r"\brun\.(\w+)", text))
-    preamble = [f"{name} = {getattr(plan.run, name)!r}" for name in read]
-    preamble += [f"{name} = np.zeros_like(theta)" for name in memory]
-    return preamble, re.sub(r"\brun\.", "", text).split("\n")
+    """The engine's own update rule: the lines before the loop, and those inside it."""
+    method = plan.run.optimizer
+    preamble = [f"{name} = {value!r}" for name, value in plan.run.coefficients.items()]
+    preamble += [f"{symbol.variable} = np.zeros_like(theta)" for symbol in method.memory]
+    counting = ["count = step + 1"] * (COUNT in method.symbols)
+    return preamble, [*counting, *method.memory_code, f"theta = {(THETA - method.step).code()}"]
 
 
 def _showing(problem: Problem) -> Iterator[str]:
@@ -218,11 +205,9 @@ def _has_ascii_names(problem: Problem) -> bool:
 
 def _stand_ins(problem: Problem) -> Floats | None:
     """For a large table, a few rows with the training rows' means and covariances."""
-    dataset, reduction = problem.dataset, problem.reduced.training
-    spokes = np.sqrt(len(reduction.triangle)) * reduction.triangle
-    if len(dataset.training) * (len(dataset.features) + 1) <= max(SMALL_CELLS, 2 * spokes.size):
-        return None
-    return np.asarray(reduction.means + np.vstack([spokes, -spokes]))
+    dataset, rows = problem.dataset, problem.equivalent_rows()
+    cells = dataset.rows_used * (len(dataset.features) + 1)
+    return rows if rows is not None and cells > max(SMALL_CELLS, rows.size) else None
 
 
 def _data(outcome: Outcome, stand_ins: Floats | None) -> Iterator[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.features import Term
 from linreg_gui.files.export.coding import EPOCH, baselines, dates
-from linreg_gui.quadratic.problem import Fit
+from linreg_gui.model.fit import Fit
 
 _READERS = {
     "date": '''def days(date):

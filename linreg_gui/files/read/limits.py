@@ -1,4 +1,4 @@
-"""How much the reader takes on. docs/data.md states the same figures."""
+"""How much the reader takes on. docs/limits.md states the same figures."""
 
 from linreg_gui.basics.errors import InputError
 

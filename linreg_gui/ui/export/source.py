@@ -12,10 +12,10 @@ from linreg_gui.experiment.thinned_history import check_history_size
 from linreg_gui.files.export.formats import Format
 from linreg_gui.files.export.report import Outcome
 from linreg_gui.files.read import ReadOptions, read_table
-from linreg_gui.optimize.descent import Descent
+from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.settings import Run
 from linreg_gui.optimize.snapshot import Snapshot
-from linreg_gui.quadratic.problem import Problem
+from linreg_gui.solving import start_run
 
 Moment = Literal["final", "cursor", "exact"]
 
@@ -104,7 +104,7 @@ class Source:
     def pieces(self, progress: Progress) -> Iterator[str]:
         runs = []
         if self.run is not None:
-            descent = Descent(self.problem, self.run)
+            descent = start_run(self.problem, self.run)
             runs = [(descent.plan, self.at or descent.finish(progress))]
         other = self.other.read(progress) if self.other else None
         outcome = Outcome(self.problem, runs, None, self.notation, other, progress, self.every)

@@ -16,7 +16,7 @@ from linreg_gui.experiment.engine import Engine
 from linreg_gui.experiment.frame import Frame, Request
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.atomic import check_unprotected, write_atomically
-from linreg_gui.quadratic.problem import Problem
+from linreg_gui.model.problem import Problem
 from linreg_gui.ui.figures.contents import studied, view_for
 from linreg_gui.ui.figures.slide import Slide
 from linreg_gui.ui.theme import Theme

@@ -7,7 +7,7 @@ from pathlib import Path
 from linreg_gui.experiment.engine import Engine
 from linreg_gui.experiment.frame import Request
 from linreg_gui.experiment.view import Scene
-from linreg_gui.quadratic.problem import Problem
+from linreg_gui.model.problem import Problem
 from linreg_gui.ui.display import check_display
 from linreg_gui.ui.figures.contents import view_for
 

@@ -6,8 +6,9 @@ from typing import Any
 from linreg_gui.basics.notation import number
 from linreg_gui.experiment.frame import Frame
 from linreg_gui.model.settings import Model
-from linreg_gui.optimize.plan import Plan, full_batch_limit
+from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
+from linreg_gui.optimize.theory import full_batch_limit
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.fields import Form
 from linreg_gui.ui.layouts import button, column
@@ -96,8 +97,8 @@ class Hyperparameters(SettingsPanel):
     def show_run(self, frame: Frame, run: Run, plan: Plan) -> None:
         super().show_run(frame, run, plan)
         boundary = full_batch_limit(frame.problem, run)
-        if not run.optimizer.linear:
-            boundary = 10 * plan.automatic_rate(run)
+        if not run.optimizer.stability:
+            boundary = 10 * plan.automatic.rate
         self._slider.theme = self.theme
         self._slider.show_rate(plan.alpha, boundary, frame.ranges)
 
@@ -114,7 +115,7 @@ def _automatic_values(plan: Plan) -> dict[str, str]:
     return values | {
         "steps": "until converged" if run.stop == "converged" else f"at most {plan.last_step:,}",
         "stop": "",
-        "decay": "Auto: exponential" if plan.decays_unasked else "Auto: none",
+        "decay": "Auto: exponential" if plan.automatic.decays_unasked else "Auto: none",
         "start": ", ".join(["0"] * len(plan.start)) if len(plan.start) < 5 else "all zero",
         "batch_size": f"all {plan.problem.training.rows:,} rows",
     }

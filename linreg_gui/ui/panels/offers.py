@@ -19,8 +19,9 @@ from linreg_gui.data.columns import likely_targets
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.notices import choice_notices
 from linreg_gui.data.table import Column
+from linreg_gui.diagnosis.notices import fit_notices
 from linreg_gui.experiment.document import Experiment
-from linreg_gui.quadratic.problem import Problem
+from linreg_gui.model.problem import Problem
 from linreg_gui.ui.layouts import button, row
 from linreg_gui.ui.text import as_markup, plain_label
 from linreg_gui.workspace.opening import TableOrigin
@@ -122,7 +123,7 @@ def plain_notices(problem: Problem) -> list[str]:
     """The notices that no offer stands for."""
     data = problem.dataset
     offered = choice_notices(data.table, problem.model, data.target, data.features, data.skipped)
-    return [notice for notice in problem.notices if notice not in offered]
+    return [notice for notice in fit_notices(problem) if notice not in offered]
 
 
 def _naming_target(experiment: Experiment, target: str) -> Experiment:

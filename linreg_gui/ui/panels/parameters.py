@@ -16,7 +16,8 @@ from linreg_gui.files.export.coding import coding
 from linreg_gui.files.export.digits import DIGITS, digits_needed
 from linreg_gui.files.export.equations import term_labels
 from linreg_gui.files.predictions import predict_row
-from linreg_gui.quadratic.problem import Fit, Problem
+from linreg_gui.model.fit import Fit
+from linreg_gui.model.problem import Problem
 from linreg_gui.ui.fields import Field
 from linreg_gui.ui.layouts import column, row
 from linreg_gui.ui.panels.grid import Grid

@@ -54,7 +54,7 @@ class ThisStep(Panel):
         plan, names = each.plan, _symbols(frame)
         title = f"Step {update.number:,}" if each.now.arrival else "The first step will be"
         if update.rows is not None:
-            epoch = (update.number - 1) // plan.steps_per_epoch + 1
+            epoch = (update.number - 1) // plan.batching.steps_per_epoch + 1
             title += f", in epoch {epoch:,}, on {counted(len(update.rows), 'row')}"
         blocks = [
             "\n".join(rule_in_numbers(plan, update, element, name))

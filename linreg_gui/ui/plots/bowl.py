@@ -15,7 +15,7 @@ from linreg_gui.basics.notation import number
 from linreg_gui.charts.polyline import Span, Window, clipped, segments_of
 from linreg_gui.charts.territory import bowl_axis, bowl_spans
 from linreg_gui.experiment.frame import Frame, RunFrame
-from linreg_gui.quadratic.slices import Slice
+from linreg_gui.model.problem import Slice
 from linreg_gui.ui.plots.landmarks import StartHandle, draw_arrow, draw_star, draw_start
 from linreg_gui.ui.plots.layer import Layer, draw_apart, draw_joined, polygon, scalable
 from linreg_gui.ui.plots.legend import Entry
@@ -59,7 +59,7 @@ class BowlPane(SlicePane):
         self._starts = np.reshape([(plan.start[index], plan.first_cost) for plan in plans], (-1, 2))
         self.handle.put([plan.start for plan in plans], (index,), self._starts)
         self._leader = leader = leading(frame, runs)
-        self.here = Slice(frame.problem, (index,), leader.now.theta) if leader else None
+        self.here = frame.problem.slice((index,), leader.now.theta) if leader else None
         self._final.keep(cut)
         for layer in self._layers:
             layer.update()

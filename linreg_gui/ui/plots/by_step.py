@@ -103,7 +103,11 @@ class StepPane(Pane):
         self._beyond.update()
 
     def key_entries(self, frame: Frame) -> Sequence[Entry]:
-        lengths = {run.plan.steps_per_epoch for run in frame.visible if run.plan.stochastic}
+        lengths = {
+            run.plan.batching.steps_per_epoch
+            for run in frame.visible
+            if run.plan.batching.stochastic
+        }
         counted = self._epochal(frame)
         if counted and len(lengths) > 1:
             return [Entry(f"epochs of {counted:,} steps")]
@@ -177,7 +181,9 @@ class StepPane(Pane):
     def _epochal(self, frame: Frame) -> int | None:
         """The steps in an epoch of the selected run, or else of the first that has epochs."""
         runs = sorted(frame.visible, key=lambda run: run is not frame.selected)
-        stochastic = [run.plan.steps_per_epoch for run in runs if run.plan.stochastic]
+        stochastic = [
+            run.plan.batching.steps_per_epoch for run in runs if run.plan.batching.stochastic
+        ]
         return stochastic[0] if stochastic and not frame.view.side_by_side else None
 
     def _words(self, frame: Frame) -> str:

@@ -15,7 +15,7 @@ from linreg_gui.charts.scatter import (
     sample,
 )
 from linreg_gui.data.table import Column
-from linreg_gui.quadratic.problem import Problem
+from linreg_gui.model.problem import Problem
 from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.marks import draw_points
 from linreg_gui.ui.theme import Theme, faded

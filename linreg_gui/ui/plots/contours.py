@@ -14,7 +14,6 @@ from linreg_gui.charts.levels import ring_at
 from linreg_gui.charts.polyline import Window
 from linreg_gui.charts.territory import Territory, chosen_axes
 from linreg_gui.experiment.frame import Frame, RunFrame
-from linreg_gui.quadratic.slices import Slice
 from linreg_gui.ui.plots.landmarks import (
     START_RADIUS,
     StartHandle,
@@ -140,7 +139,7 @@ class ContourPane(SlicePane):
         theta = self._leader.now.theta
         ball, lowest = window.pixels(np.array([theta[list(self.cut.axes)], self.cut.base]))
         if window.holds(ball) and math.dist(ball, lowest) > 1:
-            here = Slice(self.cut.problem, self.cut.axes, theta)
+            here = self.cut.problem.slice(self.cut.axes, theta)
             colour = self.theme.run_colour(self._leader.style.colour)
             painter.setPen(fine_pen(blend(self.theme.paper, colour, 0.7), self.theme.zoom))
             draw_apart(painter, ring_at(here, window, here.height).segments(window))

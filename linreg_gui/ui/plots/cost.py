@@ -12,9 +12,9 @@ from linreg_gui.basics.notation import number
 from linreg_gui.charts.polyline import Span, Window
 from linreg_gui.charts.scatter import padded
 from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.model.fit import Scorer
+from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.trace import Trace
-from linreg_gui.quadratic.objective import Misfit
-from linreg_gui.quadratic.problem import Problem
 from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.by_step import Curve, StepPane, band_pen
 from linreg_gui.ui.plots.layer import Layer, scalable
@@ -107,7 +107,7 @@ def _penalized(problem: Problem) -> bool:
     return bool(problem.model.l1 or problem.model.l2)
 
 
-def _as_cost(problem: Problem, rows: Misfit, trace: Trace) -> Floats:
+def _as_cost(problem: Problem, rows: Scorer, trace: Trace) -> Floats:
     """The error on some rows in J's units; for the RSS, as if there were as many as in training."""
     with np.errstate(all="ignore"):
         return problem.objective.factor / 2 * rows.mse(trace.thetas)

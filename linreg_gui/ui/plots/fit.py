@@ -66,7 +66,7 @@ class FitPane(Pane):
         if frame.view.edit_points and self.hands and self.hands.isVisible():
             entries.append(Entry("click to add, drag to move, right-click to delete"))
         run = self._runs[-1] if self._runs else None
-        if run and run.plan.stochastic:
+        if run and run.plan.batching.stochastic:
             entries.append(Entry("this step’s batch", dot=theme.run_colour(run.style.colour)))
         if run and frame.view.residuals == "squares":
             rows = len(cloud.problem.dataset.training)

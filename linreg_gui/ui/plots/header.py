@@ -11,7 +11,7 @@ from linreg_gui.charts.scatter import is_numeric, plotted_feature
 from linreg_gui.charts.territory import bowl_axis, chosen_axes
 from linreg_gui.experiment.frame import Frame
 from linreg_gui.experiment.view import View
-from linreg_gui.quadratic.problem import Problem
+from linreg_gui.model.problem import Problem
 from linreg_gui.ui.fields import Chooser
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme

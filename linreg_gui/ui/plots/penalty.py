@@ -219,4 +219,4 @@ def _subject(frame: Frame) -> Hashable:
     """All that the path depends on."""
     problem = frame.problem
     l2 = problem.model.l2 if problem.model.l1 else None
-    return problem.reduced, problem.model.scale, l2
+    return problem.dataset, problem.model.scale, l2

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.charts.levels import Ring, label_places, rings_in
 from linreg_gui.charts.polyline import Window
-from linreg_gui.quadratic.slices import Slice
+from linreg_gui.model.problem import Slice
 from linreg_gui.ui.plots.layer import blend, draw_apart, fine_pen, polygon
 from linreg_gui.ui.theme import Theme
 

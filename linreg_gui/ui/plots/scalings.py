@@ -38,7 +38,7 @@ class _ScalingPane(ContourPane):
             part.setVisible(not self.excuse)
         if own is not None:
             chosen = self.framed_runs(own)
-            condition = own.problem.condition_number
+            condition = own.problem.curvature.condition_number
             self.heading += f", condition number {number(condition, 3) if condition else '∞'}"
             self.summary = "".join(map(_summary, chosen))
             # The twin starts from zero whatever is dragged, and its run stands for the selected.

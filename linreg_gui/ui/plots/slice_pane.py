@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from linreg_gui.basics.notation import counted
 from linreg_gui.charts.territory import Territory, territory
 from linreg_gui.experiment.frame import Frame, RunFrame
-from linreg_gui.quadratic.slices import Slice
+from linreg_gui.model.problem import Slice
 from linreg_gui.ui.plots.legend import Entry
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.plots.paths import diverges
@@ -27,7 +27,7 @@ class SlicePane(Pane):
         """The slice through the minimum and the part to show; a new `style` frames it afresh."""
         problem, model = frame.problem, frame.problem.model
         if self.cut is None or self.cut.problem is not problem or self.cut.axes != axes:
-            self.cut = Slice(problem, axes)
+            self.cut = problem.slice(axes)
         dataset = problem.dataset
         names = (dataset.table.name, dataset.target.name, dataset.basis.names)
         if (meaning := (names, model.scale, model.intercept, axes, style)) != self._meaning:

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage
 
 from linreg_gui.data.table import Column, Table
-from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.document import Experiment, RunStyle
 from linreg_gui.experiment.view import Scene, View
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.settings import Run
@@ -23,7 +23,11 @@ def table(**columns):
 
 def scene(rows=None, runs=({"alpha": 0.01},), model=None, **view):
     model = Model(**({"scale": "none"} if model is None else model))
-    experiment = Experiment(rows or table(x=X, y=Y), model).with_runs(Run(**run) for run in runs)
+    settings = [dict(run) for run in runs]
+    styles = tuple(RunStyle(i, run.pop("hidden", False)) for i, run in enumerate(settings))
+    experiment = Experiment(
+        rows or table(x=X, y=Y), model, tuple(Run(**s) for s in settings), styles
+    )
     return Scene(experiment, View(**view))
 
 

@@ -6,8 +6,7 @@ from linreg_gui.charts.polyline import Polyline, Window, clipped
 from linreg_gui.charts.territory import chosen_axes, territory
 from linreg_gui.experiment.view import View
 from linreg_gui.model.settings import Model
-from linreg_gui.quadratic.problem import pose
-from linreg_gui.quadratic.slices import Slice
+from linreg_gui.solving import build_problem
 from tests.ui.plots.driving import X, Y, table
 
 Z = np.array([2.0, -1, 4, 0, 3, 1, -2, 5])
@@ -24,7 +23,7 @@ SCREEN = Window((0, 400), (0, 300), 400, 300)
 
 def posed(name):
     columns, settings, axes = CASES[name]
-    problem = pose(table(**columns, y=Y), Model(scale="none", **settings))
+    problem = build_problem(table(**columns, y=Y), Model(scale="none", **settings))
     model, features = problem.model, np.column_stack(list(columns.values()))
 
     def cost(points, through=problem.optimum):
@@ -35,7 +34,7 @@ def posed(name):
         penalty = model.l2 / 2 * (w**2).sum(axis=1) + model.l1 * np.abs(w).sum(axis=1)
         return ((errors**2).mean(axis=1) / 2 + penalty) * (2 * len(Y) if model.cost == "rss" else 1)
 
-    return Slice(problem, axes), cost
+    return problem.slice(axes), cost
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -68,7 +67,7 @@ def test_a_slice_through_any_point_has_the_true_costs(name):
     cut, cost = posed(name)
     generator = np.random.default_rng(1)
     theta, points = generator.normal(size=cut.problem.size), generator.normal(size=(20, 2))
-    excess = Slice(cut.problem, cut.axes, theta).excess(points)
+    excess = cut.problem.slice(cut.axes, theta).excess(points)
     assert cut.problem.minimum + excess == pytest.approx(cost(points, theta))
 
 
@@ -78,7 +77,7 @@ def test_a_slice_through_any_point_has_the_true_costs(name):
 )
 def test_the_axes_are_two_different_parameters(asked, size, shown):
     columns = {f"x{power}": X**power for power in range(1, size)}
-    problem = pose(table(**columns, y=Y), Model(scale="none"))
+    problem = build_problem(table(**columns, y=Y), Model(scale="none"))
     assert chosen_axes(View(across=asked[0], up=asked[1]), problem) == shown
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Lasso, Ridge
 
-from linreg_gui.optimize.descent import Descent
 from linreg_gui.optimize.settings import Run
+from linreg_gui.solving import start_run
 from tests.ui.plots.driving import Plot, X, Y, half_mse, scene, table
 
 Z = np.array([2.0, -1, 4, 0, 3, 1, -2, 5])
@@ -21,12 +21,12 @@ def test_the_predicted_map_agrees_with_real_runs(show, method, within):
     plot = show(runs=[{"method": method}], curve_plot="rates")
     found, problem = plot.pane.map, plot.workspace.frame.problem
     for rate in (*(found.ranges.limit * np.array([0.01, 0.1, 0.5, 0.9])), found.fastest):
-        real = Descent(problem, Run(alpha=float(rate), method=method)).finish()
+        real = start_run(problem, Run(alpha=float(rate), method=method)).finish()
         assert real.status == "converged"
         assert found.steps_at(rate) == pytest.approx(real.step, rel=within)
     beyond = 1.02 * found.ranges.limit
     assert math.isinf(found.steps_at(beyond))
-    assert Descent(problem, Run(alpha=beyond, method=method)).finish().status == "diverged"
+    assert start_run(problem, Run(alpha=beyond, method=method)).finish().status == "diverged"
 
 
 def test_the_measured_map_agrees_with_a_textbook_loop_and_shows_no_theory(show):
@@ -64,7 +64,7 @@ def test_a_map_from_a_chosen_start_does_not_block_a_change_of_model(show):
     plot.workspace.edit(lambda e: e.with_model(degree=2))
     plot.settle()
     assert plot.workspace.frame.problem.size == 3
-    assert plot.pane.map.ranges.limit == plot.workspace.frame.problem.stability_limit
+    assert plot.pane.map.ranges.limit == plot.workspace.frame.problem.curvature.stability_limit
 
 
 @pytest.mark.parametrize("penalty", ["l1", "l2"])

@@ -9,18 +9,17 @@ from linreg_gui.data.table import Column, Table
 from linreg_gui.experiment.comparisons import labels, with_batches, with_ladder, with_methods
 from linreg_gui.experiment.document import MAX_RUNS, Experiment
 from linreg_gui.model.settings import Model
-from linreg_gui.optimize.descent import Descent
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.settings import Run
-from linreg_gui.quadratic.problem import pose
-from tests.core.problems import ordinary, table_of
+from linreg_gui.solving import build_problem, start_run
+from tests.problems import ordinary, table_of
 
 TABLE = table_of(*ordinary())
 
 
 def plans_of(experiment):
-    problem = pose(experiment.table, experiment.model)
+    problem = build_problem(experiment.table, experiment.model)
     return [Plan(problem, run) for run in experiment.runs]
 
 
@@ -43,7 +42,7 @@ def test_an_edit_changes_one_run_or_all_of_them():
 
 def test_runs_keep_their_colours_and_a_new_one_takes_the_first_that_is_free():
     experiment = Experiment(TABLE).with_runs([Run()] * 3).without_run(1).adding([Run(), Run()])
-    assert [run.colour for run in experiment.runs] == [0, 2, 1, 3]
+    assert [style.colour for style in experiment.styles] == [0, 2, 1, 3]
 
 
 def test_a_thirteenth_run_is_refused():
@@ -55,7 +54,7 @@ def test_a_thirteenth_run_is_refused():
 @pytest.mark.parametrize("method", ["gd", "momentum", "nesterov"])
 def test_the_ladder_shows_too_slow_good_and_divergent(scale, method):
     experiment = laddered(Experiment(TABLE, Model(scale=scale), (Run(method=method),)))
-    ends = [Descent(plan.problem, plan.run).finish() for plan in plans_of(experiment)]
+    ends = [start_run(plan.problem, plan.run).finish() for plan in plans_of(experiment)]
     rates = [run.alpha for run in experiment.runs]
     assert rates == sorted(set(rates))
     assert [end.status for end in ends] == ["converged"] * (len(ends) - 1) + ["diverged"]
@@ -73,7 +72,7 @@ def test_methods_are_compared_each_at_its_own_good_rate():
     experiment = with_methods(Experiment(TABLE), Run(alpha=99, steps=500))
     assert [run.method for run in experiment.runs] == list(METHODS)
     for plan in plans_of(experiment):
-        assert Descent(plan.problem, plan.run).finish().excess < 0.05 * plan.first_cost
+        assert start_run(plan.problem, plan.run).finish().excess < 0.05 * plan.first_cost
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,9 @@ import pytest
 from linreg_gui.diagnosis.explanation import rule_in_numbers
 from linreg_gui.files.examples import example
 from linreg_gui.model.settings import Model
-from linreg_gui.optimize.descent import Descent
 from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.settings import Run
-from linreg_gui.quadratic.problem import pose
+from linreg_gui.solving import build_problem, start_run
 
 
 def shrink(value, amount):
@@ -22,8 +21,8 @@ def worked_out(formula):
 
 @pytest.mark.parametrize(("method", "l1"), [*((name, 0) for name in METHODS), ("gd", 0.5)])
 def test_each_line_works_out_to_what_it_says(method, l1):
-    problem = pose(example("study").read(), Model(l1=l1, cost="mse"))
-    descent = Descent(problem, Run(method=method, alpha=0.05, batch_size=8))
+    problem = build_problem(example("study").read(), Model(l1=l1, cost="mse"))
+    descent = start_run(problem, Run(method=method, alpha=0.05, batch_size=8))
     lines = rule_in_numbers(descent.plan, descent.snapshot(4).arrival, 1, "w")
     assert lines[-1].startswith("w ← ")
     for line in lines:

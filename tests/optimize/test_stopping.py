@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from linreg_gui.optimize.descent import Descent
 from linreg_gui.optimize.settings import Run
-from tests.core.problems import finished, ordinary, path_of, posed
+from linreg_gui.solving import start_run
+from tests.problems import finished, ordinary, path_of, posed
 from tests.textbook import Textbook
 
 X, Y = ordinary()
@@ -61,7 +61,7 @@ def test_a_rule_met_on_the_last_allowed_step_counts(rule):
 @pytest.mark.parametrize("alpha", [0.3, 0.003])
 def test_a_run_stops_on_its_first_converged_step(alpha):
     problem = posed(X, Y)
-    matches = problem.converged(path_of(Descent(problem, Run(alpha=alpha))))
+    matches = problem.converged(path_of(start_run(problem, Run(alpha=alpha))))
     assert np.flatnonzero(matches).tolist() == [len(matches) - 1]
 
 
@@ -95,16 +95,16 @@ def test_a_run_that_overflows_and_would_come_back_still_ends_there():
     for half_life in range(300, 1500, 100):
         run = Run(alpha=4, decay="exponential", half_life=half_life, steps=20_000)
         with np.errstate(all="ignore"):
-            assert np.isfinite(problem.objective.cost(path_of(Descent(problem, run)))).all()
+            assert np.isfinite(problem.objective.cost(path_of(start_run(problem, run)))).all()
 
 
 def test_a_run_above_the_limit_has_diverged_from_its_first_step_but_not_before():
     problem = posed(X, Y)
-    descent = Descent(problem, Run(alpha=1.001 * problem.stability_limit, steps=3))
+    descent = start_run(problem, Run(alpha=1.001 * problem.curvature.stability_limit, steps=3))
     assert [descent.snapshot(k).status for k in range(3)] == ["unfinished", "diverged", "diverged"]
 
 
 def test_a_run_that_a_branch_will_bring_back_has_not_diverged():
-    descent = Descent(posed(X, Y), Run(alpha=3, branches=((10, 0.3),)))
+    descent = start_run(posed(X, Y), Run(alpha=3, branches=((10, 0.3),)))
     assert descent.snapshot(5).status == "unfinished"
     assert descent.finish().status == "converged"

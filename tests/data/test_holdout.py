@@ -8,7 +8,7 @@ from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.experiments.archive import load_scene, save_scene
 from linreg_gui.model.settings import Model
-from tests.core.problems import ordinary, table_of
+from tests.problems import ordinary, table_of
 
 TABLE = table_of(ordinary(50)[0], np.arange(50.0))
 

@@ -7,8 +7,8 @@ from linreg_gui.charts.scatter import section
 from linreg_gui.data.settings import SCALES
 from linreg_gui.experiment.history import history_blocks
 from linreg_gui.model.settings import Model
-from linreg_gui.quadratic.problem import pose
-from tests.core.problems import finished, parameters, posed, rational_fit, table_of
+from linreg_gui.solving import build_problem
+from tests.problems import finished, parameters, posed, rational_fit, table_of
 from tests.textbook import Textbook
 
 YEAR = np.arange(1990.0, 2024)
@@ -133,11 +133,13 @@ def test_a_fit_that_no_equation_could_repeat_is_refused():
 @pytest.mark.parametrize(("first", "second"), [("none", "zscore"), ("minmax", "none")])
 def test_a_change_of_scale_gives_what_a_fresh_start_would(first, second):
     table = table_of(YEAR, SALES)
-    earlier, fresh = (pose(table, Model(degree=2, scale=scale)) for scale in (first, second))
-    for problem in (earlier.varied(scale=second), pose(table, fresh.model, earlier)):
+    earlier, fresh = (
+        build_problem(table, Model(degree=2, scale=scale)) for scale in (first, second)
+    )
+    for problem in (earlier.varied(scale=second), build_problem(table, fresh.model, earlier)):
         np.testing.assert_array_equal(problem.optimum, fresh.optimum)
-    normalized = pose(table, Model(degree=2))
-    assert earlier.curvatures_if_normalized == pytest.approx(normalized.curvatures)
+    normalized = build_problem(table, Model(degree=2))
+    assert earlier.eigenvalues_if_normalized() == pytest.approx(normalized.curvature.eigenvalues)
 
 
 @pytest.mark.parametrize("powers", FORMS)

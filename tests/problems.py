@@ -5,10 +5,10 @@ from fractions import Fraction
 import numpy as np
 
 from linreg_gui.data.table import Column, Table
+from linreg_gui.model.objective import RowObjective
 from linreg_gui.model.settings import Model
-from linreg_gui.optimize.descent import Descent
 from linreg_gui.optimize.settings import Run
-from linreg_gui.quadratic.problem import pose
+from linreg_gui.solving import build_problem, start_run
 from tests.textbook import as_matrix
 
 
@@ -18,7 +18,7 @@ def table_of(x, y):
 
 
 def posed(x, y, **model):
-    return pose(table_of(x, y), Model(**model))
+    return build_problem(table_of(x, y), Model(**model))
 
 
 def ordinary(rows=40, features=2, seed=0, noise=1.0):
@@ -32,13 +32,21 @@ def ordinary(rows=40, features=2, seed=0, noise=1.0):
 
 def finished(problem, **run):
     """Return a run's plan and its last step."""
-    descent = Descent(problem, Run(**run))
+    descent = start_run(problem, Run(**run))
     return descent.plan, descent.finish()
 
 
 def path_of(descent):
     descent.finish()
     return np.concatenate([thetas for _, thetas in descent.history()])
+
+
+def by_rows(problem):
+    """The problem's objective with no shortcut."""
+    rows, scaling, whole = problem.dataset.training, problem.scaling, problem.objective
+    scaled = (np.column_stack(rows.x) - scaling.centres) / scaling.units
+    design = np.vstack([np.ones((int(scaling.intercept), len(rows))), scaled.T])
+    return RowObjective(design, rows.y, whole.loss, whole.penalty, whole.factor)
 
 
 def parameters(fit):

@@ -8,14 +8,15 @@ from linreg_gui.basics.errors import CancelledError, InputError
 from linreg_gui.data.settings import SCALES
 from linreg_gui.model.conventions import CONVENTIONS
 from linreg_gui.optimize import descent as descent_module
-from linreg_gui.optimize.descent import Descent
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.rules import METHODS
-from linreg_gui.optimize.settings import DECAYS, Run
+from linreg_gui.optimize.schedules import DECAYS
+from linreg_gui.optimize.settings import Run
 from linreg_gui.optimize.stepping import Stepper
-from linreg_gui.quadratic.affine_scan import Lanes
-from linreg_gui.quadratic.matrix_power import Leap
-from tests.core.problems import finished, ordinary, parameters, path_of, posed
+from linreg_gui.quadratic.affine_scan import AffineScanStepper
+from linreg_gui.quadratic.matrix_power import MatrixPowerStepper
+from linreg_gui.solving import start_run
+from tests.problems import finished, ordinary, parameters, path_of, posed
 from tests.textbook import Textbook
 
 X, Y = ordinary(rows=23)
@@ -45,7 +46,7 @@ def test_every_combination_of_settings_follows_the_textbook(method, batch_size):
             "branches": ((4, alpha / 2), (11, alpha * 1.5)) if branched else (),
             "start": random.normal(size=problem.size) if started else None,
         }
-        descent = Descent(problem, Run(alpha=alpha, steps=20, **run))
+        descent = start_run(problem, Run(alpha=alpha, steps=20, **run))
         expected = textbook.descend(alpha, 20, **run)
         assert_same_path(path_of(descent), expected)
         last = descent.finish()
@@ -64,7 +65,7 @@ def test_every_combination_of_settings_follows_the_textbook(method, batch_size):
     ],
 )
 def test_a_method_uses_its_edited_coefficients(run):
-    path = path_of(Descent(posed(X, Y), Run(alpha=0.02, steps=40, **run)))
+    path = path_of(start_run(posed(X, Y), Run(alpha=0.02, steps=40, **run)))
     assert_same_path(path, Textbook(X, Y).descend(0.02, 40, **run))
 
 
@@ -72,30 +73,30 @@ def test_a_method_uses_its_edited_coefficients(run):
 @pytest.mark.parametrize(
     ("kind", "run"),
     [
-        (Leap, {}),
-        (Leap, {"branches": ((700, 1e-5), (1500, 2e-4))}),
-        (Lanes, {"decay": "inverse", "half_life": 300, "branches": ((700, 1e-5),)}),
-        (Lanes, {"batch_size": 1}),
-        (Lanes, {"batch_size": 4, "decay": "exponential", "half_life": 900}),
+        (MatrixPowerStepper, {}),
+        (MatrixPowerStepper, {"branches": ((700, 1e-5), (1500, 2e-4))}),
+        (AffineScanStepper, {"decay": "inverse", "half_life": 300, "branches": ((700, 1e-5),)}),
+        (AffineScanStepper, {"batch_size": 1}),
+        (AffineScanStepper, {"batch_size": 4, "decay": "exponential", "half_life": 900}),
     ],
 )
-def test_leaps_and_lanes_equal_single_steps(method, kind, run):
+def test_the_fast_steppers_equal_the_plain_loop(method, kind, run):
     problem = posed(X, 1e9 * Y, scale="none", l2=0.01)
-    descent = Descent(problem, Run(alpha=1e-4, method=method, steps=3000, **run))
+    descent = start_run(problem, Run(alpha=1e-4, method=method, steps=3000, **run))
     assert type(descent.stepper) is kind
     stepped = Stepper(descent.plan).walk(0, descent.stepper.start, 3000)[:, 0]
     assert_same_path(path_of(descent), stepped, digits=12)
 
 
-def test_lanes_cross_the_ends_of_long_epochs():
+def test_the_scan_crosses_the_ends_of_long_epochs():
     x, y = ordinary(rows=8195, features=1)
-    path = path_of(Descent(posed(x, y), Run(alpha=1e-3, batch_size=2, steps=9000)))
+    path = path_of(start_run(posed(x, y), Run(alpha=1e-3, batch_size=2, steps=9000)))
     assert_same_path(path, Textbook(x, y).descend(1e-3, 9000, batch_size=2))
 
 
-def test_a_leap_with_many_features_follows_the_textbook():
+def test_matrix_powers_with_many_features_follow_the_textbook():
     x, y = ordinary(rows=300, features=120)
-    path = path_of(Descent(posed(x, y), Run(alpha=0.003, method="momentum", steps=700)))
+    path = path_of(start_run(posed(x, y), Run(alpha=0.003, method="momentum", steps=700)))
     assert_same_path(path, Textbook(x, y).descend(0.003, 700, method="momentum"))
 
 
@@ -121,18 +122,18 @@ def test_a_step_is_the_same_to_the_bit_however_it_is_reached(settings, thinned, 
     if thinned:
         monkeypatch.setattr(descent_module, "_MAX_CHECKPOINTS", 2)
     problem, run = posed(X, Y), Run(alpha=3e-4, steps=2100, **settings)
-    played = path_of(Descent(problem, run))
-    seeker = Descent(problem, run)
+    played = path_of(start_run(problem, run))
+    seeker = start_run(problem, run)
     for step in [700, 699, 2100, 0, 1024, 1025, 128, 129]:
         assert np.array_equal(seeker.snapshot(step).theta, played[step])
     for step in [0, 1, 128, 513]:
-        stopped = Descent(problem, replace(run, steps=step)).finish()
+        stopped = start_run(problem, replace(run, steps=step)).finish()
         assert stopped.step == step
         assert np.array_equal(stopped.theta, played[step])
 
 
 def test_history_covers_just_the_steps_asked_for():
-    descent = Descent(posed(X, Y), Run(alpha=1e-3, steps=3000))
+    descent = start_run(posed(X, Y), Run(alpha=1e-3, steps=3000))
     whole = path_of(descent)
     steps, thetas = map(np.concatenate, zip(*descent.history(500, 1100), strict=True))
     assert steps.tolist() == list(range(500, 1101))
@@ -143,7 +144,7 @@ def test_an_update_shows_the_numbers_that_made_the_step():
     textbook, run = Textbook(X, Y, l2=0.2), {"batch_size": 5, "decay": "inverse", "half_life": 4}
     path = textbook.descend(0.1, 6, **run)
     rows = list(itertools.islice(textbook.batches(5, 0), 6))
-    snapshot = Descent(posed(X, Y, l2=0.2), Run(alpha=0.1, steps=9, **run)).snapshot(5)
+    snapshot = start_run(posed(X, Y, l2=0.2), Run(alpha=0.1, steps=9, **run)).snapshot(5)
     for update, number in ((snapshot.arrival, 5), (snapshot.departure, 6)):
         before, batch = path[number - 1], rows[number - 1]
         assert (update.number, update.rows.tolist()) == (number, batch.tolist())
@@ -173,12 +174,12 @@ def test_lasso_steps_reach_exactly_zero():
 @pytest.mark.parametrize("method", list(METHODS)[1:])
 def test_lasso_is_refused_with_any_method_but_plain_descent(method):
     with pytest.raises(InputError, match="soft threshold"):
-        Descent(posed(X, Y, l1=0.1), Run(method=method))
+        start_run(posed(X, Y, l1=0.1), Run(method=method))
 
 
 def test_a_start_of_the_wrong_length_is_refused():
     with pytest.raises(InputError, match="2 values and this model needs 3"):
-        Descent(posed(X, Y), Run(start=(1, 2)))
+        start_run(posed(X, Y), Run(start=(1, 2)))
 
 
 def test_a_cancelled_run_can_be_taken_up_again():
@@ -187,8 +188,8 @@ def test_a_cancelled_run_can_be_taken_up_again():
             raise CancelledError
 
     problem, run = posed(X, Y), Run(method="adam", steps=1000)
-    descent = Descent(problem, run)
+    descent = start_run(problem, run)
     with pytest.raises(CancelledError):
         descent.finish(cancel)
     assert descent.reached < 1000
-    assert np.array_equal(descent.finish().theta, Descent(problem, run).finish().theta)
+    assert np.array_equal(descent.finish().theta, start_run(problem, run).finish().theta)

@@ -6,10 +6,11 @@ from sklearn.linear_model import ElasticNet, LinearRegression, Ridge
 
 from linreg_gui.basics.errors import CancelledError
 from linreg_gui.data.settings import SCALES
+from linreg_gui.diagnosis.notices import fit_notices
 from linreg_gui.model.conventions import CONVENTIONS
 from linreg_gui.model.settings import Model
-from linreg_gui.quadratic.problem import pose
-from tests.core.problems import finished, ordinary, parameters, posed, rational_fit, table_of
+from linreg_gui.solving import build_problem
+from tests.problems import finished, ordinary, parameters, posed, rational_fit, table_of
 from tests.textbook import Textbook
 
 X, Y = ordinary(rows=60, features=4)
@@ -24,14 +25,14 @@ def test_cost_gradient_and_curvature_match_the_rows(scale, cost, intercept):
     nudges = 1e-5 * np.eye(problem.size)
     slopes = [(textbook.cost(theta + h) - textbook.cost(theta - h)) / 2e-5 for h in nudges]
     assert problem.objective.cost(theta) == pytest.approx(textbook.cost(theta), rel=1e-12)
-    assert problem.objective.steepest(theta) == pytest.approx(slopes, rel=1e-6)
+    assert problem.objective.shortest_subgradient(theta) == pytest.approx(slopes, rel=1e-6)
     assert problem.objective.gradient(theta) == pytest.approx(textbook.gradient(theta))
     assert problem.excess(theta) == pytest.approx(
         textbook.cost(theta) - textbook.cost(problem.optimum)
     )
     flat, *_, steep = np.linalg.eigvalsh(textbook.hessian())
-    assert problem.stability_limit == pytest.approx(2 / steep)
-    assert problem.condition_number == pytest.approx(steep / flat)
+    assert problem.curvature.stability_limit == pytest.approx(2 / steep)
+    assert problem.curvature.condition_number == pytest.approx(steep / flat)
 
 
 @pytest.mark.parametrize("intercept", [True, False])
@@ -112,12 +113,12 @@ def test_dependent_features_give_the_shortest_weights(scale, rows):
     x, y = ordinary(rows=rows, features=4)
     x = np.column_stack([x, 2 * x[:, 0] - x[:, 1] + 5])
     problem = posed(x, y, scale=scale)
-    assert problem.condition_number is None
+    assert problem.curvature.condition_number is None
     assert problem.optimum[1:] == pytest.approx(shortest_fit(x, y, scale))
     cause = (
         "more parameters (6) than rows (3)" if rows == 3 else "“x1”, “x2” and “x5” are collinear"
     )
-    assert cause in problem.notices[-1]
+    assert cause in fit_notices(problem)[-1]
 
 
 @pytest.mark.parametrize("unit", [1e-12, 1e-6, 1e6, 1e12])
@@ -183,13 +184,13 @@ def test_the_lasso_meets_its_optimality_conditions(kind, l1, l2):
 
 def test_a_problem_is_reused_as_far_as_it_still_holds():
     table = table_of(X, Y)
-    first = pose(table, Model())
-    assert pose(table, Model(), first) is first
-    ridge = pose(table, Model(l2=1, scale="none"), first)
+    first = build_problem(table, Model())
+    assert build_problem(table, Model(), first) is first
+    ridge = build_problem(table, Model(l2=1, scale="none"), first)
     assert ridge.reduced is first.reduced
     assert np.array_equal(ridge.optimum, posed(X, Y, l2=1, scale="none").optimum)
     assert ridge.unpenalized.exact.coefficients == pytest.approx(first.exact.coefficients)
-    assert pose(table, Model(degree=2), first).size == 9
+    assert build_problem(table, Model(degree=2), first).size == 9
 
 
 def test_reducing_can_be_cancelled():
@@ -197,4 +198,4 @@ def test_reducing_can_be_cancelled():
         raise CancelledError
 
     with pytest.raises(CancelledError):
-        pose(table_of(X, Y), Model(), progress=cancel)
+        build_problem(table_of(X, Y), Model(), progress=cancel)

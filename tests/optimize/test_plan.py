@@ -5,8 +5,9 @@ from linreg_gui.diagnosis.verdict import judge
 from linreg_gui.optimize.ladder import next_rate, round_down
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.rules import METHODS
-from linreg_gui.optimize.settings import DECAYS, Run
-from tests.core.problems import finished, ordinary, posed
+from linreg_gui.optimize.schedules import DECAYS
+from linreg_gui.optimize.settings import Run
+from tests.problems import finished, ordinary, posed
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -65,7 +66,7 @@ def test_budgets_follow_from_the_method_and_the_size():
 @pytest.mark.parametrize("decay", ["inverse", "exponential"])
 def test_a_decaying_rate_has_halved_at_its_half_life(decay):
     plan = Plan(posed(*ordinary()), Run(alpha=0.2, decay=decay, half_life=50))
-    assert [plan.rate(0), plan.rate(50)] == pytest.approx([0.2, 0.1])
+    assert [plan.schedule.rate(0), plan.schedule.rate(50)] == pytest.approx([0.2, 0.1])
 
 
 def test_the_ladder_has_two_rungs_a_decade():

@@ -5,7 +5,7 @@ from linreg_gui.basics.errors import AmbiguousInputError, InputError
 from linreg_gui.data.dataset import prepare
 from linreg_gui.data.table import Column, Table
 from linreg_gui.model.settings import Model
-from tests.core.problems import ordinary, table_of
+from tests.problems import ordinary, table_of
 
 NAN = np.nan
 

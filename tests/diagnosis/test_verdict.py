@@ -3,11 +3,12 @@ import re
 import numpy as np
 import pytest
 
+from linreg_gui.diagnosis.notices import fit_notices
 from linreg_gui.diagnosis.trial import tried_remedy
 from linreg_gui.diagnosis.verdict import judge
-from linreg_gui.optimize.descent import Descent
 from linreg_gui.optimize.settings import Run
-from tests.core.problems import finished, ordinary, posed
+from linreg_gui.solving import start_run
+from tests.problems import finished, ordinary, posed
 from tests.textbook import Textbook
 
 X, Y = ordinary()
@@ -105,8 +106,8 @@ def test_a_verdict_names_the_cause_and_its_remedy_helps(data, model, run, said, 
 
 def test_a_lasso_that_settles_above_the_limit_is_not_said_to_overshoot():
     problem = posed(*DATA["twins"], l1=50)
-    descent = Descent(problem, Run(alpha=1.9))
-    assert descent.plan.alpha > problem.stability_limit
+    descent = start_run(problem, Run(alpha=1.9))
+    assert descent.plan.alpha > problem.curvature.stability_limit
     assert judge(descent.plan, descent.snapshot(5)).kind == "short"
     assert descent.finish().status == "converged"
 
@@ -127,7 +128,7 @@ def test_another_equally_good_fit_is_not_called_the_exact_solution():
 
 def test_r2_without_an_intercept_is_explained_with_the_other_convention_s_value():
     (rss,) = np.linalg.lstsq(X, Y)[1]
-    assert f"{1 - rss / (Y @ Y):.4g}" in posed(X, Y, intercept=False).notices[-1]
+    assert f"{1 - rss / (Y @ Y):.4g}" in fit_notices(posed(X, Y, intercept=False))[-1]
 
 
 def test_a_good_run_needs_no_remedy():
@@ -141,7 +142,7 @@ def test_a_good_run_needs_no_remedy():
 
 @pytest.mark.parametrize("step", [0, 50, 20_000])
 def test_the_steps_said_to_remain_do_remain(step):
-    descent = Descent(posed(*DATA["twins"]), Run())
+    descent = start_run(posed(*DATA["twins"]), Run())
     sentence = judge(descent.plan, descent.snapshot(step)).sentence
     said = int(re.search(r"about ([\d,]+) steps remain", sentence)[1].replace(",", ""))
     assert said == pytest.approx(descent.finish().step - step, rel=0.05)
@@ -154,7 +155,7 @@ def test_a_rate_a_hair_above_the_limit_is_written_with_digits_enough_to_show_it(
 
 
 def test_a_stochastic_run_on_its_way_down_is_not_at_its_noise_floor():
-    descent = Descent(posed(X, Y), Run(batch_size=1, alpha=0.01))
+    descent = start_run(posed(X, Y), Run(batch_size=1, alpha=0.01))
     assert judge(descent.plan, descent.snapshot(100)).kind == "short"
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from linreg_gui.optimize.rules import METHODS
-from tests.core.problems import finished, ordinary, parameters, posed, rational_fit
+from tests.problems import finished, ordinary, parameters, posed, rational_fit
 
 X, Y = ordinary(rows=25)
 

@@ -7,11 +7,10 @@ import pytest
 
 from linreg_gui.diagnosis.trial import tried_remedy
 from linreg_gui.diagnosis.verdict import judge
-from linreg_gui.optimize.descent import Descent
 from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.settings import Run
-from linreg_gui.quadratic.problem import pose
-from tests.core.problems import finished, ordinary, path_of, posed
+from linreg_gui.solving import build_problem, start_run
+from tests.problems import finished, ordinary, path_of, posed
 
 
 def r2_of(x, y, intercept, coefficients):
@@ -61,15 +60,15 @@ def careless(seed):
 @pytest.mark.parametrize("seed", range(60))
 def test_every_remedy_helps_and_following_them_comes_to_an_end(seed):
     problem, run = careless(seed)
-    descent = Descent(problem, run)
+    descent = start_run(problem, run)
     before, seen = descent.finish(), {(problem.model, run)}
     assert before.fit or tried_remedy(descent.plan, before)
     while remedy := tried_remedy(descent.plan, before):
-        problem = pose(problem.dataset.table, replace(problem.model, **remedy.model))
+        problem = build_problem(problem.dataset.table, replace(problem.model, **remedy.model))
         run = replace(run, **remedy.run)
         assert (problem.model, run) not in seen and len(seen) < 8
         seen.add((problem.model, run))
-        descent = Descent(problem, run)
+        descent = start_run(problem, run)
         after = descent.finish()
         if before.status == "converged":
             assert after.status == "converged" and after.step < before.step
@@ -94,7 +93,7 @@ def test_every_remedy_helps_and_following_them_comes_to_an_end(seed):
 def test_a_converged_run_stays_so(run, seed):
     problem = posed(*ordinary(60, 1 + seed % 3, seed))
     _, last = finished(problem, **run)
-    longer = Descent(problem, Run(**run, steps=2 * last.step + 1000))
+    longer = start_run(problem, Run(**run, steps=2 * last.step + 1000))
     assert problem.converged(path_of(longer)[last.step :]).all()
     statuses = [longer.snapshot(k).status for k in range(last.step - 20, last.step + 20)]
     assert statuses == ["unfinished"] * 20 + ["converged"] * 20
@@ -119,4 +118,6 @@ def test_a_thousand_branches_set_the_rates_in_turn():
     rates = np.random.default_rng(0).uniform(0.001, 0.002, 1000)
     branches = tuple((3 * k, rate) for k, rate in enumerate(rates))
     plan, last = finished(posed(*ordinary()), branches=branches, steps=3000)
-    assert last.step == 3000 and plan.rates(0, 3000).tolist() == np.repeat(rates, 3).tolist()
+    assert (
+        last.step == 3000 and plan.schedule.rates(0, 3000).tolist() == np.repeat(rates, 3).tolist()
+    )

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from linreg_gui.optimize.descent import Descent
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
 from linreg_gui.quadratic.stability import predicted_steps, rate_ranges
-from tests.core.problems import finished, ordinary, path_of, posed
+from linreg_gui.solving import start_run
+from tests.problems import finished, ordinary, path_of, posed
 from tests.textbook import Textbook
 
 LINEAR = ["gd", "momentum", "nesterov"]
@@ -20,7 +20,7 @@ def random_problem(seed):
 def steps_to_settle(problem, **run):
     """A swing may pass through the optimum by luck, long before the run would stay there."""
     steps = 2 * finished(problem, **run)[1].step + 50
-    path = path_of(Descent(problem, Run(steps=steps, **run)))
+    path = path_of(start_run(problem, Run(steps=steps, **run)))
     return 1 + np.flatnonzero(~problem.converged(path))[-1]
 
 
@@ -68,7 +68,7 @@ def test_no_rate_is_much_faster_than_the_fastest(seed, method):
 @pytest.mark.parametrize("seed", range(12))
 def test_predicted_steps_are_exact_for_plain_descent(seed):
     problem, _ = random_problem(seed)
-    rates = problem.stability_limit * np.array([0.003, 0.05, 0.2, 0.45, 0.5, 0.7, 0.999])
+    rates = problem.curvature.stability_limit * np.array([0.003, 0.05, 0.2, 0.45, 0.5, 0.7, 0.999])
     actual = [finished(problem, alpha=alpha)[1].step for alpha in rates]
     assert predicted_steps(Plan(problem, Run()), rates).tolist() == actual
 
@@ -84,7 +84,7 @@ def test_predicted_steps_are_near_for_momentum(seed, method):
 
 
 def test_steps_left_count_down_to_zero_and_are_infinite_above_the_limit():
-    descent = Descent(random_problem(1)[0], Run(alpha=0.1))
+    descent = start_run(random_problem(1)[0], Run(alpha=0.1))
     plan, path = descent.plan, path_of(descent)
     left = [predicted_steps(plan, np.array([0.1]), path[k])[0] for k in (10, -2, -1)]
     assert left == [len(path) - 11, 1, 0]

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from linreg_gui.optimize.descent import Descent
 from linreg_gui.optimize.settings import Run
 from linreg_gui.optimize.trace import Tracer
-from tests.core.problems import ordinary, path_of, posed
+from linreg_gui.solving import start_run
+from tests.problems import ordinary, path_of, posed
 from tests.textbook import Textbook
 
 X, Y = ordinary(features=1)
@@ -12,8 +12,8 @@ PROBLEM = posed(X + 30, Y, scale="none")
 
 
 def traced(run):
-    tracer = Tracer(Descent(PROBLEM, run))
-    while not tracer.descent.ending:
+    tracer = Tracer(trajectory := start_run(PROBLEM, run))
+    while not trajectory.ending:
         tracer.extend()
     return tracer.trace
 
@@ -29,7 +29,7 @@ def traced(run):
     ],
 )
 def test_a_trace_holds_every_early_step_the_last_and_true_samples_between(run):
-    trace, path = traced(run), path_of(Descent(PROBLEM, run))
+    trace, path = traced(run), path_of(start_run(PROBLEM, run))
     early = min(1025, len(path))
     assert trace.steps[:early].tolist() == list(range(early))
     assert trace.steps[-1] == len(path) - 1
@@ -41,7 +41,7 @@ def test_a_trace_holds_every_early_step_the_last_and_true_samples_between(run):
 
 
 def test_a_long_zigzag_is_thinned_and_still_touches_both_walls():
-    trace = traced(Run(alpha=PROBLEM.stability_limit * (1 - 1e-7), steps=2_000_000))
+    trace = traced(Run(alpha=PROBLEM.curvature.stability_limit * (1 - 1e-7), steps=2_000_000))
     assert len(trace.steps) < 5000
-    across = (trace.thetas - PROBLEM.optimum) @ PROBLEM.directions[0]
+    across = (trace.thetas - PROBLEM.optimum) @ PROBLEM.curvature.eigenvectors[0]
     assert np.count_nonzero(np.diff(np.sign(across[trace.steps > 1_000_000]))) > 30

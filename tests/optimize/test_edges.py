@@ -9,18 +9,19 @@ from linreg_gui.basics.errors import InputError
 from linreg_gui.data.settings import SCALES
 from linreg_gui.diagnosis.verdict import judge
 from linreg_gui.model.conventions import CONVENTIONS
-from linreg_gui.optimize.descent import Descent
 from linreg_gui.optimize.rules import METHODS
-from linreg_gui.optimize.settings import DECAYS, STOPS, Run
+from linreg_gui.optimize.schedules import DECAYS
+from linreg_gui.optimize.settings import STOPS, Run
 from linreg_gui.optimize.trace import Tracer
 from linreg_gui.quadratic.stability import rate_ranges
-from tests.core.problems import finished, ordinary, parameters, posed, rational_fit
+from linreg_gui.solving import start_run
+from tests.problems import finished, ordinary, parameters, posed, rational_fit
 
 X, Y = ordinary(rows=12)
 
 
 def assert_sound(problem, run):
-    tracer = Tracer(descent := Descent(problem, run))
+    tracer = Tracer(descent := start_run(problem, run))
     while not descent.ending:
         tracer.extend()
     for snapshot in (descent.finish(), descent.snapshot(descent.reached // 2)):
@@ -53,7 +54,7 @@ def test_random_mixtures_of_edges_give_a_result_or_a_refusal():
         try:
             problem = posed(x, y, **model)
             run = Run(
-                alpha=pick(None, None, 1e-300, 1e300, problem.stability_limit),
+                alpha=pick(None, None, 1e-300, 1e300, problem.curvature.stability_limit),
                 method="gd" if problem.model.l1 else pick(*METHODS),
                 steps=pick(0, 1, 100),
                 stop=pick(*STOPS),
@@ -124,7 +125,7 @@ def test_a_start_at_the_optimum_has_converged_at_step_zero(method):
 
 def test_a_rate_exactly_at_the_limit_neither_converges_nor_diverges():
     problem = posed(X, Y)
-    plan, last = finished(problem, alpha=problem.stability_limit)
+    plan, last = finished(problem, alpha=problem.curvature.stability_limit)
     assert (last.status, last.ending) == ("unfinished", "budget")
     assert last.cost < plan.first_cost
 

@@ -1,0 +1,63 @@
+"""The cost J(θ) that descent minimizes: a loss over the rows, and a penalty on the weights."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.model.losses import Loss
+from linreg_gui.model.penalty import Penalty
+
+
+class Objective(ABC):
+    """J(θ) = factor · mean loss(r) + penalty(w). `theta` is (n,), or any stack (…, n)."""
+
+    loss: Loss
+    penalty: Penalty
+    factor: int
+
+    @abstractmethod
+    def cost(self, theta: Floats) -> Floats: ...
+
+    @abstractmethod
+    def gradient(self, theta: Floats) -> Floats:
+        """The gradient of all but the lasso's term."""
+
+    @abstractmethod
+    def hessian(self, theta: Floats) -> Floats | None:
+        """(n, n), at one θ; None if the loss has no curvature."""
+
+    def shortest_subgradient(self, theta: Floats) -> Floats:
+        """The gradient of the whole of J, which is zero at the optimum even under the lasso."""
+        gradient = self.gradient(theta)
+        return gradient + self.penalty.lasso_subgradient(theta, gradient)
+
+
+class RowObjective(Objective):
+    """The definition, worked out row by row."""
+
+    def __init__(
+        self, design: Floats, targets: Floats, loss: Loss, penalty: Penalty, factor: int
+    ) -> None:
+        """`design` is (n, rows): the scaled features, after a row of ones for an intercept."""
+        self.design, self.targets = design, targets
+        self.loss, self.penalty, self.factor = loss, penalty, factor
+
+    def residuals(self, theta: Floats) -> Floats:
+        residuals: Floats = theta.dot(self.design) - self.targets
+        return residuals
+
+    def cost(self, theta: Floats) -> Floats:
+        losses = self.loss.value(self.residuals(theta))
+        return np.asarray(self.factor * losses.mean(axis=-1) + self.penalty.value(theta))
+
+    def gradient(self, theta: Floats) -> Floats:
+        slopes = self.loss.slope(self.residuals(theta))
+        gradient = self.factor / len(self.targets) * self.design.dot(slopes.T).T
+        return self.penalty.add_ridge_gradient(gradient, theta)
+
+    def hessian(self, theta: Floats) -> Floats | None:
+        if (curvatures := self.loss.curvature(self.residuals(theta))) is None:
+            return None
+        hessian = self.factor / len(self.targets) * (self.design * curvatures) @ self.design.T
+        return self.penalty.add_ridge_gradient(hessian, np.eye(len(theta)))

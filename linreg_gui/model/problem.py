@@ -1,0 +1,120 @@
+"""A problem: data, an objective, and the exact solution that every run is judged against."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from linreg_gui.basics.arrays import Floats, Mask
+from linreg_gui.basics.notation import symbols
+from linreg_gui.data.dataset import Dataset
+from linreg_gui.data.scaling import Scaling
+from linreg_gui.model.curvature import Curvature
+from linreg_gui.model.fit import Fit, Scorer
+from linreg_gui.model.objective import Objective
+from linreg_gui.model.settings import Model
+
+
+class Problem(ABC):
+    """It never changes once built. A subclass knows how to solve one kind of objective."""
+
+    model: Model
+    dataset: Dataset
+    means: Floats
+    """Of each of the basis's columns and then the target, over the training rows."""
+    spreads: Floats
+    """Their standard deviations."""
+    scaling: Scaling
+    objective: Objective
+    training: Scorer
+    holdout: Scorer | None
+    curvature: Curvature
+    optimum: Floats
+    minimum: float
+    exact: Fit
+    collinear: tuple[int, ...]
+    """The terms that can be traded for each other at no cost."""
+
+    @property
+    def size(self) -> int:
+        """The length of θ."""
+        return len(self.dataset.terms) + self.model.intercept
+
+    @property
+    def singular(self) -> bool:
+        """Whether other θ are as good as the optimum."""
+        return len(self.curvature.eigenvalues) < self.size
+
+    @cached_property
+    def unpenalized(self) -> "Problem":
+        return self.varied(l1=0.0, l2=0.0) if self.model.l1 or self.model.l2 else self
+
+    def symbols(self, notation: str) -> tuple[str, ...]:
+        """Name each element of θ."""
+        return symbols(notation, len(self.dataset.terms), self.model.intercept)
+
+    def fit(self, theta: Floats) -> Fit:
+        with np.errstate(all="ignore"):
+            return Fit(
+                *self.scaling.to_data_units(theta),
+                self.training.metrics(theta),
+                self.holdout.metrics(theta) if self.holdout else None,
+            )
+
+    def converged(self, theta: Floats) -> Mask:
+        """Whether θ of (…, n) matches the exact solution."""
+        return self.misses(theta - self.optimum) <= 1
+
+    def equivalent_rows(self) -> Floats | None:
+        """A few rows of the basis's columns and the target that give the same cost, if any do."""
+        return None
+
+    @abstractmethod
+    def excess(self, theta: Floats) -> Floats:
+        """J(θ) − J(θ*) for θ of (…, n), accurate however small the difference."""
+
+    @abstractmethod
+    def misses(self, errors: Floats) -> Floats:
+        """How many times too large each error θ − θ* is for convergence."""
+
+    @abstractmethod
+    def slice(self, axes: Sequence[int], theta: Floats | None = None) -> "Slice":
+        """Through θ, or else through the optimum."""
+
+    @abstractmethod
+    def varied(self, **changes: str | float) -> "Problem":
+        """The same table and loss, under other settings of the model."""
+
+    @abstractmethod
+    def eigenvalues_if_normalized(self) -> Floats:
+        """The curvature's, had the features been z-scored."""
+
+    @abstractmethod
+    def penalty_decades(self, penalty: str) -> tuple[float, float]:
+        """log₁₀ of an l1 or l2 too weak to matter, and of one that leaves nothing of w."""
+
+
+class Slice(ABC):
+    """The cost over the parameters in `axes`, with the rest held at some θ's values."""
+
+    problem: Problem
+    axes: tuple[int, ...]
+    base: Floats
+    """Those parameters of that θ. Every point is given so."""
+    height: float
+    """The cost above the minimum, at the base."""
+    slopes: Floats
+    """At the base; on a corner, midway between its two sides."""
+
+    @abstractmethod
+    def excess(self, points: Floats) -> Floats:
+        """The cost above the minimum, for points of (…, axes)."""
+
+    @abstractmethod
+    def reaches(self, rise: float) -> Floats:
+        """About how far each parameter must move alone to add this much cost."""
+
+    @abstractmethod
+    def outlines(self, levels: Floats, low: Floats, high: Floats) -> list[Floats]:
+        """For each excess, the convex polygon in which the cost is lower, within a rectangle."""

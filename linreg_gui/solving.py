@@ -1,0 +1,33 @@
+"""Build a problem and start a run, by the fastest means that each declares itself fit for."""
+
+from linreg_gui.basics.errors import Progress, unwatched
+from linreg_gui.data.table import Table
+from linreg_gui.model.problem import Problem
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.descent import Descent
+from linreg_gui.optimize.plan import Plan
+from linreg_gui.optimize.settings import Run
+from linreg_gui.optimize.stepping import Stepper
+from linreg_gui.optimize.trajectory import Replay, Trajectory
+from linreg_gui.quadratic.affine_scan import AffineScanStepper
+from linreg_gui.quadratic.matrix_power import MatrixPowerStepper
+from linreg_gui.quadratic.problem import LeastSquaresProblem, reduce_table
+
+STEPPERS = (MatrixPowerStepper, AffineScanStepper, Stepper)
+"""The fastest first."""
+
+
+def build_problem(
+    table: Table, model: Model, earlier: Problem | None = None, progress: Progress = unwatched
+) -> Problem:
+    """Prepare the rows and solve exactly, keeping as much of an earlier problem as still holds."""
+    if earlier is not None and earlier.dataset.table is table and earlier.model == model:
+        return earlier
+    return LeastSquaresProblem(reduce_table(table, model, earlier, progress), model)
+
+
+def start_run(problem: Problem, run: Run) -> Trajectory:
+    plan = Plan(problem, run)
+    if run.log:
+        return Replay(plan, run.log)
+    return Descent(next(stepper for stepper in STEPPERS if stepper.suits(plan))(plan))
