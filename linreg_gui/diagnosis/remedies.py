@@ -177,7 +177,8 @@ def _method_hindrances(plan: Plan) -> Iterator[Hindrance]:
         remedy = Remedy("Use β = 0.9", run={"momentum": 0.9, **_FRESH})
         yield Hindrance(0.1 / (1 - run.beta) * swinging, cause, remedy)
     if plan.batching.size > 10 * plan.batching.last_size:
-        cause = f"α must be safe for each epoch's last batch, of {counted(plan.batching.last_size, 'row')}"
+        rows = counted(plan.batching.last_size, "row")
+        cause = f"α must be safe for each epoch's last batch, of {rows}"
         yield Hindrance(10, cause, ALL_ROWS)
     if plan.batching.stochastic:
         yield Hindrance(1, f"each step sees only {counted(plan.batching.size, 'row')}", ALL_ROWS)
