@@ -98,7 +98,7 @@ def prepare(table: Table, model: DataSettings) -> Dataset:
         return column.values if len(rows) == table.rows else frozen(column.values[rows])
 
     raw = tuple(pick(column, used) for column in features)
-    basis, omissions = choose_basis(expand(features, raw, model.degree), features, raw, model)
+    basis, omissions = choose_basis(expand(features, raw, model), features, raw, model)
     x = _columns(basis, raw)
     low, high = np.array([(column.min(), column.max()) for column in x]).T
     # Without an intercept a constant column does the intercept's work, unless it is zero.

@@ -7,6 +7,7 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.errors import InputError
+from linreg_gui.data.settings import DataSettings
 from linreg_gui.data.table import Column
 
 MAX_TERMS = 500
@@ -46,15 +47,17 @@ class Term:
         return values
 
 
-def expand(columns: Sequence[Column], values: Sequence[Floats], degree: int) -> list[Term]:
+def expand(
+    columns: Sequence[Column], values: Sequence[Floats], settings: DataSettings
+) -> list[Term]:
     """List the terms, given each column's values in the training rows."""
     terms: list[Term] = []
     for source, column in enumerate(columns):
         if column.kind == "text":
-            terms += _indicators(source, column, values[source])
+            terms += _indicators(source, column, values[source], settings.any_category)
         else:
             terms.append(Term(column.name, source))
-            powers = range(2, degree + 1) if column.kind != "boolean" else ()
+            powers = range(2, settings.degree + 1) if column.kind != "boolean" else ()
             terms += [Term(f"{column.name}^{power}", source, power) for power in powers]
     if len(terms) > MAX_TERMS or len(terms) * len(values[0]) > MAX_CELLS:
         raise InputError(
@@ -65,13 +68,13 @@ def expand(columns: Sequence[Column], values: Sequence[Floats], degree: int) -> 
     return distinctly_named(terms)
 
 
-def _indicators(source: int, column: Column, codes: Floats) -> list[Term]:
+def _indicators(source: int, column: Column, codes: Floats, any_category: bool) -> list[Term]:
     present = np.flatnonzero(np.bincount(codes.astype(np.intp))).tolist()
     holds = (
         f"“{column.name}” holds text, such as “{column.levels[int(codes[0])]}”, "
         f"with {len(present):,} different values"
     )
-    if len(present) > max(1, _MOST_LEVELS_A_ROW * len(codes)):
+    if len(present) > max(1, _MOST_LEVELS_A_ROW * len(codes)) and not any_category:
         raise InputError(
             f"{holds} in {len(codes):,} training rows, so a fit would only repeat each row; "
             "leave it out, or write it as numbers or dates."

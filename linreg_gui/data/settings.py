@@ -49,3 +49,5 @@ class DataSettings(Settings):
         **SEED,
     )
     intercept: bool = setting(bool, "Intercept", "fit a constant term", default=True)
+    any_category: bool = False
+    """Whether a category with about one level a row is fitted, as an earlier release saved it."""

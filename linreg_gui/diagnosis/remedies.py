@@ -41,6 +41,9 @@ NORMALIZE = Remedy("Normalize", {"scale": "zscore"}, {**_FRESH, "start": None})
 ALL_ROWS = Remedy("Use all rows", run={"batch_size": None, **_FRESH})
 AUTOMATIC = Remedy("Use automatic α", run=_FRESH)
 PLAIN_DESCENT = Remedy("Use plain descent", run={"method": "gd", "batch_size": None, **_FRESH})
+DEFAULTS = Remedy(
+    "Normalize, with plain descent", NORMALIZE.model, {**NORMALIZE.run, **PLAIN_DESCENT.run}
+)
 _ORTHOGONAL = Remedy("Use orthogonal powers", {"powers": "orthogonal"}, {**_FRESH, "start": None})
 
 
@@ -55,7 +58,7 @@ def safer_rate(plan: Plan, rate: float) -> Remedy:
 def no_decay(plan: Plan) -> Remedy:
     """The first rate may have been safe only because it decayed."""
     rate = min(plan.alpha, plan.automatic.rate)
-    return Remedy("Turn decay off", run={"decay": "none", **use_rate(rate).run})
+    return Remedy("Turn decay off", run={"decay": "none", "half_life": None, **use_rate(rate).run})
 
 
 def steepening(plan: Plan, rate: float) -> Hindrance | None:
@@ -63,9 +66,9 @@ def steepening(plan: Plan, rate: float) -> Hindrance | None:
     problem = plan.problem
     steep, factor = problem.curvature.steepest, problem.objective.factor
     normal = problem.eigenvalues_if_normalized()[0] if problem.model.scale == "none" else steep
-    if steep > 30 * normal and rate * normal < 2:
+    if steep > 30 * normal:
         subject = "feature is" if len(problem.dataset.terms) == 1 else "features are"
-        remedy = Remedy("Normalize", NORMALIZE.model, {"start": None})
+        remedy = replace(NORMALIZE, run={"start": None}) if rate * normal < 2 else NORMALIZE
         return Hindrance(steep / normal, f"the {subject} not normalized", remedy)
     if problem.model.convention.sums and rate * steep / factor < 2:
         cause = f"the cost is a sum over {counted(problem.training.rows, 'row')}, not a mean"

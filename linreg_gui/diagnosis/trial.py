@@ -4,14 +4,14 @@ from collections.abc import Generator, Iterator
 from dataclasses import replace
 
 from linreg_gui.basics.errors import InputError, Progress, unwatched
-from linreg_gui.diagnosis.remedies import Remedy
+from linreg_gui.diagnosis.remedies import DEFAULTS, Remedy
 from linreg_gui.diagnosis.verdict import judge
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.snapshot import Snapshot
 from linreg_gui.optimize.trajectory import Trajectory
 from linreg_gui.solving import build_problem, start_run
 
-_MOST_TRIALS = 4
+_MOST_TRIALS = 3
 
 
 def tried_remedy(plan: Plan, at: Snapshot, progress: Progress = unwatched) -> Remedy | None:
@@ -24,15 +24,15 @@ def tried_remedy(plan: Plan, at: Snapshot, progress: Progress = unwatched) -> Re
 
 
 def trials(plan: Plan, at: Snapshot) -> Iterator[Remedy | None]:
-    """Yield None after each block of steps, and at last a remedy if one helps."""
-    if not at.ending:
+    """Yield None after each block of steps, and at last a remedy: a cure, or else one that helps."""
+    if not at.ending or plan.run.log:
         return
     problem, run = plan.problem, plan.asked
-    tried = [(problem.model, run)]
+    tried, partial = [(problem.model, run)], None
     for remedy in judge(plan, at).suggestions:
         try:
             model, changed = replace(problem.model, **remedy.model), replace(run, **remedy.run)
-            if (model, changed) in tried or len(tried) > _MOST_TRIALS:
+            if (model, changed) in tried or (len(tried) > _MOST_TRIALS and remedy is not DEFAULTS):
                 continue
             tried.append((model, changed))
             descent = start_run(build_problem(problem.dataset.table, model, problem), changed)
@@ -41,8 +41,12 @@ def trials(plan: Plan, at: Snapshot) -> Iterator[Remedy | None]:
         after = yield from _finish(descent)
         if _helps(plan, at, descent.plan, after):
             dropped = ", without its branches" * (changed.branches != run.branches)
-            yield replace(remedy, label=remedy.label + dropped)
-            return
+            remedy = replace(remedy, label=remedy.label + dropped)
+            if judge(descent.plan, after).succeeded:
+                yield remedy
+                return
+            partial = partial or remedy
+    yield partial
 
 
 def _finish(descent: Trajectory) -> Generator[None, None, Snapshot]:

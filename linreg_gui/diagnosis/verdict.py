@@ -11,6 +11,7 @@ from linreg_gui.diagnosis.noise import at_floor
 from linreg_gui.diagnosis.remedies import (
     ALL_ROWS,
     AUTOMATIC,
+    DEFAULTS,
     NORMALIZE,
     PLAIN_DESCENT,
     RUN_ON,
@@ -60,7 +61,7 @@ def judge(plan: Plan, at: Snapshot) -> Verdict:
         verdict = replace(verdict, succeeded=at.ending != "budget")
     if verdict.kind in ("short", "flat"):
         return verdict
-    return replace(verdict, suggestions=(*verdict.suggestions, AUTOMATIC, PLAIN_DESCENT))
+    return replace(verdict, suggestions=(*verdict.suggestions, AUTOMATIC, PLAIN_DESCENT, DEFAULTS))
 
 
 def _overshoot(plan: Plan, rate: float, opening: str = "Overshooting", effect: str = "") -> Verdict:

@@ -11,10 +11,12 @@ from linreg_gui.experiment.view import Scene
 
 
 def from_version_1(scene: Scene, automatic: Mapping[str, Any] | None) -> Scene:
-    """Version 1 took plain powers, and drew the hold-out among the usable rows alone."""
+    """Version 1 took plain powers and any category, and drew the hold-out among usable rows."""
     table, model = scene.experiment.table, scene.experiment.model
     if model.degree > 1:
         model = replace(model, powers="plain")
+    if automatic and any(table.column(name).levels for name in automatic["model"]["features"]):
+        model = replace(model, any_category=True)
     if model.holdout and automatic:
         names = [automatic["model"]["target"], *automatic["model"]["features"]]
         usable = ~np.any([np.isnan(table.column(name).values) for name in names], axis=0)
