@@ -83,14 +83,16 @@ class Table:
     def column(self, wanted: str | int) -> Column:
         """Find a column by its name, then by its name in any case, then by position from 1."""
         text = str(wanted).strip()
-        if isinstance(wanted, str) and (found := self.namesake(wanted) or self.namesake(text)):
+        if isinstance(wanted, str) and (
+            found := self.find_column(wanted) or self.find_column(text)
+        ):
             return found
         if text.isdecimal() and len(text) < 10 and 1 <= int(text) <= len(self.columns):
             return self.columns[int(text) - 1]
         listed = ", ".join(self.names[:40]) + (", …" if len(self.columns) > 40 else "")
         raise InputError(f"There is no column “{wanted}”; choose from {listed}.")
 
-    def namesake(self, name: str) -> Column | None:
+    def find_column(self, name: str) -> Column | None:
         """The column of that name, or else the only one that has it in another case."""
         if name in (names := self.names):
             return self.columns[names.index(name)]

@@ -51,7 +51,7 @@ def matching_columns(dataset: Dataset, table: Table) -> list[Column]:
 
 
 def namesake(column: Column, table: Table) -> Column | None:
-    return table.namesake(column.name)
+    return table.find_column(column.name)
 
 
 def coded_columns(dataset: Dataset, columns: Sequence[Column]) -> list[Floats]:

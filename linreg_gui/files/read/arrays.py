@@ -11,14 +11,15 @@ from linreg_gui.basics.errors import InputError, Progress, unwatched
 from linreg_gui.data.table import Column, Table
 from linreg_gui.files.read import frames, limits, times
 from linreg_gui.files.read.cells import Cells
-from linreg_gui.files.read.columns import Typist, distinct_names
+from linreg_gui.files.read.inference import TypeInferrer
+from linreg_gui.files.read.names import distinct_names
 from linreg_gui.files.read.options import AUTOMATIC, ReadOptions
 
 _CACHED_CELLS = 32_768
 
 
 @dataclass(frozen=True)
-class Series:
+class SourceColumn:
     """One column's cells, which share no memory with the caller."""
 
     array: NDArray[Any]
@@ -64,7 +65,7 @@ def table_from_columns(
     series, sources, counterparts = [], [], []
     for name, (_, cells) in zip(names, given, strict=True):
         progress(0.0)
-        each, fitted = _single(cells, f"“{name}”"), like.namesake(name) if like else None
+        each, fitted = _single(cells, f"“{name}”"), like.find_column(name) if like else None
         truths = any(isinstance(cell, bool) for cell in each.array[:100].tolist())
         if truths or (fitted and fitted.kind != "text"):
             each = replace(each, is_category=False)
@@ -72,16 +73,16 @@ def table_from_columns(
         sources.append([] if each.is_category else _cells(each.array))
         # Dates, durations and booleans that come typed need no conventions.
         counterparts.append(None if each.array.dtype.kind in "mMb" else fitted)
-    typist = Typist(options, progress=progress)
-    typed = typist.columns(names, sources, counterparts)
+    inferrer = TypeInferrer(options, progress=progress)
+    typed = inferrer.columns(names, sources, counterparts)
     columns = tuple(
         replace(_restore_kind(column, each), named=bool(name))
         for column, each, (name, _) in zip(typed, series, given, strict=True)
     )
-    return Table("data", columns, notices=tuple(typist.notices))
+    return Table("data", columns, notices=tuple(inferrer.notices))
 
 
-def columns_of(source: Any, role: str) -> list[tuple[str, Series]]:
+def columns_of(source: Any, role: str) -> list[tuple[str, SourceColumn]]:
     """Each column, under a name that may be blank."""
     if isinstance(source, Mapping):
         return [(_name(key), _single(cells, f"“{key}”")) for key, cells in source.items()]
@@ -108,14 +109,14 @@ def columns_of(source: Any, role: str) -> list[tuple[str, Series]]:
             raise InputError(
                 f"The rows of {role} differ in length; give each the same number of cells."
             )
-        series = Series(_transposed(array[:, None])[0], frames.is_category(source))
+        series = SourceColumn(_transposed(array[:, None])[0], frames.is_category(source))
         return [(_name(getattr(source, "name", None)), series)]
     limits.check_table(*array.shape)
-    return [("", Series(column)) for column in _transposed(array)]
+    return [("", SourceColumn(column)) for column in _transposed(array)]
 
 
-def _single(source: Any, role: str) -> Series:
-    if isinstance(source, Series):
+def _single(source: Any, role: str) -> SourceColumn:
+    if isinstance(source, SourceColumn):
         return source
     columns = columns_of(source, role)
     if len(columns) != 1:
@@ -189,7 +190,7 @@ def _cells(array: NDArray[Any]) -> list[Cells]:
     return [Cells.of_objects(array[start : start + _CACHED_CELLS].tolist()) for start in starts]
 
 
-def _restore_kind(column: Column, series: Series) -> Column:
+def _restore_kind(column: Column, series: SourceColumn) -> Column:
     """Say what a column was, where its type says more than its cells do."""
     array = series.array
     if series.is_category:

@@ -9,24 +9,27 @@ import numpy as np
 from linreg_gui.basics.errors import InputError, Progress
 from linreg_gui.data.table import Column, Table
 from linreg_gui.files.read.cells import Cells, is_missing
-from linreg_gui.files.read.columns import Typist, distinct_names
 from linreg_gui.files.read.footers import without_footers
-from linreg_gui.files.read.grid import Grid
-from linreg_gui.files.read.numerals import is_money
+from linreg_gui.files.read.inference import TypeInferrer
+from linreg_gui.files.read.names import distinct_names
 from linreg_gui.files.read.options import Reading
+from linreg_gui.files.read.raw_table import RawTable
+from linreg_gui.files.read.units import is_money
 
 
-def typed(grid: Grid, progress: Progress, like: Table | None) -> tuple[Table, Typist]:
-    """Type the grid's cells, which are taken out of it."""
-    names, lines = distinct_names(grid.layout.names), grid.lines()
+def infer_types(
+    raw: RawTable, progress: Progress, like: Table | None
+) -> tuple[Table, TypeInferrer]:
+    """Type the raw table's cells, which are taken out of it."""
+    names, lines = distinct_names(raw.layout.names), raw.lines()
     sources = [
-        [block.columns[i] for block in grid.blocks if len(block.lines)] for i in range(len(names))
+        [block.columns[i] for block in raw.blocks if len(block.lines)] for i in range(len(names))
     ]
-    for block in grid.blocks:
+    for block in raw.blocks:
         block.columns.clear()
-    typist = Typist(grid.understood, lines, progress, grid.layout.missing)
-    fitted = _counterparts(grid.layout.names, sources, like) if like else []
-    return Table("", tuple(typist.columns(names, sources, fitted)), lines), typist
+    inferrer = TypeInferrer(raw.understood, lines, progress, raw.layout.missing)
+    fitted = _counterparts(raw.layout.names, sources, like) if like else []
+    return Table("", tuple(inferrer.columns(names, sources, fitted)), lines), inferrer
 
 
 def _counterparts(
@@ -36,7 +39,7 @@ def _counterparts(
     margin = 0
     while margin < len(given) - 1 and not given[margin] and all(map(_is_empty, sources[margin])):
         margin += 1
-    return [*[None] * margin, *map(like.namesake, distinct_names(given[margin:]))]
+    return [*[None] * margin, *map(like.find_column, distinct_names(given[margin:]))]
 
 
 def _is_empty(piece: Cells) -> bool:
@@ -49,8 +52,10 @@ def _unit(stated: str, column: Column) -> str:
     return stated if stated and (not column.unit or is_money(column.unit)) else column.unit
 
 
-def finished(name: str, grid: Grid, table: Table, typist: Typist, like: Table | None) -> Reading:
-    layout = grid.layout
+def finish_reading(
+    name: str, raw: RawTable, table: Table, inferrer: TypeInferrer, like: Table | None
+) -> Reading:
+    layout = raw.layout
     if not table.rows:
         raise InputError("The table is empty below its header; add rows of data.")
     columns = [
@@ -62,20 +67,20 @@ def finished(name: str, grid: Grid, table: Table, typist: Typist, like: Table | 
         while len(columns) > 1 and not columns[edge].named and np.isnan(columns[edge].values).all():
             columns.pop(edge)
     names = distinct_names([column.name if column.named else "" for column in columns])
-    notices = [*grid.notices, *layout.notices, *typist.notices]
-    if misfits := [line for block in grid.blocks for line in block.misfits]:
-        more = f" and {len(misfits) - 1:,} more" if len(misfits) > 1 else ""
+    notices = [*raw.notices, *layout.notices, *inferrer.notices]
+    if unmatched := [line for block in raw.blocks for line in block.unmatched]:
+        more = f" and {len(unmatched) - 1:,} more" if len(unmatched) > 1 else ""
         notices.append(
-            f"The cells of line {misfits[0]}{more} do not match the table's "
+            f"The cells of line {unmatched[0]}{more} do not match the table's "
             f"{len(columns)} columns, and count as missing."
         )
     renamed = tuple(replace(c, name=n) for c, n in zip(columns, names, strict=True))
-    marks = Counter(typist.decimals.values()).most_common(1)
+    marks = Counter(inferrer.decimals.values()).most_common(1)
     understood = replace(
-        grid.understood,
+        raw.understood,
         header_row=min(layout.header_row, 10_000),
         decimal=marks[0][0] if marks else None,
-        date_order=typist.date_order,
+        date_order=inferrer.date_order,
     )
     table = Table(name, renamed, table.lines, tuple(notices))
-    return Reading(table if like else without_footers(table), understood, grid.sheets)
+    return Reading(table if like else without_footers(table), understood, raw.sheets)

@@ -9,10 +9,10 @@ import pyarrow as pa
 from pyarrow import csv
 
 from linreg_gui.basics.arrays import Floats, Indices, Mask
-from linreg_gui.files.read.cells import NINES, Cells, is_missing, plain, shape_of
-from linreg_gui.files.read.grid import Block, fitted
+from linreg_gui.files.read.cells import NINES, Cells, is_missing, shape_of, with_ascii_digits
 from linreg_gui.files.read.numerals import form_of
 from linreg_gui.files.read.options import DECIMALS, SEPARATORS
+from linreg_gui.files.read.raw_table import RowBlock, fit_to_width
 from linreg_gui.files.read.rows import is_comment, is_empty
 from linreg_gui.files.read.splitting import Splitter
 
@@ -29,17 +29,17 @@ class BulkParser:
         width: int,
         decimal: str | None,
         bare: Collection[int],
-        dressed: Mapping[int, str],
+        formatted: Mapping[int, str],
     ) -> None:
-        """Numbers are expected in the `bare` columns, and with marks or a unit in the `dressed`."""
+        """`bare` columns hold plain numbers, and `formatted` ones numbers with marks or a unit."""
         self._splitter, self._width, self._decimal = splitter, width, decimal
-        self._bare, self._dressed = bare, dressed
+        self._bare, self._formatted = bare, formatted
         self._mark = SEPARATORS[splitter.separator]
         self._suspect = np.zeros(256, bool)
         self._suspect[list(f'\n\t "#%/{self._mark}'.encode())] = True
         self._noise = re.compile(rf'[\t "{self._mark}]*[\n#%/]'.encode())
 
-    def parse(self, text: bytes, first: int) -> Block | None:
+    def parse(self, text: bytes, first: int) -> RowBlock | None:
         """Parse whole lines, of which the first has the number `first`."""
         splitter = self._splitter
         if splitter.wrapper or splitter.spacing.phrases:
@@ -68,7 +68,7 @@ class BulkParser:
         noisy = any(self._noise.match(text, start) for start in starts[suspects].tolist())
         cells = max(self._width, len(self._split(text[: feeds[0]])))
         if not noisy and (columns := self._columns(text, cells, len(lines))):
-            return Block(lines, columns, joined=joined)
+            return RowBlock(lines, columns, joined=joined)
 
         marks = codes == ord(self._mark)
         counts = np.add.reduceat(marks if quoted is None else marks & ~quoted, starts, dtype=int)
@@ -76,7 +76,7 @@ class BulkParser:
         odd = {row for row in suspects if self._noise.match(text, starts[row])}
         odd.update(np.flatnonzero(counts != cells - 1).tolist())
         originals = source.split(b"\n") if splitter.spaced and odd else []
-        parts, misfits, comments, keep, done = [], [], [], np.ones(len(lines), bool), 0
+        parts, unmatched, comments, keep, done = [], [], [], np.ones(len(lines), bool), 0
         for row in sorted(odd):
             parts.append(text[done : starts[row]])
             done = feeds[row] + 1
@@ -84,14 +84,16 @@ class BulkParser:
             found = self._split(line)
             keep[row] = not (is_empty(found) or is_comment(found))
             if keep[row]:
-                if not (found := fitted(found, self._width, spaced=splitter.spaced)):
-                    misfits.append(int(lines[row]))
+                if not (found := fit_to_width(found, self._width, spaced=splitter.spaced)):
+                    unmatched.append(int(lines[row]))
                 parts.append(self._written(found, cells))
             elif not is_empty(found):
                 comments.append(int(lines[row]))
         columns = self._columns(b"".join([*parts, text[done:]]), cells, int(keep.sum()))
         return (
-            Block(np.asarray(lines)[keep], columns, misfits, comments, joined) if columns else None
+            RowBlock(np.asarray(lines)[keep], columns, unmatched, comments, joined)
+            if columns
+            else None
         )
 
     def _joins_rows(self, text: bytes, starts: Indices, heights: Indices) -> bool:
@@ -154,22 +156,24 @@ class BulkParser:
         size, buffers = len(array), array.buffers()
         ends = np.frombuffer(buffers[1], np.int32, size + 1)[1:]
         content = np.frombuffer(buffers[2], np.uint8, ends[-1])
-        if self._decimal and index in self._dressed:
-            numbers = _undressed(array, content.tobytes(), self._decimal, self._dressed[index])
+        if self._decimal and index in self._formatted:
+            numbers = _read_formatted(
+                array, content.tobytes(), self._decimal, self._formatted[index]
+            )
             if numbers is not None:
                 return Cells.of_numbers(numbers)
-        return Cells(size, plain(np.insert(content, ends, 0).tobytes()))
+        return Cells(size, with_ascii_digits(np.insert(content, ends, 0).tobytes()))
 
 
-def _undressed(array: Any, content: bytes, decimal: str, unit: str) -> Floats | None:
+def _read_formatted(array: Any, content: bytes, decimal: str, unit: str) -> Floats | None:
     """Read cells such as -1.234,50 € from their digits alone; None if any cell is unusual."""
     size, mark = len(array), DECIMALS[decimal].encode()
     nines = [None, array.buffers()[1], pa.py_buffer(content.translate(NINES))]
     shapes = pa.Array.from_buffers(pa.binary(), size, nines).dictionary_encode()
-    undress = bytes.maketrans(mark, b"."), bytes(set(range(256)) - set(b"0123456789" + mark))
+    digits_only = bytes.maketrans(mark, b"."), bytes(set(range(256)) - set(b"0123456789" + mark))
     lengths, signs = [], []
     for shape in shapes.dictionary.to_pylist():
-        text, left = shape_of(shape.decode()), shape.translate(*undress)
+        text, left = shape_of(shape.decode()), shape.translate(*digits_only)
         form = form_of(text, decimal)
         if not (form.unit == unit and left == form.bare if form else is_missing(text)):
             return None
@@ -178,7 +182,11 @@ def _undressed(array: Any, content: bytes, decimal: str, unit: str) -> Floats | 
     which = np.frombuffer(shapes.indices.buffers()[1], np.int32, size)
     offsets = np.cumsum(np.append(0, np.take(lengths, which)), dtype=np.int32)
     sign = np.take(signs, which)
-    parts = np.packbits(~np.isnan(sign), bitorder="little"), offsets, content.translate(*undress)
+    parts = (
+        np.packbits(~np.isnan(sign), bitorder="little"),
+        offsets,
+        content.translate(*digits_only),
+    )
     digits = pa.Array.from_buffers(pa.string(), size, list(map(pa.py_buffer, parts)))
     numbers: Floats = _floats(digits.cast(pa.float64())) * sign
     return numbers

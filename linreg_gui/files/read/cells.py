@@ -27,7 +27,7 @@ _BLANKS = frozenset(f"na n/a n.a. nan -nan <na> nat null \\n {_SHEET_ERRORS}".sp
 _NO_VALUE = frozenset(["none", "nil", "missing", "inf", "infinity", "∞", "n.d.", "nd"])
 
 
-def plain(text: bytes) -> bytes:
+def with_ascii_digits(text: bytes) -> bytes:
     """Replace no-break spaces, and full-width digits and marks, with their ASCII twins."""
     if text.isascii():
         return text
@@ -36,7 +36,7 @@ def plain(text: bytes) -> bytes:
 
 
 def shape_of(text: str) -> str:
-    return plain(text.encode(errors="replace")).translate(NINES).decode().strip()
+    return with_ascii_digits(text.encode(errors="replace")).translate(NINES).decode().strip()
 
 
 def is_blank(text: str) -> bool:
@@ -74,7 +74,7 @@ class Cells:
         joined = "\0".join([*texts, ""])
         if joined.count("\0") != len(texts):
             joined = "".join(text.replace("\0", "") + "\0" for text in texts)
-        return cls(len(texts), plain(joined.encode(errors="replace")), numbers)
+        return cls(len(texts), with_ascii_digits(joined.encode(errors="replace")), numbers)
 
     @classmethod
     def of_numbers(cls, numbers: Floats) -> "Cells":

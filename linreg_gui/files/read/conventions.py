@@ -12,9 +12,9 @@ from linreg_gui.basics.arrays import Floats
 from linreg_gui.data.table import Column
 from linreg_gui.files.read import codes, dates, numerals
 from linreg_gui.files.read.cells import Cells
-from linreg_gui.files.read.numerals import unit_key
+from linreg_gui.files.read.units import is_money, unit_key
 
-_RIVALS = {"point": "comma", "comma": "point", "dmy": "mdy", "mdy": "dmy", "ymd": "dmy"}
+_OTHER_READING = {"point": "comma", "comma": "point", "dmy": "mdy", "mdy": "dmy", "ymd": "dmy"}
 _NEAR = 10
 """A number within this factor of the fitted ones is of their size."""
 
@@ -24,7 +24,7 @@ def is_in_unit_of(unit: str, fitted: Column) -> bool:
     if not unit or fitted.unit:
         return unit_key(unit) in ("", unit_key(fitted.unit))
     named = fitted.name.translate(str.maketrans("()[]_,", "      ")).split()
-    return numerals.is_money(unit) or unit_key(unit) in map(unit_key, named)
+    return is_money(unit) or unit_key(unit) in map(unit_key, named)
 
 
 def numbers_like(
@@ -47,16 +47,16 @@ def numbers_like(
     sizes = np.abs(fitted.values[np.abs(fitted.values) > 0])
     low, high = sizes.min(initial=np.inf), sizes.max(initial=0)
     if not sure:
-        other = read(_RIVALS[decimal])
-        twofold = np.abs(values - other) > 0
+        other = read(_OTHER_READING[decimal])
+        ambiguous = np.abs(values - other) > 0
         if decimal == fitted.decimal == "point" and not disputed:
-            twofold &= np.abs(values) > np.abs(other)
+            ambiguous &= np.abs(values) > np.abs(other)
         near = [
             np.count_nonzero((size * _NEAR >= low) & (size / _NEAR <= high))
-            for size in (np.abs(values[twofold]), np.abs(other[twofold]))
+            for size in (np.abs(values[ambiguous]), np.abs(other[ambiguous]))
         ]
         if disputed or near[1] > near[0]:
-            values[twofold] = np.nan
+            values[ambiguous] = np.nan
     if fitted.unit == "%" and not unit and low > 1:
         # A spreadsheet holds 45% as 0.45.
         values[(values > 0) & (values < 1)] = np.nan
@@ -67,7 +67,7 @@ def dates_like(pieces: Sequence[Cells], order: str) -> Floats:
     """The dates in the fitted `order`, unless several need the other one and none needs it."""
     values, other = (
         np.concatenate([dates.read_dates(piece, each) for piece in pieces])
-        for each in (order, _RIVALS[order])
+        for each in (order, _OTHER_READING[order])
     )
     against = np.isnan(values) & ~np.isnan(other)
     if not against.any():

@@ -13,7 +13,7 @@ _HEAD_LENGTH = 1 << 16
 _BLOCK_LENGTH = 1 << 20
 
 
-class Text:
+class TextBlocks:
     """Decodes a piece at a time, so that a large file neither fills memory nor holds the GIL."""
 
     def __init__(self, source: BinaryIO | str, encoding: str | None) -> None:

@@ -14,14 +14,15 @@ from linreg_gui.basics.errors import InputError, Progress
 from linreg_gui.data.table import Table
 from linreg_gui.files.read import limits, numerals
 from linreg_gui.files.read.cells import Cells
-from linreg_gui.files.read.decoding import Text, decoded
+from linreg_gui.files.read.decimal_marks import decimal_evidence
+from linreg_gui.files.read.decoding import TextBlocks, decoded
 from linreg_gui.files.read.dittos import fill_dittos
-from linreg_gui.files.read.grid import Block, Grid, account_for_lines, block_of_rows
 from linreg_gui.files.read.kinds import kind_of_column
 from linreg_gui.files.read.known_names import with_known_header
 from linreg_gui.files.read.layout import Layout, find_layout
 from linreg_gui.files.read.options import SEPARATORS, ReadOptions
-from linreg_gui.files.read.rows import SAMPLE_ROWS, is_comment, upright
+from linreg_gui.files.read.raw_table import RawTable, RowBlock, block_of_rows, skipped_line_notices
+from linreg_gui.files.read.rows import SAMPLE_ROWS, is_comment, transpose_if_sideways
 from linreg_gui.files.read.split_numbers import check_separator
 from linreg_gui.files.read.splitting import Splitter, find_splitter
 
@@ -39,39 +40,41 @@ class TextFile:
     def __init__(
         self, source: BinaryIO | str, options: ReadOptions, like: Table | None = None
     ) -> None:
-        self._text, self._options = Text(source, options.encoding), options
+        self._text, self._options = TextBlocks(source, options.encoding), options
         self._source, self._like = source, like
         self._encoding = options.encoding or (None if isinstance(source, str) else "utf-8")
         self._notices: list[str] = []
         self.decimal: str | None = None
         """The decimal mark with which numbers were parsed in bulk."""
 
-    def grid(self, progress: Progress, *, preview: bool, as_text: Collection[int] = ()) -> Grid:
+    def raw_table(
+        self, progress: Progress, *, preview: bool, as_text: Collection[int] = ()
+    ) -> RawTable:
         """Gather the table. The columns in `as_text` are never parsed in bulk."""
         try:
-            return self._grid(progress, preview, as_text)
+            return self._raw_table(progress, preview, as_text)
         except UnicodeError:
             if self._options.encoding or isinstance(self._source, str):
                 raise InputError(
                     f"The file is not {self._encoding} text; set its encoding (--encoding)."
                 ) from None
             text, self._encoding = decoded(self._source)
-        self._text = Text(text, None)
+        self._text = TextBlocks(text, None)
         del text
         self._notices = [
             f"The file is not UTF-8, and was read as {self._encoding}; "
             "if letters look wrong, set its encoding (--encoding)."
         ]
-        return self._grid(progress, preview, as_text)
+        return self._raw_table(progress, preview, as_text)
 
-    def _grid(self, progress: Progress, preview: bool, as_text: Collection[int]) -> Grid:
+    def _raw_table(self, progress: Progress, preview: bool, as_text: Collection[int]) -> RawTable:
         texts = self._text.blocks()
         lines = self._head(texts)
         if self._like and not _DECLARED.fullmatch(lines[0]):
             self._options = with_known_header(self._options, lines, self._like)
         splitter = self._splitter(lines)
         split = list(splitter.rows(lines, 1))
-        rows = upright(split, self._options.header_row)
+        rows = transpose_if_sideways(split, self._options.header_row)
         notices = [*self._notices, *splitter.notices]
         if not self._options.separator and rows is split:
             top = max((self._options.header_row or 0) - 1, 0)
@@ -91,8 +94,8 @@ class TextFile:
         understood = replace(
             self._options, separator=splitter.separator, encoding=self._encoding, sheet=None
         )
-        notices += [*account_for_lines(blocks), *fill_dittos(blocks)]
-        return Grid(layout, blocks, understood, notices=tuple(notices))
+        notices += [*skipped_line_notices(blocks), *fill_dittos(blocks)]
+        return RawTable(layout, blocks, understood, notices=tuple(notices))
 
     def _head(self, texts: Iterator[bytes]) -> list[str]:
         """Take enough lines to find the layout from."""
@@ -124,10 +127,10 @@ class TextFile:
         first: int,
         splitter: Splitter,
         layout: Layout,
-        head: Block,
+        head: RowBlock,
         as_text: Collection[int],
-    ) -> Iterator[Block]:
-        def slowly(text: bytes, first: int) -> Block:
+    ) -> Iterator[RowBlock]:
+        def slowly(text: bytes, first: int) -> RowBlock:
             rows = splitter.rows(_lines(text), first)
             return block_of_rows(rows, layout, spaced=splitter.spaced)
 
@@ -141,17 +144,19 @@ class TextFile:
         numeric = self._numeric_columns(head, splitter.separator)
         decimal = self.decimal or "point"
         units = {i: numerals.unit_of([c], decimal) for i, c in numeric.items() if i not in as_text}
-        dressed = {i: u for i, u in units.items() if u or numerals.is_grouped(numeric[i], decimal)}
-        bare = units.keys() - dressed.keys()
-        parser = BulkParser(splitter, len(layout.names), self.decimal, bare, dressed)
+        formatted = {
+            i: u for i, u in units.items() if u or numerals.is_grouped(numeric[i], decimal)
+        }
+        bare = units.keys() - formatted.keys()
+        parser = BulkParser(splitter, len(layout.names), self.decimal, bare, formatted)
         return _in_parallel(
             lambda text, line: parser.parse(text, line) or slowly(text, line), numbered
         )
 
-    def _numeric_columns(self, head: Block, separator: str) -> dict[int, Cells]:
+    def _numeric_columns(self, head: RowBlock, separator: str) -> dict[int, Cells]:
         """Find the head's columns of numbers, and settle the decimal mark from them."""
         columns = {i: c for i, c in enumerate(head.columns) if kind_of_column([c]) == "number"}
-        marks = {numerals.weigh([cells]).decimal for cells in columns.values()} - {None}
+        marks = {decimal_evidence([cells]).decimal for cells in columns.values()} - {None}
         if not marks and separator == "comma":
             marks = {"point"}
         self.decimal = self._options.decimal or (marks.pop() if len(marks) == 1 else None)
@@ -170,14 +175,14 @@ def _numbered(texts: Iterable[bytes], first: int) -> Iterator[tuple[bytes, int]]
 
 
 def _in_parallel(
-    parse: Callable[[bytes, int], Block], jobs: Iterable[tuple[bytes, int]]
-) -> Iterator[Block]:
+    parse: Callable[[bytes, int], RowBlock], jobs: Iterable[tuple[bytes, int]]
+) -> Iterator[RowBlock]:
     """Parse in order, reading only a few blocks ahead so that cancelling is prompt."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
     workers = min(os.cpu_count() or 1, 4)
     with ThreadPoolExecutor(workers) as pool:
-        pending: deque[Future[Block]] = deque()
+        pending: deque[Future[RowBlock]] = deque()
         for job in jobs:
             pending.append(pool.submit(parse, *job))
             if len(pending) > workers + 1:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from linreg_gui.files.read.cells import Cells
-from linreg_gui.files.read.grid import Block
+from linreg_gui.files.read.raw_table import RowBlock
 from linreg_gui.files.read.rows import name_lines
 
 _MARKS = ('"', "”", "〃")
 
 
-def fill_dittos(blocks: Sequence[Block]) -> list[str]:
+def fill_dittos(blocks: Sequence[RowBlock]) -> list[str]:
     """Change the blocks' columns in place, and give the notice if there was anything to fill."""
     lines = set()
     for index in range(len(blocks[0].columns)):

@@ -7,9 +7,9 @@ from dataclasses import replace
 from linreg_gui.basics.errors import InputError
 from linreg_gui.data.table import Column
 from linreg_gui.files.read.cells import Cells, is_blank, is_missing
-from linreg_gui.files.read.columns import read_like
 from linreg_gui.files.read.conventions import is_in_unit_of
 from linreg_gui.files.read.dates import ORDERS, read_dates
+from linreg_gui.files.read.inference import read_like
 from linreg_gui.files.read.numerals import count_units
 from linreg_gui.files.read.options import AUTOMATIC
 
@@ -53,11 +53,11 @@ def why_unread(text: str, column: Column) -> str:
     if column.kind == "number" and units:
         if not is_in_unit_of(next(iter(units)), column):
             return f"“{text}” {unit_mismatch(column)}"
-        twofold = True
+        ambiguous = True
     else:
         orders = ORDERS if column.kind == "date" else ()
-        twofold = len({day for o in orders if not math.isnan(day := read_dates(piece, o)[0])}) > 1
-    if twofold:
+        ambiguous = len({day for o in orders if not math.isnan(day := read_dates(piece, o)[0])}) > 1
+    if ambiguous:
         return f"“{text}” in “{column.name}” reads in two ways"
     return f"“{text}” does not fit “{column.name}”"
 

@@ -6,7 +6,7 @@ from itertools import dropwhile
 
 from linreg_gui.files.read.cells import is_blank
 from linreg_gui.files.read.kinds import is_value
-from linreg_gui.files.read.numerals import MEASURES, MONEY
+from linreg_gui.files.read.units import MEASURES, MONEY
 
 _TYPE = r"<[a-z]{3,4}>"
 """What R prints under a name, such as <dbl>."""

@@ -11,14 +11,8 @@ import numpy as np
 from linreg_gui.data.table import Kind
 from linreg_gui.files.read.cells import Cells, is_missing, shape_of
 from linreg_gui.files.read.dates import match_date
-from linreg_gui.files.read.numerals import (
-    MEASURES,
-    MONEY,
-    any_form,
-    count_units,
-    is_money,
-    unit_key,
-)
+from linreg_gui.files.read.numerals import any_form, count_units
+from linreg_gui.files.read.units import MEASURES, MONEY, is_money, unit_key
 
 TRUTHS = {
     **dict.fromkeys(["true", "wahr", "vrai", "verdadero"], 1.0),

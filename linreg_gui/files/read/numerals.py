@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,17 +12,10 @@ from numpy.typing import NDArray
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.files.read.cells import Cells, Digits, whole_numbers
 from linreg_gui.files.read.dates import is_month, match_date
-
-MONEY = (
-    r"(?:[A-Z]{1,2})?\$|[¢£¥฿￥\u20a0-\u20c0]"
-    r"|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?"
-)
-MEASURES = r"[%‰]|°[CF]?|[kcmµn]?m[²³]?|[kmµ]?g|m?[lL]|m?s|min|h|lbs?|ft|mph|km/h|m/s|k?Wh?|k?Hz"
-"""What marks a lone cell as a quantity while the header is sought. A column may have any unit."""
+from linreg_gui.files.read.units import MONEY, is_money, unit_key
 
 _MINUS = "-−–"
 _GAPS = " '’\u00a0\u202f\u2009"
-_MONEY = re.compile(MONEY)
 _LETTER = r"[^\W\d_]"
 _SIGN = rf"{_LETTER}|[%$*+]|[^\x00-\x7f\s−–—’…]"
 _WORD = rf"(?:/?(?:{_SIGN}))(?:{_SIGN}|[./^]|-?9|-(?={_LETTER}))*"
@@ -47,11 +39,10 @@ def _pattern(mark: str, other: str) -> re.Pattern[str]:
 
 _PATTERNS = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
 _ACCOUNTING_ZERO = re.compile(rf"(?P<prefix>{MONEY}) *-|- *(?P<suffix>{MONEY})")
-_LEADING_ZERO = re.compile(rb"(?<![\d.,])0\d*([.,])\d")
 
 
 @dataclass(frozen=True)
-class Form:
+class NumberForm:
     """What a shape's digits mean."""
 
     negative: bool
@@ -71,10 +62,10 @@ class Form:
 
 
 @lru_cache(maxsize=4096)
-def form_of(shape: str, decimal: str) -> Form | None:
+def form_of(shape: str, decimal: str) -> NumberForm | None:
     """How a shape reads with the given decimal mark, if it is a number."""
     if zero := _ACCOUNTING_ZERO.fullmatch(shape):
-        return Form(False, 0, 0, 0, zero["prefix"] or zero["suffix"])
+        return NumberForm(False, 0, 0, 0, zero["prefix"] or zero["suffix"])
     match = _PATTERNS[decimal].fullmatch(" ".join(shape.split())) if len(shape) < 400 else None
     if not match or (match["suffix"] and (is_month(match["suffix"]) or match_date(shape))):
         return None
@@ -85,7 +76,7 @@ def form_of(shape: str, decimal: str) -> Form | None:
     exponent = match["exponent"]
     if exponent and "9" in match.string[match.end("exponent") :]:
         return None
-    return Form(
+    return NumberForm(
         negative=signs not in ("", "+"),
         places=match["whole"].count("9") + decimals,
         decimals=decimals,
@@ -95,23 +86,11 @@ def form_of(shape: str, decimal: str) -> Form | None:
     )
 
 
-def any_form(shape: str) -> Form | None:
+def any_form(shape: str) -> NumberForm | None:
     return form_of(shape, "point") or form_of(shape, "comma")
 
 
-def is_money(unit: str) -> bool:
-    return bool(_MONEY.fullmatch(unit))
-
-
-@lru_cache(maxsize=4096)
-def unit_key(unit: str) -> str:
-    """What the spellings of one unit share: kg and KG, room and rooms, but not mW and MW."""
-    key = re.sub(r"[\s.^]", "", normalize("NFKC", unit))
-    key = key[0] + key[1:].lower() if key.startswith("M") and len(key) < 4 else key.lower()
-    return key.removesuffix("s") if len(key) > 2 else key
-
-
-def numerals_in(piece: Cells, decimal: str) -> Iterator[tuple[Form, str, NDArray[np.int32]]]:
+def numerals_in(piece: Cells, decimal: str) -> Iterator[tuple[NumberForm, str, NDArray[np.int32]]]:
     """The cells that are numbers, grouped by form and unit; a blank `decimal` allows either."""
     for shape, rows in piece.shapes:
         if not (form := form_of(shape, decimal) if decimal else any_form(shape)):
@@ -129,45 +108,6 @@ def numerals_in(piece: Cells, decimal: str) -> Iterator[tuple[Form, str, NDArray
 def is_grouped(piece: Cells, decimal: str) -> bool:
     """Whether any cell has a thousands mark."""
     return any(form.grouped for shape, _ in piece.shapes if (form := form_of(shape, decimal)))
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """What a column's own cells say about its decimal mark."""
-
-    decimal: str | None
-    """The mark that more cells need; None if they make no difference or read both ways."""
-    example: tuple[int, str] | None
-    """The row and text of a cell that reads both ways."""
-    hundreds: bool
-    """Some cells are bare integers of three digits, as they would be beside 1.234 thousands."""
-    needed: frozenset[str]
-    """The marks without which some cell would be no number."""
-
-
-def weigh(column: Iterable[Cells]) -> Evidence:
-    pieces = []
-    votes: Counter[str] = Counter()
-    examples, hundreds, offset = [], False, 0
-    for piece in column:
-        pieces.append(piece)
-        for shape, rows in piece.shapes:
-            point, comma = form_of(shape, "point"), form_of(shape, "comma")
-            if bool(point) != bool(comma):
-                votes["point" if point else "comma"] += len(rows)
-            elif point != comma:
-                examples.append((offset + int(rows[0]), piece.text(rows[0])))
-            elif point and point.places == 3:
-                hundreds = True
-        offset += piece.size
-    if examples and not votes:
-        # Nobody groups thousands after a zero, or writes dollars with a decimal comma.
-        if zero := next(filter(None, (_LEADING_ZERO.search(p.packed) for p in pieces)), None):
-            votes["point" if zero[1] == b"." else "comma"] = 1
-        elif re.match(r"[-(]?[$£¥₹]", examples[0][1]):
-            votes["point"] = 1
-    decimal = max(("point", "comma"), key=votes.__getitem__) if votes else None
-    return Evidence(decimal, min(examples, default=None), hundreds, frozenset(votes))
 
 
 def count_units(pieces: Iterable[Cells], decimal: str) -> Counter[str]:
@@ -218,7 +158,7 @@ def read_numbers(piece: Cells, decimal: str, unit: str, *, bare: bool = True) ->
     return values
 
 
-def _evaluate(form: Form, digits: Digits) -> Floats:
+def _evaluate(form: NumberForm, digits: Digits) -> Floats:
     if not form.exponent_sign:
         digits = digits[:, : form.places]
     if form.places <= 15 and not form.exponent_sign:

@@ -11,7 +11,7 @@ from linreg_gui.basics.notation import listed
 from linreg_gui.data.table import Table
 from linreg_gui.files.read import limits
 from linreg_gui.files.read.arrays import table_from_columns
-from linreg_gui.files.read.assembly import finished, typed
+from linreg_gui.files.read.assembly import finish_reading, infer_types
 from linreg_gui.files.read.delimited import TextFile
 from linreg_gui.files.read.options import AUTOMATIC, Reading, ReadOptions
 from linreg_gui.files.read.signatures import HEAD_BYTES, Format, format_of
@@ -128,13 +128,13 @@ def _read(
     if form == "workbook" and not isinstance(source, str):
         from linreg_gui.files.read.workbook import read_sheet
 
-        grid = read_sheet(source, options, gathering, preview=preview)
-        return finished(name, grid, *typed(grid, typing, like), like)
+        raw = read_sheet(source, options, gathering, preview=preview)
+        return finish_reading(name, raw, *infer_types(raw, typing, like), like)
 
     file = TextFile(source, options, like)
-    grid = file.grid(gathering, preview=preview)
-    in_bulk = {i for b in grid.blocks for i, c in enumerate(b.columns) if c.numbers is not None}
-    table, typist = typed(grid, typing, like)
+    raw = file.raw_table(gathering, preview=preview)
+    in_bulk = {i for b in raw.blocks for i, c in enumerate(b.columns) if c.numbers is not None}
+    table, inferrer = infer_types(raw, typing, like)
     # The head can mislead: a column parsed in bulk may prove to be text, or to use the other mark.
     if misread := [
         index
@@ -142,12 +142,12 @@ def _read(
         if table.columns[index].kind == "text"
         or (
             file.decimal
-            and typist.decimals.get(table.columns[index].name, file.decimal) != file.decimal
+            and inferrer.decimals.get(table.columns[index].name, file.decimal) != file.decimal
         )
     ]:
-        grid = file.grid(gathering, preview=preview, as_text=misread)
-        table, typist = typed(grid, typing, like)
-    return finished(name, grid, table, typist, like)
+        raw = file.raw_table(gathering, preview=preview, as_text=misread)
+        table, inferrer = infer_types(raw, typing, like)
+    return finish_reading(name, raw, table, inferrer, like)
 
 
 def _of_columns(

@@ -58,7 +58,7 @@ def left_out(lines: Sequence[int], why: str) -> list[str]:
     return [f"{name_lines(lines).capitalize()}, {why}, {verb} left out."]
 
 
-def upright(
+def transpose_if_sideways(
     rows: list[tuple[int, list[Any]]], header_row: int | None
 ) -> list[tuple[int, list[Any]]]:
     """Turn two rows, each a name and then its values as in a textbook, into two columns."""

@@ -16,12 +16,19 @@ from linreg_gui.files.read import limits, times
 from linreg_gui.files.read.cells import Cells
 from linreg_gui.files.read.damage import refusing_damage
 from linreg_gui.files.read.dittos import fill_dittos
-from linreg_gui.files.read.grid import Block, Grid, block_of
 from linreg_gui.files.read.kinds import is_value
 from linreg_gui.files.read.layout import Layout, find_layout
 from linreg_gui.files.read.options import ReadOptions
-from linreg_gui.files.read.rows import SAMPLE_ROWS, Row, is_comment, is_empty, left_out, upright
-from linreg_gui.files.read.survey import Findings, Survey, cell_name
+from linreg_gui.files.read.raw_table import RawTable, RowBlock, block_of
+from linreg_gui.files.read.rows import (
+    SAMPLE_ROWS,
+    Row,
+    is_comment,
+    is_empty,
+    left_out,
+    transpose_if_sideways,
+)
+from linreg_gui.files.read.workbook_scan import SheetScan, WorkbookScan, cell_name
 
 _DAMAGED = "This is not a workbook, or it is damaged; save the table again as xlsx, ods or CSV."
 _RECALCULATE = "open the workbook in a spreadsheet program, recalculate it and save it"
@@ -33,17 +40,17 @@ _SheetRow = tuple[int, list[Any]]
 
 
 class _Sheet:
-    """A loaded sheet, with what the survey found on it."""
+    """A loaded sheet, with what the scan found on it."""
 
-    def __init__(self, book: CalamineWorkbook, survey: Survey, name: str) -> None:
-        found = survey.sheet(book.sheet_names.index(name))
+    def __init__(self, book: CalamineWorkbook, scan: WorkbookScan, name: str) -> None:
+        found = scan.sheet(book.sheet_names.index(name))
         self.cells: Any = book.get_sheet_by_name(name, load_merged_cells=found is None)
         if found is None:
             ranges = self.cells.merged_cell_ranges
-            found = Findings([(top + 1, end[0] + 1, left) for (top, left), end in ranges])
+            found = SheetScan([(top + 1, end[0] + 1, left) for (top, left), end in ranges])
         self.name, self.found = name, found
         self.left = (self.cells.start or (0, 0))[1]
-        if survey.blanks_are_formulas and self.cells.height:
+        if scan.blanks_are_formulas and self.cells.height:
             for line, cells in enumerate(self.cells.iter_rows(empty_as_none=True), 1):
                 found.unsaved += [(line, i) for i, c in enumerate(cells, self.left) if c == ""]
         self.repeated: list[int] = []
@@ -72,7 +79,7 @@ class _Sheet:
 
 def read_sheet(
     stream: BinaryIO, options: ReadOptions, progress: Progress, *, preview: bool
-) -> Grid:
+) -> RawTable:
     sheet, names = _load(stream, options.sheet, progress)
     if not sheet.cells.height:
         raise InputError(f"The sheet “{sheet.name}” is empty; choose another (--sheet).")
@@ -99,17 +106,19 @@ def read_sheet(
     if repeated := [line for line in sheet.repeated if line >= layout.first_line]:
         notices.append(f"Merged cells count in each row that they span, as in line {repeated[0]}.")
     notices += _check_formulas(sheet, layout, blocks)
-    notices += [*left_out(comments, "marked as comment"), *_fill_worded_dittos(blocks)]
+    notices += [*left_out(comments, "marked as comment"), *_fill_text_dittos(blocks)]
     units = tuple(times.UNIT if i in timed else unit for i, unit in enumerate(layout.units))
     understood = replace(options, sheet=sheet.name, separator=None, encoding=None)
-    return Grid(replace(layout, units=units), blocks, understood, names, tuple(notices))
+    return RawTable(replace(layout, units=units), blocks, understood, names, tuple(notices))
 
 
 def _find_table(
     rows: Iterator[_SheetRow], header_row: int | None
 ) -> tuple[list[_SheetRow], Iterator[_SheetRow], Layout]:
     """The first rows, the rest, and the layout that the first show."""
-    head = upright(list(islice(rows, 2 * SAMPLE_ROWS + (header_row or 0))), header_row)
+    head = transpose_if_sideways(
+        list(islice(rows, 2 * SAMPLE_ROWS + (header_row or 0))), header_row
+    )
     return head, rows, find_layout([_as_text(row) for row in head], header_row, None)
 
 
@@ -118,15 +127,15 @@ def _load(
 ) -> tuple[_Sheet, tuple[str, ...]]:
     """The sheet to read, and the names of all."""
     with refusing_damage(_DAMAGED):
-        survey = Survey(stream, progress)
+        scan = WorkbookScan(stream, progress)
         stream.seek(0)
         book = CalamineWorkbook.from_filelike(stream)
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
         if wanted is not None:
-            return _Sheet(book, survey, _named(wanted, names)), names
+            return _Sheet(book, scan, _named(wanted, names)), names
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        return _first_table(_Sheet(book, survey, name) for name in visible or names), names
+        return _first_table(_Sheet(book, scan, name) for name in visible or names), names
 
 
 def _named(wanted: str, names: tuple[str, ...]) -> str:
@@ -154,7 +163,7 @@ def _first_table(sheets: Iterator[_Sheet]) -> _Sheet:
     return best
 
 
-def _check_formulas(sheet: _Sheet, layout: Layout, blocks: Sequence[Block]) -> list[str]:
+def _check_formulas(sheet: _Sheet, layout: Layout, blocks: Sequence[RowBlock]) -> list[str]:
     """Refuse a column of formulas that have no results, and point out single ones."""
     unsaved = [cell for cell in sheet.found.unsaved if cell[0] >= layout.first_line]
     rows = sum(len(block.lines) for block in blocks)
@@ -172,11 +181,11 @@ def _check_formulas(sheet: _Sheet, layout: Layout, blocks: Sequence[Block]) -> l
     return []
 
 
-def _fill_worded_dittos(blocks: Sequence[Block]) -> list[str]:
+def _fill_text_dittos(blocks: Sequence[RowBlock]) -> list[str]:
     """Columns of numbers are left alone, since 1.234 turned into text could read as thousands."""
     columns = zip(*(block.columns for block in blocks), strict=True)
     worded = [i for i, pieces in enumerate(columns) if all(p.numbers is None for p in pieces)]
-    parts = [Block(block.lines, [block.columns[i] for i in worded]) for block in blocks]
+    parts = [RowBlock(block.lines, [block.columns[i] for i in worded]) for block in blocks]
     notices = fill_dittos(parts) if worded else []
     for block, part in zip(blocks, parts, strict=True):
         for index, cells in zip(worded, part.columns, strict=True):

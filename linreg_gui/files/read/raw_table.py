@@ -15,12 +15,12 @@ from linreg_gui.files.read.rows import Row, is_comment, is_empty, left_out, name
 
 
 @dataclass(frozen=True)
-class Block:
+class RowBlock:
     """Consecutive rows."""
 
     lines: Indices | range
     columns: list[Cells]
-    misfits: Sequence[int] = ()
+    unmatched: Sequence[int] = ()
     """The lines whose cells could not be matched to the columns, and are blank instead."""
     comments: Sequence[int] = ()
     """The lines that hold something, yet became no row."""
@@ -29,9 +29,9 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Grid:
+class RawTable:
     layout: Layout
-    blocks: list[Block]
+    blocks: list[RowBlock]
     understood: ReadOptions
     sheets: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
@@ -48,10 +48,10 @@ class Grid:
         )
 
 
-def block_of_rows(rows: Iterable[Row], layout: Layout, *, spaced: bool) -> Block:
+def block_of_rows(rows: Iterable[Row], layout: Layout, *, spaced: bool) -> RowBlock:
     """Gather split lines, less comments and empty ones. No cell ever slides into another column."""
     width = len(layout.names)
-    lines, kept, misfits, comments = [], [], [], []
+    lines, kept, unmatched, comments = [], [], [], []
     joined: list[int] = []
     for line, cells in rows:
         if line < layout.first_line:
@@ -63,16 +63,16 @@ def block_of_rows(rows: Iterable[Row], layout: Layout, *, spaced: bool) -> Block
         if is_comment(cells):
             comments.append(line)
             continue
-        if len(cells) != width and not (cells := fitted(cells, width, spaced=spaced)):
-            misfits.append(line)
+        if len(cells) != width and not (cells := fit_to_width(cells, width, spaced=spaced)):
+            unmatched.append(line)
             cells = [""] * width
         lines.append(line)
         kept.append(cells)
-    block = block_of(lines, kept, width, Cells.of_texts, misfits)
+    block = block_of(lines, kept, width, Cells.of_texts, unmatched)
     return replace(block, comments=comments, joined=joined)
 
 
-def account_for_lines(blocks: Sequence[Block]) -> list[str]:
+def skipped_line_notices(blocks: Sequence[RowBlock]) -> list[str]:
     """Name every line below the header that is not empty and begins no row."""
     notices = left_out([line for block in blocks for line in block.comments], "marked as comment")
     if joined := [line for block in blocks for line in block.joined]:
@@ -85,13 +85,13 @@ def block_of(
     rows: Sequence[Sequence[Any]],
     width: int,
     pack: Callable[[Sequence[Any]], Cells],
-    misfits: Sequence[int] = (),
-) -> Block:
+    unmatched: Sequence[int] = (),
+) -> RowBlock:
     columns = [pack([row[index] for row in rows]) for index in range(width)]
-    return Block(np.array(lines, np.intp), columns, misfits)
+    return RowBlock(np.array(lines, np.intp), columns, unmatched)
 
 
-def fitted(cells: list[str], width: int, *, spaced: bool) -> list[str]:
+def fit_to_width(cells: list[str], width: int, *, spaced: bool) -> list[str]:
     """A row as exactly `width` cells, or as none if they cannot be matched to the columns."""
     if len(cells) < width:
         # Between spaces, nothing says which cell is the absent one.

@@ -37,7 +37,7 @@ _ODS_BARE_FORMULA = re.compile(rb"<table:table-cell(?![^>]*value(?:-type)?=)[^>]
 
 
 @dataclass
-class Findings:
+class SheetScan:
     """What one sheet holds. Lines count from 1, and columns from 0."""
 
     merges: list[tuple[int, int, int]] = field(default_factory=list)
@@ -55,12 +55,12 @@ class Findings:
             )
 
 
-class Survey:
+class WorkbookScan:
     """To be made before the parser opens the workbook, and asked before it loads a sheet."""
 
     def __init__(self, stream: BinaryIO, progress: Progress) -> None:
         self._progress = progress
-        self._ods: list[Findings] = []
+        self._ods: list[SheetScan] = []
         self.blanks_are_formulas = False
         """Whether each empty string is a formula without a result, as in an xls from a script."""
         stream.seek(0)
@@ -76,9 +76,9 @@ class Survey:
         if "META-INF/manifest.xml" in self._archive.namelist():
             if b"encryption-data" in self._archive.read("META-INF/manifest.xml"):
                 raise _has_password()
-            self._ods = _survey_ods(self._pieces(self._archive, "content.xml"))
+            self._ods = _scan_ods(self._pieces(self._archive, "content.xml"))
 
-    def sheet(self, position: int) -> Findings | None:
+    def sheet(self, position: int) -> SheetScan | None:
         """The findings on a sheet, counted from 0, or None if its format is not XML."""
         archive = self._archive
         if self._ods or not archive:
@@ -86,13 +86,13 @@ class Survey:
         if books := [name for name in archive.namelist() if name.endswith("/workbook.xml")]:
             book = archive.read(books[0])
             part = _xlsx_part(archive, PurePosixPath(books[0]), book, position)
-            return _survey_xlsx(self._pieces(archive, part), b"fullCalcOnLoad" in book)
+            return _scan_xlsx(self._pieces(archive, part), b"fullCalcOnLoad" in book)
         for name in archive.namelist():
             if re.fullmatch(r"xl/worksheets/[^/]+\.bin", name):
                 with archive.open(name) as binary:
                     if size := _XLSB_SIZE.search(binary.read(4096)):
                         last_row, last_column = struct.unpack("<II", size[1] + size[2])
-                        Findings([], [], last_row + 1, last_column + 1).check(limits.SHEET_CELLS)
+                        SheetScan([], [], last_row + 1, last_column + 1).check(limits.SHEET_CELLS)
         return None
 
     def _pieces(self, archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
@@ -133,7 +133,7 @@ def _check_xls(contents: bytes) -> None:
         raise _has_password()
     cells = 0
     for size in _XLS_SIZE.findall(contents):
-        sheet = Findings([], [], *struct.unpack("<IH", b"".join(size)))
+        sheet = SheetScan([], [], *struct.unpack("<IH", b"".join(size)))
         sheet.check(limits.WORKBOOK_CELLS, cells)
         cells += sheet.bottom * sheet.width
 
@@ -148,8 +148,8 @@ def _xlsx_part(archive: zipfile.ZipFile, path: PurePosixPath, book: bytes, posit
     return next(name for name in archive.namelist() if f"/{name.lower()}".endswith(ending))
 
 
-def _survey_xlsx(pieces: Iterator[bytes], recalculates: bool) -> Findings:
-    found, zeros = Findings(), []
+def _scan_xlsx(pieces: Iterator[bytes], recalculates: bool) -> SheetScan:
+    found, zeros = SheetScan(), []
     for text in pieces:
         if last := _XLSX_LAST_CELL.match(text):
             # Columns A to Z are within the limit however long they are, so few cells need a look.
@@ -170,9 +170,9 @@ def _survey_xlsx(pieces: Iterator[bytes], recalculates: bool) -> Findings:
     return found
 
 
-def _survey_ods(pieces: Iterator[bytes]) -> list[Findings]:
+def _scan_ods(pieces: Iterator[bytes]) -> list[SheetScan]:
     """The parser loads all sheets at once, so their sizes count together."""
-    sheets: list[Findings] = []
+    sheets: list[SheetScan] = []
     line = elsewhere = 0
     for text in pieces:
         parts = _ODS_START.split(text)
@@ -181,7 +181,7 @@ def _survey_ods(pieces: Iterator[bytes]) -> list[Findings]:
         for is_row, row in zip(parts[1::2], parts[2::2], strict=True):
             if not is_row:
                 elsewhere += sheets[-1].bottom * sheets[-1].width if sheets else 0
-                sheets.append(Findings())
+                sheets.append(SheetScan())
                 line = 0
                 continue
             sheet = sheets[-1]
@@ -197,7 +197,7 @@ def _survey_ods(pieces: Iterator[bytes]) -> list[Findings]:
     return sheets
 
 
-def _note_ods_cells(row: bytes, line: int, sheet: Findings) -> None:
+def _note_ods_cells(row: bytes, line: int, sheet: SheetScan) -> None:
     column = 0
     for cell in _ODS_CELL.finditer(row):
         if span := _ODS_SPAN.search(cell[1]):

@@ -1,10 +1,8 @@
 """Turn cells into typed columns, deciding each column's form from the whole of it."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import count
 
 import numpy as np
 
@@ -13,27 +11,14 @@ from linreg_gui.basics.errors import Progress, unwatched
 from linreg_gui.data.table import Column, Table
 from linreg_gui.files.read import codes, conventions, dates, numerals
 from linreg_gui.files.read.cells import Cells
+from linreg_gui.files.read.decimal_marks import DecimalEvidence, decimal_evidence
 from linreg_gui.files.read.kinds import TRUTHS, kind_of_column
 from linreg_gui.files.read.levels import read_levels
 from linreg_gui.files.read.options import DECIMALS, ReadOptions
 
 
-def distinct_names(names: Sequence[str]) -> list[str]:
-    """Name blanks x1, x2, … by position, and number repeats: a, a (2), a (3)."""
-    taken, result = set(names), []
-    used: set[str] = set()
-    copies: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
-    for position, given in enumerate(names, 1):
-        name = stem = given or f"x{position}"
-        while name in used or (name != given and name in taken):
-            name = f"{stem} ({next(copies[stem])})"
-        used.add(name)
-        result.append(name)
-    return result
-
-
 @dataclass
-class Typist:
+class TypeInferrer:
     """Types the columns of one table, and records what it settled on."""
 
     options: ReadOptions
@@ -67,10 +52,10 @@ class Typist:
                 kind = fitted.kind
             kinds.append(kind)
             if kind == "number":
-                evidence[name] = numerals.weigh(self._watched(pieces))
+                evidence[name] = decimal_evidence(self._with_progress(pieces))
         marks = {found.decimal for found in evidence.values()} - {None}
         # The marks that the fitted table does not lead one to expect.
-        novel = {
+        unexpected = {
             evidence[name].decimal
             for name, fitted in zip(names, like, strict=True)
             if name in evidence and not (fitted and fitted.decimal == evidence[name].decimal)
@@ -80,7 +65,7 @@ class Typist:
             self._done = (1 + index / len(names)) / 2
             fitted = like[index] if pieces else None
             if kind == "number" and fitted:
-                column = self._numbers_like(name, pieces, evidence[name], novel, fitted)
+                column = self._numbers_like(name, pieces, evidence[name], unexpected, fitted)
             elif kind == "number":
                 column = self._numbers(name, pieces, evidence[name], marks)
             elif kind == "date":
@@ -99,20 +84,20 @@ class Typist:
             pieces.clear()
         return columns
 
-    def _watched(self, pieces: Sequence[Cells]) -> Iterator[Cells]:
+    def _with_progress(self, pieces: Sequence[Cells]) -> Iterator[Cells]:
         for piece in pieces:
             self.progress(self._done)
             yield piece
 
     def _read(self, pieces: Sequence[Cells], read: Callable[[Cells], Floats]) -> Floats:
-        parts = [read(piece) for piece in self._watched(pieces)]
+        parts = [read(piece) for piece in self._with_progress(pieces)]
         return parts[0] if len(parts) == 1 else np.concatenate(parts or [np.empty(0)])
 
     def _strays(self, pieces: Sequence[Cells], values: Floats) -> dict[int, str]:
         if pieces and values is pieces[0].numbers:
             return {}
         strays, offset = {}, 0
-        for piece in self._watched(pieces):
+        for piece in self._with_progress(pieces):
             for row, text in sorted(piece.unread(values[offset : offset + piece.size])):
                 strays[offset + row] = text
             offset += piece.size
@@ -122,14 +107,14 @@ class Typist:
         return f"“{text}” in column “{name}” at {Table('', (), self.lines).place(row)}"
 
     def _decimal(
-        self, name: str, evidence: numerals.Evidence, marks: set[str | None]
+        self, name: str, evidence: DecimalEvidence, marks: set[str | None]
     ) -> tuple[str | None, str]:
         """A column's decimal mark, given the table's `marks`; or else the question to ask."""
         settled = self.options.decimal or evidence.decimal
         if settled or not evidence.example:
             return settled, ""
         row, text = evidence.example
-        settled = next(iter(marks)) if len(marks) == 1 else self._customary(text, evidence)
+        settled = next(iter(marks)) if len(marks) == 1 else self._customary_mark(text, evidence)
         cell = self._cell(name, row, text)
         if not settled:
             return None, (
@@ -144,7 +129,7 @@ class Typist:
         return settled, ""
 
     def _numbers(
-        self, name: str, pieces: list[Cells], evidence: numerals.Evidence, marks: set[str | None]
+        self, name: str, pieces: list[Cells], evidence: DecimalEvidence, marks: set[str | None]
     ) -> Column:
         settled, doubt = self._decimal(name, evidence, marks)
         if settled:
@@ -169,17 +154,17 @@ class Typist:
         self,
         name: str,
         pieces: list[Cells],
-        evidence: numerals.Evidence,
-        novel: set[str | None],
+        evidence: DecimalEvidence,
+        unexpected: set[str | None],
         fitted: Column,
     ) -> Column:
         sure = bool(self.options.decimal) or not evidence.example
         doubt, disputed = "", False
         if not self.options.decimal and fitted.decimal in (evidence.needed or {*DECIMALS}):
             settled: str | None = fitted.decimal
-            disputed = not sure and not evidence.needed and bool(novel - {settled})
+            disputed = not sure and not evidence.needed and bool(unexpected - {settled})
         else:
-            settled, doubt = self._decimal(name, evidence, novel)
+            settled, doubt = self._decimal(name, evidence, unexpected)
             if not sure and fitted.decimal:
                 self.notices.append(
                     f"“{name}” was read with a decimal {settled}, which its cells need; "
@@ -201,7 +186,7 @@ class Typist:
                 self.notices += [notice] * (notice not in self.notices)
         return replace(column, missing=self.missing)
 
-    def _customary(self, text: str, evidence: numerals.Evidence) -> str | None:
+    def _customary_mark(self, text: str, evidence: DecimalEvidence) -> str | None:
         """The decimal mark that goes with the separator, if 1.234 or 1,234 is all there is."""
         if self.options.separator == "comma":
             return "point"
@@ -230,7 +215,7 @@ class Typist:
         def read(order: str) -> Floats:
             return self._read(pieces, lambda piece: dates.read_dates(piece, order))
 
-        orders, doubt = dates.open_orders(self._watched(pieces)), ""
+        orders, doubt = dates.open_orders(self._with_progress(pieces)), ""
         if orders and self.options.date_order:
             orders = (self.options.date_order,)
         readings = {order: read(order) for order in orders or ("ymd",)}
@@ -255,14 +240,14 @@ class Typist:
 
     def _text(self, name: str, pieces: list[Cells], fitted: Column | None = None) -> Column:
         known = set(fitted.levels if fitted else ())
-        column, notices = read_levels(name, self._watched(pieces), known)
+        column, notices = read_levels(name, self._with_progress(pieces), known)
         self.notices += notices
         return column
 
 
 def read_like(pieces: Sequence[Cells], options: ReadOptions, fitted: Column) -> Column:
     """Read one column by the conventions of a fitted one."""
-    return Typist(options).columns([fitted.name], [list(pieces)], [fitted])[0]
+    return TypeInferrer(options).columns([fitted.name], [list(pieces)], [fitted])[0]
 
 
 def _read_truths(piece: Cells) -> Floats:
