@@ -17,12 +17,12 @@ from linreg_gui.basics.notation import counted, listed
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.table import Column
 from linreg_gui.experiment.document import Experiment
-from linreg_gui.experiment.history import History
-from linreg_gui.experiment.thinned_history import EVERY, check_history_size, thinned_blocks
+from linreg_gui.experiment.history import EVERY, History, check_history_size, history_blocks
+from linreg_gui.experiment.outcome import carry_out
 from linreg_gui.experiment.view import Scene
-from linreg_gui.files.export.report import Outcome, carry_out, described
+from linreg_gui.files.escaping import printable
+from linreg_gui.files.export.report import Export, remedy_entry
 from linreg_gui.files.export.report_text import render_text
-from linreg_gui.files.inert import printable
 from linreg_gui.files.overrides import Overrides
 from linreg_gui.files.predictions import coded_columns, matching_columns
 from linreg_gui.files.read import table_from_arrays
@@ -43,7 +43,9 @@ def fit(X: Any, y: Any = None, **options: Any) -> "Result":
     `alpha=[0.01, 0.03]`, `batch_size=1` or `intercept=False`. Bad input raises `InputError`.
     """
     overrides = Overrides(options)
-    return Result(carry_out(_scene(X, y, overrides).experiment, overrides.predict))
+    experiment = _scene(X, y, overrides).experiment
+    outcome = carry_out(experiment, overrides.check_predict)
+    return Result(Export(outcome, experiment.notation, overrides.predict))
 
 
 def show(X: Any, y: Any = None, **options: Any) -> "MainWindow":
@@ -125,10 +127,10 @@ class Line:
 class RunResult(Line):
     """One run at its last step."""
 
-    def __init__(self, outcome: Outcome, index: int) -> None:
-        entry, (plan, at) = copy.deepcopy(outcome.report["runs"][index]), outcome.runs[index]
+    def __init__(self, export: Export, index: int) -> None:
+        entry, (plan, at) = copy.deepcopy(export.report["runs"][index]), export.outcome.runs[index]
         super().__init__(entry, plan.problem.dataset, at.fit)
-        self._outcome, self._index, self._plan = outcome, index, plan
+        self._export, self._index, self._plan = export, index, plan
         self.alpha: float = entry["alpha"]
         self.status: str = entry["status"]
         self.steps: int = entry["steps"]
@@ -141,8 +143,8 @@ class RunResult(Line):
     @cached_property
     def remedy(self) -> Remedy | None:
         """What was tried and seen to help, worked out when first asked for."""
-        found = self._outcome.remedy(self._index)
-        return None if found is None else Remedy(**described(found))
+        found = self._export.outcome.remedy(self._index)
+        return None if found is None else Remedy(**remedy_entry(found))
 
     @cached_property
     def history(self) -> History:
@@ -153,19 +155,20 @@ class RunResult(Line):
         """The history of steps 0, k, 2k, … and the last, for a run too long to hold whole."""
         k = EVERY.accept("k", k)
         check_history_size(self._plan.problem, [self.steps], k, "call history_every({})")
-        blocks = (block for block in thinned_blocks(self._plan, self.steps, k) if len(block.step))
+        blocks = (block for block in history_blocks(self._plan, self.steps, k) if len(block.step))
         return History(*map(np.concatenate, zip(*blocks, strict=True)))
 
 
 class Result(RunResult):
     """The report. It stands for its first run too, so `result.intercept` is that run's."""
 
-    def __init__(self, outcome: Outcome) -> None:
+    def __init__(self, export: Export) -> None:
+        outcome = export.outcome
         if not outcome.runs:
             raise InputError("The experiment has no runs; give alpha to add one.")
-        problem, report = outcome.problem, copy.deepcopy(outcome.report)
-        self.runs = [RunResult(outcome, index) for index in range(len(outcome.runs))]
-        super().__init__(outcome, 0)
+        problem, report = outcome.problem, copy.deepcopy(export.report)
+        self.runs = [RunResult(export, index) for index in range(len(outcome.runs))]
+        super().__init__(export, 0)
         self.exact = Line(report["exact"], problem.dataset, problem.exact)
         self.data = Data(**report["data"])
         self.settings = report["settings"] | self.settings
@@ -181,14 +184,14 @@ class Result(RunResult):
 
     def to_dict(self) -> dict[str, Any]:
         """The command's JSON report."""
-        return copy.deepcopy(self._outcome.full_report)
+        return copy.deepcopy(self._export.full_report)
 
     def __repr__(self) -> str:
         sentences = list(self.notices)
         for number, run in enumerate(self.runs, 1):
             sentences.append(f"Run {number}: {run.verdict}")
             sentences += [f"Remedy: {run.remedy.label}."] if run.remedy else []
-        return "".join(render_text(self._outcome)) + "\n" + "\n".join(map(printable, sentences))
+        return "".join(render_text(self._export)) + "\n" + "\n".join(map(printable, sentences))
 
 
 def _features_in(X: Any, dataset: Dataset) -> list[Column]:

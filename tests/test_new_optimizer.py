@@ -39,7 +39,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 import linreg_gui
 from linreg_gui.files.export.formats import FORMATS
-from linreg_gui.files.export.report import Outcome
+from linreg_gui.experiment.outcome import Outcome
+from linreg_gui.files.export.report import Export
 
 app = QApplication([])
 window = linreg_gui.show("table.csv", method=sys.argv[1], alpha=0.05, steps=300)
@@ -49,7 +50,8 @@ while not (window.workspace.idle and numbers.text()):
     QTest.qWait(5)
 frame = window.workspace.frame
 run = frame.selected
-script = "".join(FORMATS["python"].render(Outcome(frame.problem, [(run.plan, run.final)])))
+export = Export(Outcome(frame.problem, [(run.plan, run.final)]))
+script = "".join(FORMATS["python"].render(export))
 print(json.dumps([run.now.theta.tolist(), run.final.theta.tolist(), numbers.text(), script]))
 window.close()
 """

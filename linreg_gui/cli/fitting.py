@@ -13,13 +13,14 @@ from linreg_gui.cli.arguments import Parser, flag_of, number_or_text, source_of
 from linreg_gui.cli.remedy_options import remedy_sentence
 from linreg_gui.cli.terminal import NO_FIT, emit, say
 from linreg_gui.experiment.comparisons import labels
-from linreg_gui.experiment.thinned_history import EVERY, check_history_size
+from linreg_gui.experiment.history import EVERY, check_history_size
+from linreg_gui.experiment.outcome import Outcome, carry_out
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.atomic import check_unprotected, write_text
 from linreg_gui.files.experiments.archive import SUFFIX, is_experiment, save_scene
-from linreg_gui.files.export.coding import EPOCH, dates
+from linreg_gui.files.export.baselines import EPOCH, dates
 from linreg_gui.files.export.formats import FORMATS
-from linreg_gui.files.export.report import Outcome, carry_out
+from linreg_gui.files.export.report import Export
 from linreg_gui.files.overrides import Overrides
 from linreg_gui.files.read import read_table
 
@@ -52,13 +53,13 @@ def fit(arguments: Sequence[str]) -> int:
     idle = overrides.idle(scene.experiment)
     if "history" in given or _format(given) == "history":
         check = partial(check_history_size, every=every, remedy="give --history-every {}")
-        outcome = carry_out(scene.experiment, overrides.predict, check)
+        outcome = carry_out(scene.experiment, overrides.check_predict, check)
     else:
         idle += ["history_every"] * ("history_every" in given)
-        outcome = carry_out(scene.experiment, overrides.predict)
-    outcome = replace(outcome, other=other, every=every)
+        outcome = carry_out(scene.experiment, overrides.check_predict)
+    export = Export(outcome, scene.experiment.notation, overrides.predict, other, every)
 
-    for notice in outcome.report["notices"]:
+    for notice in export.report["notices"]:
         say(notice)
     for column in dates(outcome.problem.dataset):
         say(f"“{column.name}” holds dates, and is fitted as days since {EPOCH}.")
@@ -69,8 +70,8 @@ def fit(arguments: Sequence[str]) -> int:
         say(f"Ignored, having no effect with these settings: {listed([*map(flag_of, idle)])}.")
     _say_verdicts(outcome, scene, opened, overrides)
 
-    _write_report(given, outcome, inputs)
-    _write_files(given, scene, outcome, inputs)
+    _write_report(given, export, inputs)
+    _write_files(given, scene, export, inputs)
     verdicts = outcome.verdicts
     return 0 if not verdicts or any(verdict.succeeded for verdict in verdicts) else NO_FIT
 
@@ -142,21 +143,22 @@ def _format(given: Mapping[str, Any]) -> str:
     return str(given.get("format", "predictions" if "predict_table" in given else named))
 
 
-def _write_report(given: Mapping[str, Any], outcome: Outcome, inputs: Sequence[Path]) -> None:
+def _write_report(given: Mapping[str, Any], export: Export, inputs: Sequence[Path]) -> None:
     format = FORMATS[_format(given)]
-    if format.needs_fit and outcome.diverged and format.subject != "Parameters":
+    if format.needs_fit and export.outcome.diverged and format.subject != "Parameters":
         say("No run gave a fit, so there is none to write.")
     elif "output" in given and given["output"] != Path("-"):
-        write_text(given["output"], format.render(outcome), inputs)
+        write_text(given["output"], format.render(export), inputs)
     else:
-        emit(format.render(outcome), for_people=format.suffix == ".txt")
+        emit(format.render(export), for_people=format.suffix == ".txt")
 
 
 def _write_files(
-    given: Mapping[str, Any], scene: Scene, outcome: Outcome, inputs: Sequence[Path]
+    given: Mapping[str, Any], scene: Scene, export: Export, inputs: Sequence[Path]
 ) -> None:
+    outcome = export.outcome
     if "history" in given:
-        write_text(given["history"], FORMATS["history"].render(outcome), inputs)
+        write_text(given["history"], FORMATS["history"].render(export), inputs)
     if "save" in given:
         save_scene(scene, given["save"], problem=outcome.problem)
     if "figure" in given:

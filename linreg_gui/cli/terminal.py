@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from linreg_gui.basics.errors import InputError
-from linreg_gui.files.inert import printable
+from linreg_gui.files.escaping import printable
 
 BAD_INPUT, NO_FIT, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 

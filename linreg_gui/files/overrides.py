@@ -14,7 +14,9 @@ from linreg_gui.experiment.comparisons import with_batches, with_ladder, with_me
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.experiments.archive import is_experiment, load_scene
+from linreg_gui.files.predictions import coded_row
 from linreg_gui.files.read import ReadOptions, read_table
+from linreg_gui.model.problem import Problem
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
@@ -97,6 +99,11 @@ class Overrides:
         if self._compare:
             experiment, view = _compared(experiment, self._compare), replace(view, selected=0)
         return Scene(experiment, view)
+
+    def check_predict(self, problem: Problem) -> None:
+        """Refuse a row to predict from that does not suit the problem's features."""
+        if self.predict is not None:
+            coded_row(problem.dataset, self.predict)
 
     def idle(self, experiment: Experiment) -> list[str]:
         """The options that were given, and that the other settings leave without effect."""

@@ -11,7 +11,8 @@ from linreg_gui.basics.notation import number
 from linreg_gui.basics.typed import read_typed
 from linreg_gui.experiment.document import MAX_RUNS
 from linreg_gui.experiment.frame import Frame
-from linreg_gui.files.export.report import Outcome, as_json
+from linreg_gui.experiment.outcome import Outcome
+from linreg_gui.files.export.report import Export, as_json
 from linreg_gui.optimize.ladder import next_rate
 from linreg_gui.optimize.settings import Run
 from linreg_gui.ui.actions import Actions
@@ -85,8 +86,8 @@ class Commands(QObject):
 
     def _copy_parameters(self, frame: Frame) -> None:
         runs = [(each.plan, each.now) for each in frame.runs]
-        outcome = Outcome(frame.problem, runs, notation=frame.experiment.notation)
-        QGuiApplication.clipboard().setText(as_json(outcome.report))
+        export = Export(Outcome(frame.problem, runs), frame.experiment.notation)
+        QGuiApplication.clipboard().setText(as_json(export.report))
         self._workspace.announced.emit(f"Copied the parameters at step {frame.step:,} as JSON.")
 
     def _branch(self) -> None:

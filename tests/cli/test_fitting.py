@@ -161,7 +161,7 @@ def test_the_name_of_the_output_chooses_its_format(command, name, start):
     assert Path(name).read_text("utf-8").startswith(start)
 
 
-def test_a_thinned_history_has_every_kth_step_and_the_last(command):
+def test_a_history_has_every_kth_step_and_the_last(command):
     line = "t.csv --alpha .001 --steps 2500 --format history"
     header, *whole = command(line)[1].splitlines()
     thinned = command(f"{line} --history-every 1000")[1].splitlines()

@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 
 from linreg_gui.basics.errors import InputError
+from linreg_gui.experiment.outcome import Outcome
 from linreg_gui.files.export.equations import term_labels
 from linreg_gui.files.export.formats import FORMATS
 from linreg_gui.files.export.latex import can_typeset, typeset
-from linreg_gui.files.export.report import Outcome
+from linreg_gui.files.export.report import Export
 from linreg_gui.files.read import read_table, table_from_arrays
 from linreg_gui.model.settings import Model
 from linreg_gui.solving import build_problem
@@ -97,7 +98,7 @@ def test_the_history_names_them_too_and_stays_numeric():
 
 def test_the_baseline_is_a_level_of_the_rows_used():
     outcome = exact("kind,y\na,\nb,1\nc,3\nb,1\nc,3\nb,1\nc,3\n")
-    assert outcome.report["baselines"] == {"kind": "b"}
+    assert Export(outcome).report["baselines"] == {"kind": "b"}
     assert text_of("equation", outcome).splitlines()[0] == "y = 1 + 2 · [kind=c]"
 
 

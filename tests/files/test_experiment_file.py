@@ -10,10 +10,11 @@ from linreg_gui.basics.errors import InputError
 from linreg_gui.data.settings import SCALES
 from linreg_gui.data.table import Column, Table
 from linreg_gui.experiment.document import Experiment, RunStyle
+from linreg_gui.experiment.outcome import carry_out
 from linreg_gui.experiment.view import Scene, View
 from linreg_gui.files.experiments import archive as experiment_file
 from linreg_gui.files.experiments.archive import load_scene, save_scene, scene_from_settings
-from linreg_gui.files.export.report import carry_out
+from linreg_gui.files.export.report import Export
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.automatic import Automatic
 from linreg_gui.optimize.rules import METHODS
@@ -78,7 +79,7 @@ def test_a_random_experiment_reopens_the_same(tmp_path, seed):
     table = scene.experiment.table
     np.testing.assert_equal(asdict(again.experiment.table), asdict(table))
     assert Scene(replace(again.experiment, table=table), again.view) == scene
-    assert carry_out(again.experiment).report == carry_out(scene.experiment).report
+    assert Export(carry_out(again.experiment)).report == Export(carry_out(scene.experiment)).report
 
 
 def test_a_version_1_file_opens_with_the_numbers_of_a_textbook_loop():
@@ -86,7 +87,7 @@ def test_a_version_1_file_opens_with_the_numbers_of_a_textbook_loop():
     assert (scene.view.step, scene.experiment.note) == (4, "Which run is nearer?")
     x, y = np.arange(1.0, 7), np.array([2.9, 5.2, 6.8, 9.1, 11.2, 12.7])
     design = np.column_stack([np.ones(6), (x - x.mean()) / x.std(ddof=1)])
-    first, second = carry_out(scene.experiment).report["runs"]
+    first, second = Export(carry_out(scene.experiment)).report["runs"]
     for run, rates in [(first, [0.3] * 10), (second, [0.1] * 5 + [0.5] * 5)]:
         theta = np.zeros(2)
         for rate in rates:
@@ -97,13 +98,13 @@ def test_a_version_1_file_opens_with_the_numbers_of_a_textbook_loop():
 def test_automatic_values_are_pinned_only_when_a_release_would_change_them(tmp_path, monkeypatch):
     experiment = Experiment(random_scene(0).experiment.table, runs=(Run(decay="inverse"),))
     save_scene(Scene(experiment), path := tmp_path / "a.linreg")
-    before = carry_out(experiment).report["runs"][0]
+    before = Export(carry_out(experiment)).report["runs"][0]
     assert load_scene(path).experiment.runs[0].alpha is None
 
     monkeypatch.setattr(Automatic, "_rate", lambda *_: 0.0123)
     monkeypatch.setattr(Automatic, "_budget", lambda *_: 3)
     reopened = load_scene(path).experiment
-    after = carry_out(reopened).report["runs"][0]
+    after = Export(carry_out(reopened)).report["runs"][0]
     assert reopened.runs[0].alpha == before["alpha"]
     assert (after["steps"], after["theta"]) == (before["steps"], before["theta"])
 
@@ -177,7 +178,7 @@ def test_any_value_anywhere_in_the_settings_is_refused_or_fits(saved):
         rewrite(saved, spoil)
         try:
             experiment = load_scene(saved).experiment.with_run(None, steps=2)
-            json.dumps(carry_out(experiment).report, allow_nan=False)
+            json.dumps(Export(carry_out(experiment)).report, allow_nan=False)
         except InputError:
             refused += 1
     assert 200 < refused < 400

@@ -1,15 +1,15 @@
 import csv
 import io
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from linreg_gui.basics.errors import CancelledError, InputError
 from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.outcome import Outcome, carry_out
 from linreg_gui.files.export.formats import FORMATS
-from linreg_gui.files.export.report import Outcome, carry_out
+from linreg_gui.files.export.report import Export
 from linreg_gui.files.predictions import predict_row
 from linreg_gui.files.read import read_table, table_from_arrays
 from linreg_gui.model.settings import Model
@@ -33,28 +33,31 @@ def rents():
     return carry_out(Experiment(read_table(RENTS).table, Model(features=["size", "region", "day"])))
 
 
-def text_of(name, outcome):
-    return "".join(FORMATS[name].render(outcome))
+def text_of(name, outcome, **options):
+    return "".join(FORMATS[name].render(Export(outcome, **options)))
 
 
-def rows_of(name, outcome):
-    return list(csv.DictReader(io.StringIO(text_of(name, outcome))))
+def rows_of(name, outcome, **options):
+    return list(csv.DictReader(io.StringIO(text_of(name, outcome, **options))))
 
 
 def test_the_report_says_what_it_holds():
     problem = carry_out(Experiment(LINE)).problem
     descent = start_run(problem, Run())
-    assert Outcome(problem).report["holds"] == "exact solution"
+    assert Export(Outcome(problem)).report["holds"] == "exact solution"
     assert (
-        Outcome(problem, [(descent.plan, descent.snapshot(3))]).report["holds"] == "cursor's step"
+        Export(Outcome(problem, [(descent.plan, descent.snapshot(3))])).report["holds"]
+        == "cursor's step"
     )
-    assert Outcome(problem, [(descent.plan, descent.finish())]).report["holds"] == "final step"
+    assert (
+        Export(Outcome(problem, [(descent.plan, descent.finish())])).report["holds"] == "final step"
+    )
 
 
 def test_the_report_is_strict_json_and_holds_no_fit_for_a_diverged_run():
-    outcome = carry_out(Experiment(LINE, runs=(Run(alpha=1e3),)), predict=[2])
-    report = json.loads(text_of("json", outcome), parse_constant=pytest.fail)
-    assert report == outcome.full_report
+    outcome = carry_out(Experiment(LINE, runs=(Run(alpha=1e3),)))
+    report = json.loads(text_of("json", outcome, predict=[2]), parse_constant=pytest.fail)
+    assert report == Export(outcome, predict=[2]).full_report
     (run,) = report["runs"]
     assert run["status"] == "diverged"
     assert [run[key] for key in ("intercept", "coefficients", "metrics", "prediction")] == [
@@ -88,7 +91,7 @@ def test_a_long_history_streams_and_can_be_cancelled():
 
     outcome = carry_out(Experiment(LINE, runs=(Run(alpha=1e-9, steps=2_000_000),)))
     with pytest.raises(CancelledError):
-        text_of("history", replace(outcome, progress=cancel))
+        text_of("history", outcome, progress=cancel)
 
 
 def test_equations_are_in_the_units_of_the_data():
@@ -122,16 +125,16 @@ def test_predictions_point_at_the_lines_of_the_file():
 
 def test_another_table_is_matched_by_column_and_category_names():
     other = "day,Region,size,rent\n2020-01-01,south,1,20\n2020-01-01,moon,1,20\n"
-    outcome = Outcome(rents().problem, other=read_table(other).table)
-    known, unknown = rows_of("predictions", outcome)
+    outcome = Outcome(rents().problem)
+    known, unknown = rows_of("predictions", outcome, other=read_table(other).table)
     assert (float(known["predicted"]), float(known["residual"])) == pytest.approx((19, 1))
     assert unknown["predicted"] == "" and "unknown" in unknown["note"]
     with pytest.raises(InputError, match="no column “size”"):
-        text_of("predictions", replace(outcome, other=LINE))
+        text_of("predictions", outcome, other=LINE)
 
 
 @pytest.mark.parametrize("name", FORMATS)
-def test_names_stay_inert(name):
+def test_names_stay_text(name):
     rng = np.random.default_rng(0)
     columns = {"=1+1": rng.random(12), "@kind": ["-a", "+b", "=c"] * 4, "cost": rng.random(12)}
     columns |= {"\\input{x}\x1b[2J\x9b\n": rng.random(12), "-y": rng.random(12)}

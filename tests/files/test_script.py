@@ -10,7 +10,8 @@ import pytest
 from linreg_gui.basics.errors import InputError
 from linreg_gui.data.settings import POWERS, SCALES
 from linreg_gui.experiment.document import Experiment
-from linreg_gui.files.export.report import carry_out
+from linreg_gui.experiment.outcome import carry_out
+from linreg_gui.files.export.report import Export
 from linreg_gui.files.export.script import render_script
 from linreg_gui.files.predictions import predict_row
 from linreg_gui.files.read import read_table, table_from_arrays
@@ -38,7 +39,7 @@ def printed_numbers(output):
 
 def assert_script_repeats(experiment):
     outcome = carry_out(experiment)
-    script = "".join(render_script(outcome))
+    script = "".join(render_script(Export(outcome)))
     with contextlib.redirect_stdout(io.StringIO()) as output:
         exec(script, {"__name__": "__main__"})
     fits = [at.fit for _, at in outcome.runs if at.fit]
@@ -90,7 +91,7 @@ def test_a_model_with_nothing_but_an_intercept_is_repeated():
 
 def test_there_is_no_script_when_every_run_diverged():
     with pytest.raises(InputError, match="No run gave a fit"):
-        list(render_script(carry_out(Experiment(shop(), runs=(Run(alpha=50),)))))
+        list(render_script(Export(carry_out(Experiment(shop(), runs=(Run(alpha=50),))))))
 
 
 @pytest.mark.parametrize("scale", SCALES)
@@ -111,7 +112,7 @@ def test_the_script_runs_alone_and_names_stay_text(tmp_path):
         Experiment(table_from_arrays(dict(zip(names, rows, strict=True))), Model(degree=2))
     )
     script = tmp_path / "repeat.py"
-    script.write_text("".join(render_script(outcome)), encoding="utf-8")
+    script.write_text("".join(render_script(Export(outcome))), encoding="utf-8")
     done = subprocess.run([sys.executable, "-I", script], capture_output=True, check=True)
     assert "linreg_gui" not in script.read_text(encoding="utf-8")
     expected = [outcome.require_fit().intercept, *outcome.require_fit().coefficients]

@@ -6,11 +6,11 @@ from linreg_gui.basics.notation import equation, exactly, number
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.features import Term
 from linreg_gui.data.table import Column
-from linreg_gui.files.export.coding import coding, spelling
+from linreg_gui.files.escaping import printable
+from linreg_gui.files.export.baselines import baseline_notes, spelling
 from linreg_gui.files.export.digits import digits_needed
 from linreg_gui.files.export.latex import can_typeset, typeset
-from linreg_gui.files.export.report import Outcome
-from linreg_gui.files.inert import printable
+from linreg_gui.files.export.report import Export
 from linreg_gui.model.fit import Fit
 from linreg_gui.model.problem import Problem
 
@@ -37,15 +37,23 @@ def equation_text(problem: Problem, fit: Fit) -> str:
     return printable(equation(dataset.target.name, intercept, terms, digits_needed(problem, fit)))
 
 
-def render_equation(outcome: Outcome) -> Iterator[str]:
+def render_equation(export: Export) -> Iterator[str]:
     """The bare equation, then a line for each date and each category."""
+    outcome = export.outcome
     lines = [equation_text(outcome.problem, outcome.require_fit())]
-    yield "".join(printable(line) + "\n" for line in lines + coding(outcome.problem.dataset))
+    yield "".join(
+        printable(line) + "\n" for line in lines + baseline_notes(outcome.problem.dataset)
+    )
 
 
-def render_latex(outcome: Outcome) -> Iterator[str]:
+def render_latex(export: Export) -> Iterator[str]:
     """For maths mode, with amsmath. A name that pdfLaTeX has no letters for gets a stand-in."""
-    problem, dataset, fit = outcome.problem, outcome.problem.dataset, outcome.require_fit()
+    outcome = export.outcome
+    problem, dataset, fit = (
+        outcome.problem,
+        outcome.problem.dataset,
+        outcome.require_fit(),
+    )
     stand_ins: dict[str, str] = {}
 
     def spell(column: Column, level: int | None = None) -> str:
@@ -69,7 +77,7 @@ def render_latex(outcome: Outcome) -> Iterator[str]:
     parts = [rounded(fit.intercept)] if problem.model.intercept else []
     for term, coefficient in zip(dataset.terms, fit.coefficients.tolist(), strict=True):
         parts.append(rf"{rounded(coefficient)} \cdot {factor(term)}")
-    notes = [rf"\quad {typeset(sentence)}" for sentence in coding(dataset, spell)]
+    notes = [rf"\quad {typeset(sentence)}" for sentence in baseline_notes(dataset, spell)]
     comments = [f"% {stand_in} is {printable(text)}" for text, stand_in in stand_ins.items()]
     # A comment on the last line would swallow a closing $.
     ending = notes or [r"\relax"] * bool(comments)

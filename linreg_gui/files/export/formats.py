@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from linreg_gui.files.export.equations import render_equation, render_latex
 from linreg_gui.files.export.formula import render_formula
-from linreg_gui.files.export.report import Outcome, render_json
+from linreg_gui.files.export.report import Export, render_json
 from linreg_gui.files.export.report_text import render_text
 from linreg_gui.files.export.script import render_script
 from linreg_gui.files.export.spreadsheets import (
@@ -19,7 +19,7 @@ class Format(NamedTuple):
     subject: str
     label: str
     suffix: str
-    render: Callable[[Outcome], Iterator[str]]
+    render: Callable[[Export], Iterator[str]]
     needs_run: bool = False
     """The exact solution alone cannot give it."""
     needs_fit: bool = True

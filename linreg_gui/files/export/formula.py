@@ -9,9 +9,9 @@ from linreg_gui.basics.notation import exactly
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.features import Term
 from linreg_gui.data.table import Column
-from linreg_gui.files.export.coding import coding
-from linreg_gui.files.export.report import Outcome
-from linreg_gui.files.inert import printable
+from linreg_gui.files.escaping import printable
+from linreg_gui.files.export.baselines import baseline_notes
+from linreg_gui.files.export.report import Export
 from linreg_gui.model.fit import Fit
 from linreg_gui.model.problem import Problem
 
@@ -23,9 +23,13 @@ _EPOCH = "DATE(1970,1,1)"
 _HOLDS = {"number": "a number", "boolean": "1 or 0", "date": "a date", "text": "text"}
 
 
-def render_formula(outcome: Outcome) -> Iterator[str]:
+def render_formula(export: Export) -> Iterator[str]:
     """The formula, then what each cell holds."""
-    dataset, text = outcome.problem.dataset, formula(outcome.problem, outcome.require_fit())
+    outcome = export.outcome
+    dataset, text = (
+        outcome.problem.dataset,
+        formula(outcome.problem, outcome.require_fit()),
+    )
     if len(text) > MOST_CHARACTERS:
         raise InputError(
             f"The formula would have {len(text):,} characters, and a spreadsheet takes "
@@ -35,7 +39,7 @@ def render_formula(outcome: Outcome) -> Iterator[str]:
     lines += [
         f"{_cell(dataset, s)} holds {_described(dataset.features[s])}." for s in _sources(dataset)
     ]
-    lines += [f"In the formula, {note[0].lower()}{note[1:]}" for note in coding(dataset)]
+    lines += [f"In the formula, {note[0].lower()}{note[1:]}" for note in baseline_notes(dataset)]
     yield "".join(printable(line) + "\n" for line in lines)
 
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from linreg_gui.files.inert import printable
+from linreg_gui.files.escaping import printable
 
 
 def _table(characters: str, commands: str, form: str) -> dict[str, str]:

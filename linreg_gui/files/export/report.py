@@ -2,28 +2,26 @@
 
 import json
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from linreg_gui.basics.errors import InputError, Progress, unwatched
+from linreg_gui.basics.errors import Progress, unwatched
 from linreg_gui.basics.notation import number
 from linreg_gui.data.table import Table
 from linreg_gui.diagnosis.notices import fit_notices
 from linreg_gui.diagnosis.remedies import Remedy
-from linreg_gui.diagnosis.trial import tried_remedy
-from linreg_gui.diagnosis.verdict import Verdict, judge
-from linreg_gui.experiment.document import Experiment
-from linreg_gui.files.export.coding import baselines, coding
-from linreg_gui.files.inert import printable
+from linreg_gui.diagnosis.verdict import Verdict
+from linreg_gui.experiment.outcome import Outcome
+from linreg_gui.files.escaping import printable
+from linreg_gui.files.export.baselines import baseline_notes, baselines
 from linreg_gui.files.predictions import predict_row
 from linreg_gui.model.fit import Fit
 from linreg_gui.model.problem import Problem
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.snapshot import Snapshot
-from linreg_gui.solving import build_problem, start_run
 
 FORMAT_VERSION = 1
 EXACT = "exact solution"
@@ -37,83 +35,36 @@ _SCALES = {
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
-    """What an export is made from: a step of each run or, with no runs, the exact solution."""
+class Export:
+    """What every format is written from: an outcome, and the options for writing it."""
 
-    problem: Problem
-    runs: Sequence[tuple[Plan, Snapshot]] = ()
-    predict: Sequence[object] | None = None
+    outcome: Outcome
     notation: str = "theta"
+    predict: Sequence[object] | None = None
+    """One row of the features to predict from."""
     other: Table | None = None
     """The table to predict for, if it is not the fitted one."""
-    progress: Progress = unwatched
     every: int = 1
     """The history keeps one step in this many."""
-
-    @cached_property
-    def verdicts(self) -> list[Verdict]:
-        return [judge(plan, at) for plan, at in self.runs]
+    progress: Progress = unwatched
 
     @cached_property
     def report(self) -> dict[str, Any]:
-        """All but the remedies, which take runs of their own."""
-        return _report(self)
-
-    def remedy(self, index: int) -> Remedy | None:
-        if index not in self._remedies:
-            self._remedies[index] = tried_remedy(*self.runs[index], self.progress)
-        return self._remedies[index]
-
-    @cached_property
-    def _remedies(self) -> dict[int, Remedy | None]:
-        return {}
+        """The report without the remedies, which are slow to find."""
+        return _report(self.outcome, self.notation, self.predict)
 
     @property
     def full_report(self) -> dict[str, Any]:
         runs = []
         for index, run in enumerate(self.report["runs"]):
-            found = self.remedy(index)
-            runs.append(run | {"remedy": found and described(found)})
+            found = self.outcome.remedy(index, self.progress)
+            runs.append(run | {"remedy": found and remedy_entry(found)})
         return self.report | {"runs": runs}
 
-    @property
-    def best(self) -> int:
-        """The first run that converged, or else the one with the lowest cost."""
-        return min(range(len(self.runs)), key=lambda index: _shortfall(self.runs[index][1]))
 
-    def require_fit(self) -> Fit:
-        """The best run's line, for an export that holds only one."""
-        fit = self.runs[self.best][1].fit if self.runs else self.problem.exact
-        if fit is None:
-            raise InputError("A diverged run has no fit; lower α, or choose another run.")
-        return fit
-
-    @property
-    def diverged(self) -> bool:
-        return bool(self.runs) and not any(at.fit for _, at in self.runs)
-
-
-def carry_out(
-    experiment: Experiment,
-    predict: Sequence[object] | None = None,
-    check_steps: Callable[[Problem, Sequence[int]], None] = lambda *_: None,
-) -> Outcome:
-    """Take every run to its last step. `check_steps` sees those steps as soon as they are known."""
-    problem = build_problem(experiment.table, experiment.model)
-    if predict is not None:
-        # A bad row is refused now, not after a long run.
-        predict_row(problem.dataset, problem.exact, predict)
-    descents = [start_run(problem, run) for run in experiment.runs]
-    if all(run.stopping_rule == "steps" for run in experiment.runs):
-        check_steps(problem, [descent.plan.last_step for descent in descents])
-    runs = [(descent.plan, descent.finish()) for descent in descents]
-    check_steps(problem, [at.step for _, at in runs])
-    return Outcome(problem, runs, predict, experiment.notation)
-
-
-def _report(outcome: Outcome) -> dict[str, Any]:
+def _report(outcome: Outcome, notation: str, predict: Sequence[object] | None) -> dict[str, Any]:
     """The report that docs/formats.md describes. With no runs it holds the exact solution."""
-    problem, runs, predict = outcome.problem, outcome.runs, outcome.predict
+    problem, runs = outcome.problem, outcome.runs
     dataset, model = problem.dataset, problem.model
     columns = {"target": dataset.target.name, "features": [c.name for c in dataset.features]}
     report = {
@@ -134,9 +85,9 @@ def _report(outcome: Outcome) -> dict[str, Any]:
         },
         "settings": model.in_effect() | columns,
         "convention": convention(model),
-        "coding": coding(dataset),
+        "coding": baseline_notes(dataset),
         "baselines": {c.name: c.levels[level] for c, level in baselines(dataset).items()},
-        "symbols": problem.symbols(outcome.notation),
+        "symbols": problem.symbols(notation),
         "stability_limit": problem.curvature.stability_limit,
         "condition_number": problem.curvature.condition_number,
         "notices": fit_notices(problem),
@@ -144,12 +95,12 @@ def _report(outcome: Outcome) -> dict[str, Any]:
     return dict(_strict(report))
 
 
-def described(remedy: Remedy) -> dict[str, Any]:
+def remedy_entry(remedy: Remedy) -> dict[str, Any]:
     return {"label": remedy.label, "settings": _strict({**remedy.model, **remedy.run})}
 
 
-def render_json(outcome: Outcome) -> Iterator[str]:
-    yield as_json(outcome.full_report)
+def render_json(export: Export) -> Iterator[str]:
+    yield as_json(export.full_report)
 
 
 def as_json(report: dict[str, Any]) -> str:
@@ -167,10 +118,6 @@ def convention(model: Model) -> str:
     return f"J = {cost}; {_SCALES[model.scale]}" + (
         "" if model.intercept else f"; no intercept{centring}"
     )
-
-
-def _shortfall(at: Snapshot) -> float:
-    return {"converged": -math.inf, "diverged": math.inf}.get(at.status, at.excess)
 
 
 def _holds(snapshots: Sequence[Snapshot]) -> str:

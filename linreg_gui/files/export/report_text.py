@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from linreg_gui.basics.notation import counted, listed, number
+from linreg_gui.files.escaping import printable
 from linreg_gui.files.export.digits import DIGITS, digits_needed
 from linreg_gui.files.export.equations import equation_text, term_labels
-from linreg_gui.files.export.report import Outcome
-from linreg_gui.files.inert import printable
+from linreg_gui.files.export.report import Export
 from linreg_gui.model.fit import Fit
 
 _MOST_COLUMNS = 6
@@ -23,8 +23,9 @@ class _Column(NamedTuple):
     fit: Fit | None
 
 
-def render_text(outcome: Outcome) -> Iterator[str]:
-    report = outcome.report
+def render_text(export: Export) -> Iterator[str]:
+    outcome = export.outcome
+    report = export.report
     data, runs = report["data"], report["runs"]
     counts = [f"{counted(data['rows_used'], 'row')} used"]
     counts += [f"{data['rows_held_out']:,} of them held out"] * bool(data["rows_held_out"])
@@ -39,7 +40,7 @@ def render_text(outcome: Outcome) -> Iterator[str]:
     fits = [*(at.fit for _, at in outcome.runs), outcome.problem.exact]
     columns = list(map(_Column, titles, [*runs, report["exact"]], fits))
     for first in range(0, len(columns), _MOST_COLUMNS):
-        lines += ["", *_table(outcome, columns[first : first + _MOST_COLUMNS])]
+        lines += ["", *_table(export, columns[first : first + _MOST_COLUMNS])]
     title, fit = "Exact", outcome.problem.exact
     if runs and not outcome.diverged:
         title, fit = f"Run {outcome.best + 1}", outcome.require_fit()
@@ -47,9 +48,9 @@ def render_text(outcome: Outcome) -> Iterator[str]:
     yield "".join(printable(line) + "\n" for line in lines)
 
 
-def _table(outcome: Outcome, columns: Sequence[_Column]) -> Iterator[str]:
+def _table(export: Export, columns: Sequence[_Column]) -> Iterator[str]:
     rows: list[list[str]] = [["", *(column.title for column in columns)]]
-    for section in _sections(outcome, columns):
+    for section in _sections(export, columns):
         shown = [[printable(label), *cells] for label, cells in section if any(cells)]
         rows += shown
         rows += [[""] * len(rows[0])] * bool(shown)
@@ -59,8 +60,8 @@ def _table(outcome: Outcome, columns: Sequence[_Column]) -> Iterator[str]:
         yield (label + " " * (widths[0] - _width(label)) + "".join(right)).rstrip()
 
 
-def _sections(outcome: Outcome, columns: Sequence[_Column]) -> list[list[_Row]]:
-    problem, symbols = outcome.problem, outcome.report["symbols"]
+def _sections(export: Export, columns: Sequence[_Column]) -> list[list[_Row]]:
+    problem, symbols = export.outcome.problem, export.report["symbols"]
     needed = [digits_needed(problem, column.fit) if column.fit else DIGITS for column in columns]
 
     def row(label: str, *path: str | int, in_full: bool = False) -> _Row:

@@ -9,7 +9,7 @@ from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import counted
 from linreg_gui.data.features import Term
-from linreg_gui.files.export.report import Outcome, convention
+from linreg_gui.files.export.report import Export, convention
 from linreg_gui.files.export.script_predict import conventions, expression, predicting
 from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.method import COUNT, THETA
@@ -32,7 +32,8 @@ _POLYNOMIALS = '''def polynomials(x, steps):
     return found[2:]'''
 
 
-def render_script(outcome: Outcome) -> Iterator[str]:
+def render_script(export: Export) -> Iterator[str]:
+    outcome = export.outcome
     problem, dataset = outcome.problem, outcome.problem.dataset
     if not any(at.fit for _, at in outcome.runs):
         raise InputError("No run gave a fit, so there is none to repeat; lower α, or add a run.")
@@ -62,7 +63,7 @@ def render_script(outcome: Outcome) -> Iterator[str]:
         *predicting(dataset, outcome.require_fit()),
     ]
     yield "\n\n\n".join(parts) + "\n\n\n"
-    yield from _data(outcome, stand_ins)
+    yield from _data(export, stand_ins)
     yield '\nif __name__ == "__main__":\n    main()\n'
 
 
@@ -210,8 +211,8 @@ def _stand_ins(problem: Problem) -> Floats | None:
     return rows if rows is not None and cells > max(SMALL_CELLS, rows.size) else None
 
 
-def _data(outcome: Outcome, stand_ins: Floats | None) -> Iterator[str]:
-    dataset = outcome.problem.dataset
+def _data(export: Export, stand_ins: Floats | None) -> Iterator[str]:
+    dataset = export.outcome.problem.dataset
     if stand_ins is not None:
         columns = list(stand_ins.T)
         yield (
@@ -228,7 +229,7 @@ def _data(outcome: Outcome, stand_ins: Floats | None) -> Iterator[str]:
     yield 'DATA = """\\\n'
     count = max(1, SMALL_CELLS // len(columns))
     for first in range(0, len(columns[0]), count):
-        outcome.progress(first / len(columns[0]))
+        export.progress(first / len(columns[0]))
         rows = np.column_stack([column[first : first + count] for column in columns]).tolist()
         yield "".join(" ".join(map(repr, row)) + "\n" for row in rows)
     yield '"""\n'

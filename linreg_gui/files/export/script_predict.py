@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.features import Term
-from linreg_gui.files.export.coding import EPOCH, baselines, dates
+from linreg_gui.files.export.baselines import EPOCH, baselines, dates
 from linreg_gui.model.fit import Fit
 
 _READERS = {

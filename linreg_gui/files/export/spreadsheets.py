@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linreg_gui.data.table import Column
-from linreg_gui.experiment.thinned_history import check_history_size, thinned_blocks
-from linreg_gui.files import inert
-from linreg_gui.files.export.coding import EPOCH, baselines, dates
-from linreg_gui.files.export.report import EXACT, Outcome
+from linreg_gui.experiment.history import check_history_size, history_blocks
+from linreg_gui.files.escaping import spreadsheet_text
+from linreg_gui.files.export.baselines import EPOCH, baselines, dates
+from linreg_gui.files.export.report import EXACT, Export
 from linreg_gui.files.predictions import (
     coded_columns,
     comparable_values,
@@ -25,14 +25,14 @@ _BLOCK_CELLS = 100_000
 _SECONDS_A_DAY = 86_400
 
 
-def render_parameters(outcome: Outcome) -> Iterator[str]:
+def render_parameters(export: Export) -> Iterator[str]:
     """A row for each run, then one for the exact solution."""
-    report, names = outcome.report, outcome.problem.dataset.term_names
+    report, names = export.report, export.outcome.problem.dataset.term_names
     before = ["holds", "status", "method", "alpha", "steps", "intercept"]
     metrics = ["rss", "rmse", "r2"]
     after = ["cost", *metrics]
-    after += [f"holdout_{name}" for name in metrics] if outcome.problem.holdout else []
-    after += ["convention"] if outcome.predict is None else ["prediction", "convention"]
+    after += [f"holdout_{name}" for name in metrics] if export.outcome.problem.holdout else []
+    after += ["convention"] if export.predict is None else ["prediction", "convention"]
     after += ["coding"] * bool(report["coding"])
     yield _line([*before, *_apart(names, before + after), *after])
     for entry in [*report["runs"], report["exact"] | {"holds": EXACT}]:
@@ -43,10 +43,11 @@ def render_parameters(outcome: Outcome) -> Iterator[str]:
         yield _line([*map(fields.get, before), *coefficients, *map(fields.get, after)])
 
 
-def render_history(outcome: Outcome) -> Iterator[str]:
+def render_history(export: Export) -> Iterator[str]:
     """A row for each step of each run. A diverged run has its θ and cost, but no line."""
+    outcome = export.outcome
     problem, several = outcome.problem, len(outcome.runs) > 1
-    check_history_size(problem, [at.step for _, at in outcome.runs], outcome.every)
+    check_history_size(problem, [at.step for _, at in outcome.runs], export.every)
     before = [*["run"] * several, "step", "alpha", "cost", "intercept"]
     thetas = [f"theta{j + (not problem.model.intercept)}" for j in range(problem.size)]
     # Where a date or a category adds nothing. As columns of zeros, they keep the table numeric.
@@ -57,9 +58,9 @@ def render_history(outcome: Outcome) -> Iterator[str]:
     yield _line([*before, *names[:terms], *thetas, *names[terms:]])
     done, total = 0, sum(at.step + 1 for _, at in outcome.runs)
     for number, (plan, at) in enumerate(outcome.runs, 1):
-        for block in thinned_blocks(plan, at.step, outcome.every):
-            outcome.progress(min(1, done / total))
-            done += len(block.step) * outcome.every
+        for block in history_blocks(plan, at.step, export.every):
+            export.progress(min(1, done / total))
+            done += len(block.step) * export.every
             line = np.column_stack([block.intercept, block.coefficients])
             if at.fit is None:
                 line[:] = np.nan
@@ -69,10 +70,11 @@ def render_history(outcome: Outcome) -> Iterator[str]:
                 yield _rows(cells + [np.zeros(len(line))] * len(zeros))
 
 
-def render_predictions(outcome: Outcome) -> Iterator[str]:
+def render_predictions(export: Export) -> Iterator[str]:
     """A row for each of the table's rows. The residual is actual less predicted."""
+    outcome = export.outcome
     fit, dataset = outcome.require_fit(), outcome.problem.dataset
-    table = outcome.other or dataset.table
+    table = export.other or dataset.table
     columns = matching_columns(dataset, table)
     predicted = dataset.predict(fit.intercept, fit.coefficients, coded_columns(dataset, columns))
     results: dict[str, NDArray[Any]] = {"predicted": predicted}
@@ -82,13 +84,13 @@ def render_predictions(outcome: Outcome) -> Iterator[str]:
         with np.errstate(all="ignore"):
             results["residual"] = comparable_values(target, dataset.target) - predicted
     results["note"] = notes = np.full(table.rows, "", dtype=object)
-    if outcome.other is None:
+    if export.other is None:
         notes[dataset.skipped] = "skipped"
         if dataset.holdout:
             notes[dataset.holdout.indices] = "held out"
     if (unanswered := ~np.isfinite(predicted)).any():
         reasons = why_no_prediction(dataset, columns[: len(dataset.features)])[unanswered].tolist()
-        written = {why: inert.cell(why or "too large to compute") for why in set(reasons)}
+        written = {why: spreadsheet_text(why or "too large to compute") for why in set(reasons)}
         notes[unanswered] = [written[why] for why in reasons]
 
     place = "row" if table.lines is None else "line"
@@ -97,14 +99,14 @@ def render_predictions(outcome: Outcome) -> Iterator[str]:
     cells = [places, *map(_as_read, columns), *results.values()]
     count = max(1, _BLOCK_CELLS // len(cells))
     for first in range(0, table.rows, count):
-        outcome.progress(first / table.rows)
+        export.progress(first / table.rows)
         yield _rows([column[first : first + count] for column in cells])
 
 
 def _as_read(column: Column) -> NDArray[Any]:
     values = column.values
     if column.kind == "text":
-        levels = np.array([*map(inert.cell, column.levels), ""], dtype=object)
+        levels = np.array([*map(spreadsheet_text, column.levels), ""], dtype=object)
         return levels[np.nan_to_num(values, nan=-1).astype(np.intp)]
     if column.kind == "date":
         missing = np.isnan(values)
@@ -117,7 +119,7 @@ def _as_read(column: Column) -> NDArray[Any]:
 
 def _apart(names: Iterable[str], taken: Sequence[str]) -> list[str]:
     """The user's column may be called cost or step, and a header needs distinct names."""
-    written = [inert.cell(name) for name in names]
+    written = [spreadsheet_text(name) for name in names]
     used, headers = set(taken), []
     for name in written:
         header = name
@@ -130,7 +132,7 @@ def _apart(names: Iterable[str], taken: Sequence[str]) -> list[str]:
 
 def _line(cells: Sequence[object]) -> str:
     text = io.StringIO()
-    safe = [inert.cell(cell) if isinstance(cell, str) else cell for cell in cells]
+    safe = [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells]
     csv.writer(text, lineterminator="\n").writerow(safe)
     return text.getvalue()
 

@@ -8,9 +8,10 @@ from typing import Literal
 from linreg_gui.basics.errors import InputError, Progress
 from linreg_gui.data.table import Table
 from linreg_gui.experiment.frame import Frame
-from linreg_gui.experiment.thinned_history import check_history_size
+from linreg_gui.experiment.history import check_history_size
+from linreg_gui.experiment.outcome import Outcome
 from linreg_gui.files.export.formats import Format
-from linreg_gui.files.export.report import Outcome
+from linreg_gui.files.export.report import Export
 from linreg_gui.files.read import ReadOptions, read_table
 from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.settings import Run
@@ -107,10 +108,10 @@ class Source:
             descent = start_run(self.problem, self.run)
             runs = [(descent.plan, self.at or descent.finish(progress))]
         other = self.other.read(progress) if self.other else None
-        outcome = Outcome(self.problem, runs, None, self.notation, other, progress, self.every)
+        outcome = Outcome(self.problem, runs)
         if self.format.needs_fit:
             outcome.require_fit()
-        return self.format.render(outcome)
+        return self.format.render(Export(outcome, self.notation, None, other, self.every, progress))
 
     def preview(self, progress: Progress) -> str:
         text, whole = self._head(_PREVIEW_CHARACTERS, progress)

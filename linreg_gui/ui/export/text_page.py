@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
 
 from linreg_gui.basics.errors import InputError
 from linreg_gui.experiment.frame import Frame
-from linreg_gui.experiment.thinned_history import EVERY
+from linreg_gui.experiment.history import EVERY
 from linreg_gui.files.atomic import write_text
 from linreg_gui.files.export.formats import FORMATS
 from linreg_gui.files.read import SUFFIXES

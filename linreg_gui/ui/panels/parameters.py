@@ -12,7 +12,7 @@ from linreg_gui.basics.notation import equation, number
 from linreg_gui.basics.typed import split_typed
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.experiment.frame import Frame
-from linreg_gui.files.export.coding import coding
+from linreg_gui.files.export.baselines import baseline_notes
 from linreg_gui.files.export.digits import DIGITS, digits_needed
 from linreg_gui.files.export.equations import term_labels
 from linreg_gui.files.predictions import predict_row
@@ -62,7 +62,7 @@ class ParametersPanel(Panel):
         fit = now.fit if now else None
         absence = "A diverged run has no fit." if now else "No run is selected."
         self._equation.setText(_short_equation(problem, fit) if fit else absence)
-        self._show_coding(problem.dataset)
+        self._show_baseline_notes(problem.dataset)
 
         exact = _values(problem, problem.exact)
         names = ["Intercept"] * problem.model.intercept + term_labels(problem.dataset)
@@ -99,11 +99,11 @@ class ParametersPanel(Panel):
             if mode == modes.Fixed:
                 header.resizeSection(index, width)
 
-    def _show_coding(self, dataset: Dataset) -> None:
+    def _show_baseline_notes(self, dataset: Dataset) -> None:
         # Finding a baseline reads every row, so it is not done for every frame.
         if self._coded and self._coded() is dataset:
             return
-        self._coded, sentences = ref(dataset), coding(dataset)
+        self._coded, sentences = ref(dataset), baseline_notes(dataset)
         self._coding.setText(shorten(" ".join(sentences), _EQUATION_LENGTH, placeholder=" …"))
         self._coding.setToolTip(as_markup("\n".join(sentences)))
         self._coding.setVisible(bool(sentences))

@@ -11,7 +11,7 @@ def printable(text: str) -> str:
     return _ACTIVE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
-def cell(text: str) -> str:
-    """A spreadsheet shows the result as text."""
+def spreadsheet_text(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     text = printable(text)
     return "'" + text if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text

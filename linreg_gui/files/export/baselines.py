@@ -28,7 +28,9 @@ def spelling(column: Column, level: int | None = None) -> str:
     return column.name if level is None else column.levels[level]
 
 
-def coding(dataset: Dataset, spell: Callable[[Column, int | None], str] = spelling) -> list[str]:
+def baseline_notes(
+    dataset: Dataset, spell: Callable[[Column, int | None], str] = spelling
+) -> list[str]:
     """A sentence for each date and each category."""
     return [
         *(f"“{spell(column, None)}” counts days since {EPOCH}." for column in dates(dataset)),

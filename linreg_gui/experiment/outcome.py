@@ -1,0 +1,77 @@
+"""Take an experiment's runs to their end, and say what they came to."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from linreg_gui.basics.errors import InputError, Progress, unwatched
+from linreg_gui.diagnosis.remedies import Remedy
+from linreg_gui.diagnosis.trial import tried_remedy
+from linreg_gui.diagnosis.verdict import Verdict, judge
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.model.fit import Fit
+from linreg_gui.model.problem import Problem
+from linreg_gui.optimize.plan import Plan
+from linreg_gui.optimize.snapshot import Snapshot
+from linreg_gui.solving import build_problem, start_run
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """One step of each run on a problem. With no runs, it stands for the exact solution."""
+
+    problem: Problem
+    runs: Sequence[tuple[Plan, Snapshot]] = ()
+    _remedies: dict[int, Remedy | None] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def verdicts(self) -> list[Verdict]:
+        return [judge(plan, at) for plan, at in self.runs]
+
+    def remedy(self, index: int, progress: Progress = unwatched) -> Remedy | None:
+        """What would help a run. Finding it takes trial runs, so it is done once, on request."""
+        if index not in self._remedies:
+            self._remedies[index] = tried_remedy(*self.runs[index], progress)
+        return self._remedies[index]
+
+    @property
+    def best(self) -> int:
+        """The index of the first run that converged, or else of the one with the lowest cost."""
+        return min(range(len(self.runs)), key=lambda index: _shortfall(self.runs[index][1]))
+
+    def require_fit(self) -> Fit:
+        """The best run's line, or the exact one if there are no runs."""
+        fit = self.runs[self.best][1].fit if self.runs else self.problem.exact
+        if fit is None:
+            raise InputError("A diverged run has no fit; lower α, or choose another run.")
+        return fit
+
+    @property
+    def diverged(self) -> bool:
+        """There are runs, and every one diverged."""
+        return bool(self.runs) and not any(at.fit for _, at in self.runs)
+
+
+def carry_out(
+    experiment: Experiment,
+    check_problem: Callable[[Problem], None] = lambda _: None,
+    check_steps: Callable[[Problem, Sequence[int]], None] = lambda *_: None,
+) -> Outcome:
+    """Take every run to its last step.
+
+    The checks let a caller refuse before a long wait: `check_problem` is called before any run
+    starts, and `check_steps` with each run's last step as soon as those are known.
+    """
+    problem = build_problem(experiment.table, experiment.model)
+    check_problem(problem)
+    descents = [start_run(problem, run) for run in experiment.runs]
+    if all(run.stopping_rule == "steps" for run in experiment.runs):
+        check_steps(problem, [descent.plan.last_step for descent in descents])
+    runs = [(descent.plan, descent.finish()) for descent in descents]
+    check_steps(problem, [at.step for _, at in runs])
+    return Outcome(problem, runs)
+
+
+def _shortfall(at: Snapshot) -> float:
+    return {"converged": -math.inf, "diverged": math.inf}.get(at.status, at.excess)
