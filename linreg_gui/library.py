@@ -62,9 +62,9 @@ def show(X: Any, y: Any = None, **options: Any) -> "MainWindow":
         check_display()
 
     from linreg_gui.ui.app import launch
-    from linreg_gui.workspace.opening import made_to_work
+    from linreg_gui.workspace.opening import build_with_fallback
 
-    return launch(made_to_work(scene)[0])
+    return launch(build_with_fallback(scene)[0])
 
 
 def _scene(X: Any, y: Any, overrides: Overrides) -> Scene:
@@ -88,7 +88,7 @@ class Data:
 
 
 @dataclass(frozen=True)
-class Remedy:
+class RemedyOptions:
     """What would help a run: options for `fit`, in which None means automatic."""
 
     label: str
@@ -141,10 +141,10 @@ class RunResult(Line):
         self.settings: dict[str, Any] = entry["settings"]
 
     @cached_property
-    def remedy(self) -> Remedy | None:
+    def remedy(self) -> RemedyOptions | None:
         """What was tried and seen to help, worked out when first asked for."""
         found = self._export.outcome.remedy(self._index)
-        return None if found is None else Remedy(**remedy_entry(found))
+        return None if found is None else RemedyOptions(**remedy_entry(found))
 
     @cached_property
     def history(self) -> History:

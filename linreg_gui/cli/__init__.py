@@ -10,8 +10,6 @@ from linreg_gui.cli.terminal import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, discard
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    if arguments is None and sys.getfilesystemencoding() == "ascii":
-        _restart_in_utf8()
     # The matrices are small, and BLAS threads would only fight the window for the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -33,12 +31,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         discard_output()
         return PIPE_CLOSED
-
-
-def _restart_in_utf8() -> None:
-    """ASCII cannot spell most names of files and columns, and Qt takes them all for UTF-8."""
-    os.environ.setdefault("PYTHONIOENCODING", "ascii")
-    os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
 def _dispatch(arguments: list[str]) -> int:

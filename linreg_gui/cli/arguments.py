@@ -11,6 +11,7 @@ from linreg_gui.basics.declaration import Setting
 from linreg_gui.basics.errors import InputError
 from linreg_gui.cli.terminal import standard_input
 from linreg_gui.experiment.document import Experiment
+from linreg_gui.files.os_text import os_text
 from linreg_gui.files.overrides import COMPARE, NAMES, Overrides
 from linreg_gui.files.read import ReadOptions, limits
 from linreg_gui.model.settings import Model
@@ -26,6 +27,10 @@ _GROUPS = {
     "the experiment": Experiment.declared(),
 }
 _PLACEHOLDERS = {int: "N", float: "V", str: "TEXT"}
+# argparse takes -1e-3 for an option, so such values pass through it behind a character that no
+# argument can hold. Every option's `type` is one of the functions below that take it off again.
+_NEGATIVE_NUMBER = re.compile(r"-(\.?\d|inf$|nan$)", re.IGNORECASE)
+_VALUE_MARK = "\0"
 
 
 class Parser(argparse.ArgumentParser):
@@ -35,8 +40,6 @@ class Parser(argparse.ArgumentParser):
         super().__init__(
             prog, usage, description, argument_default=argparse.SUPPRESS, allow_abbrev=False
         )
-        # Left alone, argparse takes -1e-3 for an option.
-        self._negative_number_matcher = re.compile(r"-(\.?\d|inf$|nan$)", re.IGNORECASE)
         self.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
         for title, declared in _GROUPS.items():
             group = self.add_argument_group(title)
@@ -55,12 +58,14 @@ class Parser(argparse.ArgumentParser):
                 )
 
     def error(self, message: str) -> NoReturn:
+        message = message.replace(_VALUE_MARK, "")
         raise InputError(f"{message[0].upper()}{message[1:]}; see {self.prog} --help.")
 
     def read(self, arguments: Sequence[str]) -> tuple[dict[str, Any], Overrides]:
         """Return every argument that was given, and the settings among them."""
         rest, branches = _gather_branches(arguments)
-        given = vars(self.parse_args(rest))
+        marked = [_VALUE_MARK + each if _NEGATIVE_NUMBER.match(each) else each for each in rest]
+        given = vars(self.parse_args(marked))
         if branches:
             given["branches"] = given.get("branches", []) + branches
         for name, declaration in Run.declared().items():
@@ -104,8 +109,7 @@ def _option(name: str, declaration: Setting) -> tuple[str, dict[str, Any]]:
     if declaration.kind is bool:
         return flag_of(name), {"action": argparse.BooleanOptionalAction, "help": help}
     details: dict[str, Any] = {"metavar": _PLACEHOLDERS[declaration.kind]}
-    if declaration.kind is not str:
-        details["type"] = number_or_text
+    details["type"] = text_value if declaration.kind is str else number_or_text
     if declaration.many or name == "alpha":
         details |= {"nargs": "+", "action": "extend"}
     if name == "alpha":
@@ -120,8 +124,21 @@ def _option(name: str, declaration: Setting) -> tuple[str, dict[str, Any]]:
     return flag_of(name), details | {"help": help}
 
 
-def number_or_text(text: str) -> int | float | str:
+def text_value(argument: str) -> str:
+    return os_text(file_name(argument))
+
+
+def file_name(argument: str) -> str:
+    return argument.removeprefix(_VALUE_MARK)
+
+
+def path_value(argument: str) -> Path:
+    return Path(file_name(argument))
+
+
+def number_or_text(argument: str) -> int | float | str:
     """What is no number stays text, for the setting to refuse in its own words."""
+    text = text_value(argument)
     for kind in (int, float):
         with suppress(ValueError):
             return kind(text)

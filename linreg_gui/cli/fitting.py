@@ -9,7 +9,15 @@ from typing import Any
 
 from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import listed
-from linreg_gui.cli.arguments import Parser, flag_of, number_or_text, source_of
+from linreg_gui.cli.arguments import (
+    Parser,
+    file_name,
+    flag_of,
+    number_or_text,
+    path_value,
+    source_of,
+    text_value,
+)
 from linreg_gui.cli.remedy_options import remedy_sentence
 from linreg_gui.cli.terminal import NO_FIT, emit, say
 from linreg_gui.experiment.comparisons import labels
@@ -50,12 +58,12 @@ def fit(arguments: Sequence[str]) -> int:
     scene = overrides.apply(opened)
     other = given.get("predict_table")
     other = other and read_table(other, overrides.reading, like=scene.experiment.table).table
-    idle = overrides.idle(scene.experiment)
+    ignored = overrides.ignored(scene.experiment)
     if "history" in given or _format(given) == "history":
         check = partial(check_history_size, every=every, remedy="give --history-every {}")
         outcome = carry_out(scene.experiment, overrides.check_predict, check)
     else:
-        idle += ["history_every"] * ("history_every" in given)
+        ignored += ["history_every"] * ("history_every" in given)
         outcome = carry_out(scene.experiment, overrides.check_predict)
     export = Export(outcome, scene.experiment.notation, overrides.predict, other, every)
 
@@ -66,8 +74,8 @@ def fit(arguments: Sequence[str]) -> int:
     if other:
         for notice in other.notices:
             say(f"In “{other.name}”: {notice}")
-    if idle:
-        say(f"Ignored, having no effect with these settings: {listed([*map(flag_of, idle)])}.")
+    if ignored:
+        say(f"Ignored, having no effect with these settings: {listed([*map(flag_of, ignored)])}.")
     _say_verdicts(outcome, scene, opened, overrides)
 
     _write_report(given, export, inputs)
@@ -93,15 +101,24 @@ def _parser() -> Parser:
         "is 2 for bad input, and 3 when every run diverged or fell short of its stopping rule.",
     )
     parser.add_argument(
-        "file", metavar="FILE", help="a table, a .linreg experiment, or - for standard input"
+        "file",
+        type=file_name,
+        metavar="FILE",
+        help="a table, a .linreg experiment, or - for standard input",
     )
     add = parser.add_argument_group("results").add_argument
-    add("--predict", nargs="+", metavar="V", help="one row of the features, in the data's units")
-    add("--predict-table", type=Path, metavar="FILE", help="write predictions for this table")
+    add(
+        "--predict",
+        nargs="+",
+        type=text_value,
+        metavar="V",
+        help="one row of the features, in the data's units",
+    )
+    add("--predict-table", type=path_value, metavar="FILE", help="write predictions for this table")
     formats = f"{', '.join(FORMATS)} (default: as the name of --output says, or text)"
-    add("--format", choices=FORMATS, metavar="NAME", help=formats)
+    add("--format", type=text_value, choices=FORMATS, metavar="NAME", help=formats)
     for name, help in _OUTPUTS.items():
-        add(flag_of(name), type=Path, metavar="FILE", help=help)
+        add(flag_of(name), type=path_value, metavar="FILE", help=help)
     add("--history-every", type=number_or_text, metavar="N", help=EVERY.help)
     return parser
 

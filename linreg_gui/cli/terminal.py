@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from linreg_gui.basics.errors import InputError
 from linreg_gui.files.escaping import printable
+from linreg_gui.files.os_text import os_text
 
 BAD_INPUT, NO_FIT, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 
@@ -15,7 +16,7 @@ def say(sentence: str) -> None:
     # A notice that cannot be shown is no reason to lose the report.
     with suppress(OSError):
         if sys.stderr:
-            print(printable(sentence), file=sys.stderr)
+            print(printable(os_text(sentence)), file=sys.stderr)
 
 
 def standard_input(limit: int) -> bytes:

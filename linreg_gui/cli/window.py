@@ -4,7 +4,7 @@ import signal
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from linreg_gui.cli.arguments import Parser, source_of
+from linreg_gui.cli.arguments import Parser, file_name, source_of
 from linreg_gui.files.overrides import Overrides
 
 
@@ -17,6 +17,7 @@ def open_window(arguments: Sequence[str]) -> int:
     )
     parser.add_argument(
         "file",
+        type=file_name,
         metavar="FILE",
         nargs="?",
         help="a table, a .linreg experiment, or - for standard input (default: an example)",

@@ -7,7 +7,7 @@ _ACTIVE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def printable(text: str) -> str:
-    """Spell out what a terminal would obey, in escapes that JSON reads back."""
+    """Replace control characters with escapes, in the form that JSON reads back."""
     return _ACTIVE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 

@@ -13,9 +13,9 @@ from linreg_gui.basics.errors import InputError
 from linreg_gui.experiment.comparisons import with_batches, with_ladder, with_methods
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.view import Scene
-from linreg_gui.files.experiments.archive import is_experiment, load_scene
 from linreg_gui.files.predictions import coded_row
-from linreg_gui.files.read import ReadOptions, read_table
+from linreg_gui.files.read import ReadOptions
+from linreg_gui.files.scenes import read_scene
 from linreg_gui.model.problem import Problem
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.plan import Plan
@@ -82,9 +82,7 @@ class Overrides:
 
     def read(self, source: Path | bytes) -> Scene:
         """Read a table or an experiment, with no option applied but those for reading."""
-        if isinstance(source, Path) and is_experiment(source):
-            return load_scene(source)
-        return Scene(Experiment(read_table(source, self.reading).table))
+        return read_scene(source, self.reading)[0]
 
     def apply(self, scene: Scene) -> Scene:
         experiment = replace(scene.experiment.with_model(**self._model), **self._own)
@@ -105,7 +103,7 @@ class Overrides:
         if self.predict is not None:
             coded_row(problem.dataset, self.predict)
 
-    def idle(self, experiment: Experiment) -> list[str]:
+    def ignored(self, experiment: Experiment) -> list[str]:
         """The options that were given, and that the other settings leave without effect."""
         groups = [experiment.model, *experiment.runs]
         used = {"branches", *(name for group in groups for name in group.in_effect())}

@@ -41,17 +41,13 @@ def matching_columns(dataset: Dataset, table: Table) -> list[Column]:
     """Find each chosen column in another table."""
     columns = []
     for feature in dataset.features:
-        if not (column := namesake(feature, table)):
+        if not (column := table.find_column(feature.name)):
             raise InputError(
                 f"“{table.name}” has no column “{feature.name}”; give a table with "
                 f"{listed([column.name for column in dataset.features], 20)}."
             )
         columns.append(_read_again(column, feature))
     return columns
-
-
-def namesake(column: Column, table: Table) -> Column | None:
-    return table.find_column(column.name)
 
 
 def coded_columns(dataset: Dataset, columns: Sequence[Column]) -> list[Floats]:
@@ -133,7 +129,7 @@ def _coded_column(dataset: Dataset, index: int, column: Column) -> Floats:
 
 
 def _read_again(column: Column, feature: Column) -> Column:
-    """What a program gave, read by the feature's conventions, unless none of it then reads."""
+    """Re-read a column from Python as the fitted `feature` was read, if that gives any values."""
     if column.read_like and column is not feature:
         again = column.read_like(feature)
     elif (column.kind, feature.kind) == ("number", "date"):

@@ -69,7 +69,7 @@ def open_window(scene: Scene | None = None, opening: Opening | None = None) -> M
 
 
 def _dismantle(window: MainWindow) -> None:
-    """Qt's connections would keep it all alive. The bare window stays, for a caller who has it."""
+    """Free a closed window's parts, which Qt would keep alive. A caller may hold the window."""
     window.closed.disconnect()
     QApplication.styleHints().disconnect(window)
     for part in (*window.children(), window.workspace):

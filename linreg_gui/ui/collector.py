@@ -28,7 +28,7 @@ class CollectorGuard:
         self._restore()
 
     def catch_up(self) -> None:
-        """Full collections are rare, so one whose garbage was spared is done again here."""
+        """Repeat a full collection that freed nothing because it ran on another thread."""
         if self._overdue:
             self._overdue = False
             gc.collect()

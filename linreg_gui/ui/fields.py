@@ -100,7 +100,7 @@ class Field(QLineEdit):
         return Qt.KeyboardModifier.ControlModifier in event.modifiers() and event.key() in keys
 
 
-class Form(QWidget):
+class SettingsForm(QWidget):
     """A row for each setting, shown only while the setting applies."""
 
     changed = Signal(str, object)

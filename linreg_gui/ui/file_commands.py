@@ -13,6 +13,7 @@ from linreg_gui.basics.errors import AmbiguousInputError, InputError, Progress, 
 from linreg_gui.files.examples import Example, examples
 from linreg_gui.files.experiments.archive import SUFFIX, fingerprint, is_experiment
 from linreg_gui.files.lessons import Lesson, lessons
+from linreg_gui.files.os_text import os_path
 from linreg_gui.files.read import SUFFIXES
 from linreg_gui.ui.actions import Actions, on_trigger
 from linreg_gui.ui.dialogs.asking import Answers, ask
@@ -29,7 +30,7 @@ from linreg_gui.workspace.workspace import Workspace
 
 
 def read(opening: Opening, progress: Progress = unwatched) -> Opened:
-    """Open, and note what an experiment's file held beforehand, so that a later change shows."""
+    """Open, and fingerprint an experiment's file, so that saving can tell if it has changed."""
     source = opening.source
     held = fingerprint(source) if isinstance(source, Path) and is_experiment(source) else None
     opened = opening.open(progress)
@@ -87,7 +88,7 @@ class FileCommands(QObject):
         """Open what was dropped or pasted: a file, or cells."""
         files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()] if data else []
         if files:
-            self.open(Opening(Path(files[0])))
+            self.open(Opening(os_path(files[0])))
         elif data and data.text().strip():
             self.open(Opening(data.text()))
         else:
@@ -122,7 +123,7 @@ class FileCommands(QObject):
     def _recover(self, copy: Copy) -> None:
         def recovered(opened: Opened) -> None:
             # Nothing need be asked: the history keeps what this takes the place of.
-            self.saving.take_stock()
+            self.saving.update_unsaved()
             self._load(replace(opened, origin=Origin()))
             self.recovery.adopt(copy)
             self.offer_recovery("more")

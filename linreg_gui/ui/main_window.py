@@ -1,4 +1,4 @@
-"""The main window: it lays the parts out, and dresses them alike."""
+"""The main window: it lays the parts out, and applies the theme to them."""
 
 from functools import partial
 
@@ -14,6 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QDialog, QMainWindow, QSplitter, QWidget
 
+from linreg_gui.files.os_text import os_text
 from linreg_gui.ui.actions import Actions, on_trigger
 from linreg_gui.ui.commands import Commands
 from linreg_gui.ui.dialogs.launcher import Dialogs
@@ -62,11 +63,11 @@ class MainWindow(QMainWindow):
         self._name_window()
         workspace.edited.connect(self._name_window)
         workspace.saved.connect(self._name_window)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._dress)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self.setFocus()
 
     def close_unasked(self) -> None:
-        """For a signal from outside. Work that would be lost is offered back at the next launch."""
+        """Close without asking to save, as on Ctrl-C. The next launch offers unsaved work back."""
         self._may_close = self._keep_copy = True
         self.close()
 
@@ -74,7 +75,7 @@ class MainWindow(QMainWindow):
         if self._stopped:
             return
         self.player.pause()
-        self.files.saving.take_stock()
+        self.files.saving.update_unsaved()
         if not (self._may_close or self.files.saving.safe_to_quit):
             event.ignore()
             self.files.saving.once_safe_to_quit(self._close_now)
@@ -146,7 +147,7 @@ class MainWindow(QMainWindow):
         document = self.workspace.document
         name = document.origin.file.name if document.origin.file else document.experiment.table.name
         # Qt takes [*] for the place of its unsaved mark, unless it is doubled.
-        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] — linreg-gui")
+        self.setWindowTitle(f"{os_text(name).replace('[*]', '[*][*]')}[*] — linreg-gui")
         self.setWindowModified(document.at_risk)
 
     def _offer_appearances(self) -> None:
@@ -161,13 +162,13 @@ class MainWindow(QMainWindow):
     def _choose_appearance(self, name: str) -> None:
         self._appearance = name
         self._preferences.remember("appearance", name)
-        self._dress()
+        self._apply_theme()
 
     def _chosen_theme(self) -> Theme:
         dark = {"Light": False, "Dark": True}.get(self._appearance, Theme.of_system().dark)
         return Theme(dark, self.commands["present"].isChecked())
 
-    def _dress(self) -> None:
+    def _apply_theme(self) -> None:
         self.theme = theme = self._chosen_theme()
         self.setStyleSheet(style_sheet(theme))
         self.sidebar.setVisible(not theme.presenting)
@@ -176,7 +177,7 @@ class MainWindow(QMainWindow):
             panel.set_theme(theme)
 
     def _present(self) -> None:
-        self._dress()
+        self._apply_theme()
         way_out = "Press Esc to leave presentation mode."
         self.workspace.announced.emit(way_out if self.theme.presenting else "")
 

@@ -37,8 +37,8 @@ class Saving(QObject):
         self._next: Then | None = None
         workspace.jobs.ended.connect(self._save_next)
 
-    def take_stock(self) -> None:
-        """Let the document know of all that is at risk, before anything is decided about it."""
+    def update_unsaved(self) -> None:
+        """Enter half-typed text, and notice an overwritten save, so that both count as unsaved."""
         finish_typing()
         enter_typed_answers(self._window)
         origin = self._workspace.document.origin
@@ -48,14 +48,14 @@ class Saving(QObject):
             self._workspace.edited.emit()
 
     def save(self, then: Then | None = None) -> None:
-        self.take_stock()
+        self.update_unsaved()
         if file := self._workspace.document.origin.file:
             self._write(file, then)
         else:
             self.save_as(then)
 
     def save_as(self, then: Then | None = None) -> None:
-        self.take_stock()
+        self.update_unsaved()
         document = self._workspace.document
         name = document.origin.file or name_after(document.experiment.table.name, SUFFIX)
         write = partial(self._write, then=then)
@@ -65,7 +65,7 @@ class Saving(QObject):
 
     def once_safe(self, proceed: Then) -> None:
         """Go on at once if leaving what is on show loses nothing; otherwise ask."""
-        self.take_stock()
+        self.update_unsaved()
         document = self._workspace.document
         if not document.at_risk:
             proceed()
@@ -89,7 +89,7 @@ class Saving(QObject):
         return not (self._workspace.document.unsaved or self._writing)
 
     def once_safe_to_quit(self, proceed: Then) -> None:
-        settle = partial(self._settle_each, proceed)
+        settle = partial(self._ask_about_each, proceed)
         if not self._writing:
             settle()
             return
@@ -97,7 +97,7 @@ class Saving(QObject):
         answers: Answers = {"Wait": None, "Quit anyway": settle}
         ask(self._window, f"{self._writing[0].title} has not finished.", detail, answers)
 
-    def _settle_each(self, proceed: Then) -> None:
+    def _ask_about_each(self, proceed: Then) -> None:
         """Ask about each piece of unsaved work, bringing it out of the history to be seen."""
         document = self._workspace.document
         if not (unsaved := document.unsaved):
@@ -105,7 +105,7 @@ class Saving(QObject):
             return
         if document.version not in unsaved:
             self._workspace.go_to(unsaved[0])
-        self.once_safe(partial(self._settle_each, proceed))
+        self.once_safe(partial(self._ask_about_each, proceed))
 
     @property
     def _writing(self) -> list[Job]:
@@ -170,7 +170,7 @@ class Saving(QObject):
 
 
 def _check_unchanged(path: Path, origin: Origin, may_replace: Fingerprint | None) -> None:
-    """Any other file than the experiment's own was chosen in a dialog, which has already asked."""
+    """Refuse to replace the experiment's own file if it has changed. For others a dialog asked."""
     if origin.file and os.path.realpath(path) == os.path.realpath(origin.file):
         found = _foreign_content(origin)
         if found is not None and found != may_replace:

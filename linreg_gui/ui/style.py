@@ -1,4 +1,4 @@
-"""Dress ordinary widgets in the theme."""
+"""The Qt style sheet for a theme."""
 
 from importlib.resources import files
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The experiment being edited, its undo history, and whether any of it exists nowhere else."""
+"""The experiment being edited, its undo history, and which of its versions are unsaved."""
 
 from copy import copy
 from dataclasses import dataclass, field
@@ -47,7 +47,10 @@ class Version:
 
     @property
     def at_risk(self) -> bool:
-        """Whether discarding this would lose work. Trying settings on a table is not work."""
+        """Whether discarding this would lose work.
+
+        Until there is an experiment file, only edits to the table or the note count as work.
+        """
         kept = self.origin.kept
         if kept is None or self.origin.file:
             return self.experiment != kept
@@ -59,7 +62,7 @@ def _same_work(one: Experiment, other: Experiment) -> bool:
 
 
 class Document:
-    """The history runs through everything that was opened, and never sheds what is `unsaved`."""
+    """One undo history for everything opened in a window. Trimming it keeps all `unsaved` work."""
 
     def __init__(self, experiment: Experiment, origin: Origin) -> None:
         self.version = Version(experiment, origin)
@@ -88,12 +91,12 @@ class Document:
 
     @property
     def unsaved(self) -> list[Version]:
-        """The work at risk: the version on show, and the last version of all else opened."""
+        """The versions `at_risk`, among the current one and the latest of each other origin."""
         last = {v.identity: v for v in (*self.past, *self.future, self.version)}
         return [v for v in last.values() if v.at_risk and v.identity not in self._discarded]
 
     def discard(self) -> None:
-        """The user gives up what is on show, until they come back to it."""
+        """Stop counting the current experiment as unsaved, until undo or redo returns to it."""
         self._discarded |= {self.version.identity}
 
     def replace(self, experiment: Experiment, origin: Origin | None, merge: bool) -> None:
@@ -117,7 +120,7 @@ class Document:
         return copy(self)
 
     def revert(self, snapshot: "Document") -> None:
-        """Go back as though nothing had been done since, except that new data can be redone."""
+        """Return to a snapshot. Unsaved data that was opened since then can still be redone."""
         known = {v.identity for v in (*snapshot.past, snapshot.version, *snapshot.future)}
         new = [version for version in self.unsaved if version.identity not in known]
         self.past, self.future = snapshot.past, (*new, *snapshot.future)
@@ -132,7 +135,11 @@ class Document:
         self._discarded -= {version.identity}
 
     def _future_to_keep(self, new: Version) -> tuple[Version, ...]:
-        """Undone work gives way only to new work on the same experiment, or to leaving that."""
+        """The versions that can still be redone after `new`.
+
+        Unsaved work on other experiments stays. Undone edits to this one's table or note stay
+        too, if `new` changes only its settings.
+        """
         if not self.future:
             return ()
         now = self.version

@@ -1,4 +1,4 @@
-"""Long work other than descent, such as reading and exporting: watched, and open to cancelling."""
+"""Background work other than descent, such as reading and exporting, with progress and cancel."""
 
 from collections.abc import Callable, Generator
 from typing import Any, TypeVar

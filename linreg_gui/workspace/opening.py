@@ -1,4 +1,4 @@
-"""Get a scene from wherever the user points, and prove that it works before it is shown."""
+"""Open a file, pasted cells or an example, and check that it can be fitted before it is shown."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -9,8 +9,8 @@ from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.fallback import fallback_problem
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.examples import Example
-from linreg_gui.files.experiments.archive import is_experiment, load_scene
-from linreg_gui.files.read import ReadOptions, read_table
+from linreg_gui.files.read import ReadOptions
+from linreg_gui.files.scenes import read_scene
 from linreg_gui.model.problem import Problem
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.plan import Plan
@@ -55,22 +55,20 @@ class Opening:
         def reading_progress(fraction: float) -> None:
             progress(_READING_SHARE * fraction)
 
-        def posing_progress(fraction: float) -> None:
+        def building_progress(fraction: float) -> None:
             progress(_READING_SHARE + (1 - _READING_SHARE) * fraction)
 
         source = self.source.absolute() if isinstance(self.source, Path) else self.source
-        if isinstance(source, Path) and is_experiment(source):
-            scene = load_scene(source, reading_progress)
-            origin = Origin(scene.experiment, file=source)
-            scene = self.adjust(scene)
+        as_read, reading = read_scene(source, self.options, reading_progress)
+        scene = self.adjust(as_read)
+        if reading is None:
+            assert isinstance(source, Path)
+            origin = Origin(as_read.experiment, file=source)
             problem = build_problem(
-                scene.experiment.table, scene.experiment.model, progress=posing_progress
+                scene.experiment.table, scene.experiment.model, progress=building_progress
             )
         else:
-            name = "Pasted data" if isinstance(source, str) else ""
-            reading = read_table(source, self.options, name=name, progress=reading_progress)
-            scene = self.adjust(Scene(Experiment(reading.table)))
-            scene, problem, fault = made_to_work(scene, posing_progress)
+            scene, problem, fault = build_with_fallback(scene, building_progress)
             kept = Experiment(scene.experiment.table) if isinstance(source, Path) else None
             origin = TableOrigin(kept, source=source, options=self.options, reading=reading)
             if fault:
@@ -80,8 +78,11 @@ class Opening:
         return Opened(scene, origin, problem)
 
 
-def made_to_work(scene: Scene, progress: Progress = unwatched) -> tuple[Scene, Problem, str]:
-    """Pose a scene. If its default columns cannot be fitted, choose others and give the cause."""
+def build_with_fallback(scene: Scene, progress: Progress = unwatched) -> tuple[Scene, Problem, str]:
+    """Build a scene's problem, with other columns if the default ones cannot be fitted.
+
+    Return the scene as it was built, its problem, and why the columns changed (blank if not).
+    """
     table, model = scene.experiment.table, scene.experiment.model
     try:
         return scene, build_problem(table, model, progress=progress), ""

@@ -1,4 +1,4 @@
-"""Keep a copy of work that exists nowhere else, to offer back after a crash.
+"""Keep a copy of unsaved work, to offer back after a crash.
 
 Each window holds a lock on each of its copies. A copy whose lock can be taken has lost its window.
 """
@@ -13,6 +13,7 @@ from linreg_gui.basics.errors import InputError, Progress
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.drafts import remove_abandoned_drafts
 from linreg_gui.files.experiments.archive import SUFFIX, save_scene
+from linreg_gui.files.os_text import os_text
 from linreg_gui.workspace.document import Version
 from linreg_gui.workspace.preferences import home_folder
 from linreg_gui.workspace.workspace import Workspace
@@ -25,7 +26,7 @@ class Copy:
         self.path = path
         self.version: Version | None = None
         """What this window last wrote there."""
-        self._lock = QLockFile(f"{path}.lock")
+        self._lock = QLockFile(f"{os_text(path)}.lock")
         self._lock.setStaleLockTime(0)
 
     def claim(self) -> bool:
@@ -76,7 +77,7 @@ class Recovery(QObject):
             self._timer.start()
 
     def adopt(self, copy: Copy) -> None:
-        """Carry on in the copy that was just recovered, so that the work is never without one."""
+        """Take over the copy that was just recovered, so that a second crash loses nothing."""
         self._copies[self._workspace.document.origin.identity] = copy
 
     def close(self, keep: bool) -> None:

@@ -20,13 +20,13 @@ _SHARED = ("start", "steps", "stop", "tolerance")
 class RunEdits:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self.share_course = True
+        self.share_start_and_stop = True
         """Whether a change of start or stopping rule goes to every run."""
 
     def change(self, dragging: bool = False, **changes: Any) -> None:
         """Change the selected run, or make one if there is none."""
         index = self._workspace.selected or 0
-        shared = {n: v for n, v in changes.items() if n in _SHARED and self.share_course}
+        shared = {n: v for n, v in changes.items() if n in _SHARED and self.share_start_and_stop}
 
         def edit(experiment: Experiment) -> Experiment:
             present = experiment if experiment.runs else experiment.adding([Run()])

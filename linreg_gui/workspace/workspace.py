@@ -1,4 +1,4 @@
-"""The one place that widgets send intents to and get frames from. It lives on the GUI thread."""
+"""Widgets send their edits here, and get back frames to draw. It lives on the GUI thread."""
 
 import time
 from collections.abc import Callable, Iterable
@@ -39,20 +39,20 @@ class Workspace(QObject):
     """Passing good news, such as that a file was written."""
 
     def __init__(
-        self, scene: Scene, origin: Origin | None = None, posed: Problem | None = None
+        self, scene: Scene, origin: Origin | None = None, problem: Problem | None = None
     ) -> None:
         super().__init__()
         self.document = Document(scene.experiment, origin or Origin(scene.experiment))
         self.view = scene.view
         self.playing = False
         engine, deadline = Engine(advises=True), time.perf_counter() + _FIRST_FRAME_SECONDS
-        first = Request(scene.experiment, scene.view, posed=posed)
+        first = Request(scene.experiment, scene.view, posed=problem)
         self.frame = engine.frame(first, lambda: time.perf_counter() > deadline)
         self.asked_at: float | None = None
         """When the request in flight, if there is one, was sent."""
         self._framed = self._asked = self.document.snapshot()
         self._studies: tuple[Study[Any], ...] = ()
-        self._posed: Problem | None = None
+        self._built_problem: Problem | None = None
         self._dragging = self._outdated = self._closed = False
         self._waiting: list[Callable[[Frame], None]] = []
 
@@ -75,7 +75,7 @@ class Workspace(QObject):
 
     @property
     def cursor(self) -> int:
-        """The view keeps a step past the end, so that dragging α back and forth loses no place."""
+        """The step being looked at. The view may ask for a later one, in case the runs lengthen."""
         return min(self.view.step, self.frame.last_step)
 
     @property
@@ -106,7 +106,8 @@ class Workspace(QObject):
     ) -> None:
         """Apply a change, or show why not.
 
-        Dragging edits undo as one, up to `release`. One that amends undoes with the one before.
+        All the edits of a drag, up to `release`, are one undo step. An edit that amends joins
+        the undo step before it.
         """
         try:
             experiment = change(self.experiment)
@@ -125,9 +126,9 @@ class Workspace(QObject):
             self._dragging = False
             self._refresh()
 
-    def load(self, scene: Scene, origin: Origin, posed: Problem | None = None) -> None:
+    def load(self, scene: Scene, origin: Origin, problem: Problem | None = None) -> None:
         self.document.replace(scene.experiment, origin, merge=False)
-        self.view, self._posed, self._dragging = scene.view, posed, False
+        self.view, self._built_problem, self._dragging = scene.view, problem, False
         self._changed()
         self.looked.emit()
 
@@ -155,7 +156,7 @@ class Workspace(QObject):
             document.replace(self.experiment.with_note(note), None, merge=False)
         if forget:
             document.forget(abandoned)
-        self._dragging, self._posed = False, None
+        self._dragging, self._built_problem = False, None
         self._changed()
 
     def look(self, **changes: Any) -> None:
@@ -167,7 +168,7 @@ class Workspace(QObject):
             self.looked.emit()
 
     def want(self, studies: Iterable[Study[Any]]) -> None:
-        """Have these studies' results in the frames to come."""
+        """Ask the worker to compute these studies, and to put their results in later frames."""
         wanted = tuple(dict.fromkeys(studies))
         if wanted != self._studies:
             self._studies = wanted
@@ -199,7 +200,9 @@ class Workspace(QObject):
         if self.asked_at is not None or (self.frame.settled and not self._outdated):
             return
         self._asked, self.asked_at = self.document.snapshot(), time.perf_counter()
-        request = Request(self.experiment, self.view, self._studies, self._dragging, self._posed)
+        request = Request(
+            self.experiment, self.view, self._studies, self._dragging, self._built_problem
+        )
         self.worker.ask(request, hurried=self._outdated)
         self._outdated = False
 
@@ -212,7 +215,7 @@ class Workspace(QObject):
             self._refuse(outcome)
             return
         if isinstance(outcome, Frame) and not stale:
-            self.frame, self._framed, self._posed = outcome, self._asked, None
+            self.frame, self._framed, self._built_problem = outcome, self._asked, None
             self.framed.emit(outcome)
             while self._waiting and self.current:
                 self._waiting.pop(0)(outcome)

@@ -48,6 +48,15 @@ def test_the_report_goes_to_stdout_and_the_verdict_to_stderr(command):
     assert [float(cell) for cell in row[1:]] == pytest.approx([LINE[1]] * 2, rel=1e-6)
 
 
+def test_names_that_look_like_negative_numbers_arrive_as_typed(command):
+    Path("-1.csv").write_text("x,-1e3 K\n1,2\n2,4\n3,7\n", encoding="utf-8")
+    assert main(["fit", "-1.csv", "--target", "-1e3 K", "--output", "-2.json"]) == 0
+    data = json.loads(Path("-2.json").read_text(encoding="utf-8"))["data"]
+    assert (data["table"], data["target"]) == ("-1.csv", "-1e3 K")
+    assert "arguments: -1e-3;" in command("t.csv -1e-3")[2]
+    assert "'-1e-3'" in command("t.csv --format -1e-3")[2]
+
+
 def test_options_reach_the_runs_in_order_and_negative_numbers_parse(report):
     runs = report("t.csv --alpha 0.3 1e-2 --start -1e-3 -.5 -2E1 --steps 0 --predict -1e0 2")[
         "runs"

@@ -4,11 +4,12 @@ import json
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QLibraryInfo, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QLibraryInfo, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QLineEdit, QMenu, QSpinBox
 
+from linreg_gui.workspace.player import Player
 from tests.driver import LEFT
 from tests.textbook import Textbook
 
@@ -100,7 +101,9 @@ def test_pausing_holds_the_step_and_playing_resumes_from_it(app, qtbot):
     assert app.find("play", QAction).isChecked()
     app.press(Key.Key_Space)
     paused = app.frame.step
-    qtbot.wait(120)
+    (clock,) = app.workspace.findChild(Player).findChildren(QTimer)
+    assert not clock.isActive()
+    app.settle()
     assert app.frame.step == paused
     app.click("play_button")
     assert app.workspace.cursor >= paused

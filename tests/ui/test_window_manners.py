@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from linreg_gui.ui.dialogs.pages import Page
+from linreg_gui.ui.dialogs.pages import ReadOnlyDialog
 from linreg_gui.ui.interpreter import reporting_errors
 from linreg_gui.workspace.opening import Opening
 
@@ -84,7 +84,7 @@ def test_an_unexpected_error_shows_a_copyable_report_and_keeps_the_work(app, qtb
     before = app.workspace.experiment
     with reporting_errors(app.window):
         app.workspace.jobs.start("Failing", lambda _: 1 / 0, print)
-        qtbot.waitUntil(lambda: app.window.findChild(Page, "error") is not None)
+        qtbot.waitUntil(lambda: app.window.findChild(ReadOnlyDialog, "error") is not None)
     app.click("Copy the report")
     assert "ZeroDivisionError" in QGuiApplication.clipboard().text()
     assert "ZeroDivisionError" in capsys.readouterr().err
@@ -94,7 +94,7 @@ def test_an_unexpected_error_shows_a_copyable_report_and_keeps_the_work(app, qtb
 def test_about_credits_the_data_and_the_guide_opens(app):
     app.trigger("about")
     app.trigger("guide")
-    about, guide = (page.text.toPlainText() for page in app.window.findChildren(Page))
+    about, guide = (page.text.toPlainText() for page in app.window.findChildren(ReadOnlyDialog))
     assert "Gorman" in about and "Compare rates" in guide
 
 

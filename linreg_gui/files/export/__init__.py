@@ -1,1 +1,1 @@
-"""What a fit can be taken away as."""
+"""Export a fit as a report, an equation, a script or a spreadsheet."""

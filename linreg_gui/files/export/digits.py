@@ -40,7 +40,7 @@ def digits_needed(problem: Problem, fit: Fit, least: int = DIGITS, within: float
 
 
 def _ends(dataset: Dataset) -> Floats:
-    """(3, 1 + terms): values of the constant and of each term, including its extremes."""
+    """(3, 1 + terms): sample values of the constant and of each term, with its extremes."""
     rows = [dataset.training, *([dataset.holdout] if dataset.holdout else [])]
     columns = zip(*(part.features for part in rows), strict=True)
     ranges = [(min(map(np.min, parts)), max(map(np.max, parts))) for parts in columns]

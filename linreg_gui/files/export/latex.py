@@ -1,4 +1,4 @@
-"""Any text as ASCII that pdfLaTeX typesets with amsmath alone, and never obeys."""
+"""Escape any text as ASCII that pdfLaTeX typesets with amsmath alone, and never runs as code."""
 
 import unicodedata
 
@@ -78,7 +78,7 @@ def _spelt(text: str) -> str:
 
 
 def _decomposed(character: str) -> str:
-    """Unicode says what é, ₂ and ㎡ are made of."""
+    """Typeset a character such as é, ₂ or ㎡ from its Unicode decomposition."""
     codes = unicodedata.decomposition(character).split()
     if not codes:
         raise KeyError(character)

@@ -92,11 +92,11 @@ def _report(outcome: Outcome, notation: str, predict: Sequence[object] | None) -
         "condition_number": problem.curvature.condition_number,
         "notices": fit_notices(problem),
     }
-    return dict(_strict(report))
+    return dict(_json_values(report))
 
 
 def remedy_entry(remedy: Remedy) -> dict[str, Any]:
-    return {"label": remedy.label, "settings": _strict({**remedy.model, **remedy.run})}
+    return {"label": remedy.label, "settings": _json_values({**remedy.model, **remedy.run})}
 
 
 def render_json(export: Export) -> Iterator[str]:
@@ -160,12 +160,12 @@ def _line(problem: Problem, fit: Fit | None, predict: Sequence[object] | None) -
     }
 
 
-def _strict(value: Any) -> Any:
+def _json_values(value: Any) -> Any:
     """Only what JSON has: lists for tuples, and null for what is not finite."""
     if isinstance(value, dict):
-        return {key: _strict(item) for key, item in value.items()}
+        return {key: _json_values(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_strict(item) for item in value]
+        return [_json_values(item) for item in value]
     if isinstance(value, float):
         return float(value) + 0.0 if math.isfinite(value) else None
     return value

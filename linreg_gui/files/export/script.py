@@ -10,7 +10,7 @@ from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import counted
 from linreg_gui.data.features import Term
 from linreg_gui.files.export.report import Export, convention
-from linreg_gui.files.export.script_predict import conventions, expression, predicting
+from linreg_gui.files.export.script_predict import baseline_comments, expression, predict_source
 from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.method import COUNT, THETA
 from linreg_gui.optimize.plan import Plan
@@ -60,7 +60,7 @@ def render_script(export: Export) -> Iterator[str]:
         *(_function(f"{name}(Z, y, alpha, steps)", body) for body, name in functions.items()),
         _function("show(theta, centre, unit)", "\n".join(_showing(problem))),
         *([_POLYNOMIALS] if dataset.basis.recurrences else []),
-        *predicting(dataset, outcome.require_fit()),
+        *predict_source(dataset, outcome.require_fit()),
     ]
     yield "\n\n\n".join(parts) + "\n\n\n"
     yield from _data(export, stand_ins)
@@ -83,7 +83,7 @@ def _heading(problem: Problem) -> Iterator[str]:
     yield f"TARGET = {dataset.target.name!r}"
     yield f"INPUTS = {[column.name for column in dataset.features]!r}"
     yield f"FEATURES = {list(dataset.term_names)!r}"
-    yield from conventions(dataset)
+    yield from baseline_comments(dataset)
     if recurrences := dataset.basis.recurrences:
         yield "\n# By input, the steps of polynomials(): (shift, back, gain).\nSTEPS = {"
         for source, recurrence in recurrences.items():

@@ -25,7 +25,7 @@ _READERS = {
 }
 
 
-def conventions(dataset: Dataset) -> Iterator[str]:
+def baseline_comments(dataset: Dataset) -> Iterator[str]:
     """Comments on what the coefficients are measured from."""
     for column in dates(dataset):
         yield f"# {column.name!r} is a date, and counts days since {EPOCH}."
@@ -33,7 +33,7 @@ def conventions(dataset: Dataset) -> Iterator[str]:
         yield f"# The baseline of {column.name!r} is {column.levels[level]!r}."
 
 
-def predicting(dataset: Dataset, fit: Fit) -> Iterator[str]:
+def predict_source(dataset: Dataset, fit: Fit) -> Iterator[str]:
     """`predict`, and the functions that it needs."""
     names = [column.name for column in dataset.features]
     lines = [

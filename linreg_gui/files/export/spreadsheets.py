@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from linreg_gui.data.table import Column
 from linreg_gui.experiment.history import check_history_size, history_blocks
+from linreg_gui.files.date_text import iso_dates
 from linreg_gui.files.escaping import spreadsheet_text
 from linreg_gui.files.export.baselines import EPOCH, baselines, dates
 from linreg_gui.files.export.report import EXACT, Export
@@ -17,12 +18,10 @@ from linreg_gui.files.predictions import (
     coded_columns,
     comparable_values,
     matching_columns,
-    namesake,
     why_no_prediction,
 )
 
 _BLOCK_CELLS = 100_000
-_SECONDS_A_DAY = 86_400
 
 
 def render_parameters(export: Export) -> Iterator[str]:
@@ -34,7 +33,7 @@ def render_parameters(export: Export) -> Iterator[str]:
     after += [f"holdout_{name}" for name in metrics] if export.outcome.problem.holdout else []
     after += ["convention"] if export.predict is None else ["prediction", "convention"]
     after += ["coding"] * bool(report["coding"])
-    yield _line([*before, *_apart(names, before + after), *after])
+    yield _line([*before, *_distinct_headers(names, before + after), *after])
     for entry in [*report["runs"], report["exact"] | {"holds": EXACT}]:
         held = {f"holdout_{key}": value for key, value in (entry["holdout_metrics"] or {}).items()}
         fields = report | entry.get("settings", {}) | entry | (entry["metrics"] or {}) | held
@@ -53,7 +52,7 @@ def render_history(export: Export) -> Iterator[str]:
     # Where a date or a category adds nothing. As columns of zeros, they keep the table numeric.
     zeros = [f"{column.name}={EPOCH} (day 0)" for column in dates(problem.dataset)]
     zeros += [f"{c.name}={c.levels[i]} (baseline)" for c, i in baselines(problem.dataset).items()]
-    names = _apart([*problem.dataset.term_names, *zeros], before + thetas)
+    names = _distinct_headers([*problem.dataset.term_names, *zeros], before + thetas)
     terms = len(problem.dataset.terms)
     yield _line([*before, *names[:terms], *thetas, *names[terms:]])
     done, total = 0, sum(at.step + 1 for _, at in outcome.runs)
@@ -78,7 +77,7 @@ def render_predictions(export: Export) -> Iterator[str]:
     columns = matching_columns(dataset, table)
     predicted = dataset.predict(fit.intercept, fit.coefficients, coded_columns(dataset, columns))
     results: dict[str, NDArray[Any]] = {"predicted": predicted}
-    target = namesake(dataset.target, table)
+    target = table.find_column(dataset.target.name)
     if target and target.kind in ("number", "boolean") and not target.doubt:
         columns.append(target)
         with np.errstate(all="ignore"):
@@ -95,29 +94,25 @@ def render_predictions(export: Export) -> Iterator[str]:
 
     place = "row" if table.lines is None else "line"
     places = np.arange(1, table.rows + 1) if table.lines is None else np.asarray(table.lines)
-    yield _line([place, *_apart([c.name for c in columns], [place, *results]), *results])
-    cells = [places, *map(_as_read, columns), *results.values()]
+    yield _line([place, *_distinct_headers([c.name for c in columns], [place, *results]), *results])
+    cells = [places, *map(_cells_of, columns), *results.values()]
     count = max(1, _BLOCK_CELLS // len(cells))
     for first in range(0, table.rows, count):
         export.progress(first / table.rows)
         yield _rows([column[first : first + count] for column in cells])
 
 
-def _as_read(column: Column) -> NDArray[Any]:
+def _cells_of(column: Column) -> NDArray[Any]:
     values = column.values
     if column.kind == "text":
         levels = np.array([*map(spreadsheet_text, column.levels), ""], dtype=object)
         return levels[np.nan_to_num(values, nan=-1).astype(np.intp)]
     if column.kind == "date":
-        missing = np.isnan(values)
-        seconds = np.rint(np.nan_to_num(values) * _SECONDS_A_DAY).astype(np.int64)
-        moments = seconds.view("datetime64[s]")
-        timed = (seconds % _SECONDS_A_DAY).any()
-        return np.where(missing, "", np.datetime_as_string(moments, "s" if timed else "D"))
+        return iso_dates(values)
     return values
 
 
-def _apart(names: Iterable[str], taken: Sequence[str]) -> list[str]:
+def _distinct_headers(names: Iterable[str], taken: Sequence[str]) -> list[str]:
     """The user's column may be called cost or step, and a header needs distinct names."""
     written = [spreadsheet_text(name) for name in names]
     used, headers = set(taken), []

@@ -32,7 +32,7 @@ def ask(parent: QWidget, question: str, detail: str, answers: Answers) -> QMessa
 
 
 class TextDialog(QInputDialog):
-    """Asks for text about the experiment on show, and lasts no longer than that does."""
+    """Asks for a text about the current experiment, and closes when another is opened."""
 
     def __init__(self, parent: QWidget, title: str, label: str, text: str) -> None:
         super().__init__(parent)

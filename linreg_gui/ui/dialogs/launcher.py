@@ -58,7 +58,7 @@ class Dialogs(QObject):
         _bring_forward(showing or self._sharing_keys(NoteDialog(self._window, self._workspace)))
 
     def _close_outdated(self) -> None:
-        """An answer about one experiment must not land in the next."""
+        """Close the dialogs about an earlier experiment, so that they cannot edit this one."""
         identity = self._workspace.document.origin.identity
         if identity != self._identity:
             self._identity = identity

@@ -1,4 +1,4 @@
-"""Type the note. Each key edits the experiment, so there is never text that only this holds."""
+"""Edit the note. Each key edits the experiment at once, so closing the dialog loses nothing."""
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QCloseEvent
@@ -27,7 +27,7 @@ class NoteDialog(TextDialog):
         workspace.edited.connect(self._follow_undo)
 
     def enter(self) -> None:
-        """It is entered already, so typing can go on after a save."""
+        """Do nothing: the text is in the experiment already, and the dialog stays open."""
 
     def closeEvent(self, event: QCloseEvent) -> None:
         # Only Cancel and Escape give up the text.

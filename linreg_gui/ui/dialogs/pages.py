@@ -16,7 +16,7 @@ from linreg_gui.ui.style import RESOURCES
 _LIBRARIES = ("PySide6-Essentials", "pyqtgraph", "numpy")
 
 
-class Page(QDialog):
+class ReadOnlyDialog(QDialog):
     def __init__(self, window: QWidget, title: str, markup: str, copyable: str = "") -> None:
         super().__init__(window)
         self.setWindowTitle(title)
@@ -35,7 +35,9 @@ class Page(QDialog):
 
 
 def show_guide(window: QWidget) -> None:
-    Page(window, "Quick Guide", (RESOURCES / "guide.html").read_text(encoding="utf-8")).show()
+    ReadOnlyDialog(
+        window, "Quick Guide", (RESOURCES / "guide.html").read_text(encoding="utf-8")
+    ).show()
 
 
 def show_about(window: QWidget) -> None:
@@ -48,12 +50,15 @@ def show_about(window: QWidget) -> None:
         "<p>Watch gradient descent fit a linear regression, on your own data.</p>"
         f"<p>{_setting()}</p><h3>The example data</h3>{credits}"
     )
-    Page(window, "About linreg-gui", markup).show()
+    ReadOnlyDialog(window, "About linreg-gui", markup).show()
 
 
 def show_error(window: QWidget, error: BaseException) -> None:
     """One report at a time, since a fault in drawing would repeat at every frame."""
-    if any(page.objectName() == "error" and page.isVisible() for page in window.findChildren(Page)):
+    if any(
+        page.objectName() == "error" and page.isVisible()
+        for page in window.findChildren(ReadOnlyDialog)
+    ):
         return
     trace = "".join(traceback.format_exception(error))
     report = f"linreg-gui {version('linreg-gui')}. {_setting()}\n\n{trace}"
@@ -63,7 +68,7 @@ def show_error(window: QWidget, error: BaseException) -> None:
         "This report will help to find the fault.</p>"
         f'<pre style="white-space: pre-wrap">{html.escape(report)}</pre>'
     )
-    page = Page(window, "Unexpected Error", markup, report)
+    page = ReadOnlyDialog(window, "Unexpected Error", markup, report)
     page.setObjectName("error")
     page.show()
 

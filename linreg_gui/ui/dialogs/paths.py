@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from linreg_gui.files.os_text import os_path, os_text
 from linreg_gui.ui.dialogs.asking import ask
 from linreg_gui.workspace.preferences import Preferences
 
@@ -17,10 +18,10 @@ def ask_what_to_open(
     parent: QWidget, title: str, kind: str, suffixes: Iterable[str], use: Callable[[Path], object]
 ) -> None:
     kinds = f"{kind} ({' '.join(f'*{suffix}' for suffix in suffixes)});;All files (*)"
-    name, _ = QFileDialog.getOpenFileName(parent, title, str(Preferences().folder()), kinds)
+    name, _ = QFileDialog.getOpenFileName(parent, title, os_text(Preferences().folder()), kinds)
     if name:
-        Preferences().remember_folder(Path(name))
-        use(Path(name))
+        Preferences().remember_folder(os_path(name))
+        use(os_path(name))
 
 
 def ask_where_to_save(
@@ -28,13 +29,13 @@ def ask_where_to_save(
 ) -> None:
     """The file gets the suggestion's suffix, whatever is typed, so that it is what it says."""
     suffix, start = suggested.suffix, Preferences().folder() / suggested
-    name, _ = QFileDialog.getSaveFileName(parent, title, str(start), f"{kind} (*{suffix})")
+    name, _ = QFileDialog.getSaveFileName(parent, title, os_text(start), f"{kind} (*{suffix})")
     if not name:
         return
-    path = Path(name if Path(name).suffix.lower() == suffix else name + suffix)
+    path = os_path(name if Path(name).suffix.lower() == suffix else name + suffix)
     Preferences().remember_folder(path)
     # The file dialog asked about the name as typed, not about this one.
-    if path != Path(name) and path.exists():
+    if path != os_path(name) and path.exists():
         answers = {"Replace": partial(use, path), "Cancel": None}
         ask(parent, f"Replace “{path.name}”?", "A file of that name is already there.", answers)
     else:

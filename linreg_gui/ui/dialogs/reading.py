@@ -11,7 +11,7 @@ from linreg_gui.basics.errors import InputError, Progress
 from linreg_gui.data.table import Table
 from linreg_gui.files.read import Reading, ReadOptions, read_table
 from linreg_gui.ui.dialogs.table_model import TableModel, table_view
-from linreg_gui.ui.fields import Chooser, Form
+from linreg_gui.ui.fields import Chooser, SettingsForm
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.text import plain_label
 from linreg_gui.workspace.jobs import Job
@@ -36,7 +36,9 @@ class ReadingDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._jobs, self._opening, self._use = workspace.jobs, opening, use
         self._job: Job | None = None
-        self._form = Form(ReadOptions, [name for name in ReadOptions.declared() if name != "sheet"])
+        self._form = SettingsForm(
+            ReadOptions, [name for name in ReadOptions.declared() if name != "sheet"]
+        )
         self._form.changed.connect(self._change)
         self._form.refused.connect(self._refuse_option)
         self._form.setFixedWidth(320)

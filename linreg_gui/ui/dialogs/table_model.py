@@ -21,13 +21,13 @@ from PySide6.QtWidgets import QTableView
 from linreg_gui.basics.arrays import Indices
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.table import Column, Table
+from linreg_gui.files.date_text import iso_dates
 from linreg_gui.ui.theme import Theme
 
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _Select = QItemSelectionModel.SelectionFlag
 _ROOT = QModelIndex()
-_SECONDS_A_DAY = 86_400
 _ROWS_MEASURED = 10
 _CELLS_LISTED = 1000
 
@@ -41,8 +41,7 @@ def cell_text(column: Column, row: int) -> str:
     if column.kind == "boolean":
         return "true" if value else "false"
     if column.kind == "date":
-        moment = np.datetime64(round(value * _SECONDS_A_DAY), "s")
-        return str(moment).replace("T", " ").removesuffix(" 00:00:00")
+        return str(iso_dates(np.array([value]))[0]).replace("T", " ")
     return f"{value:.15g}"
 
 
@@ -143,7 +142,7 @@ class TableModel(QAbstractTableModel):
 
 
 class _TableView(QTableView):
-    """Qt answers several questions about a selection by asking the model about each cell in it."""
+    """Stays quick with huge selections, where Qt would ask the model about every cell."""
 
     def __init__(self, model: TableModel) -> None:
         super().__init__(wordWrap=False)

@@ -1,1 +1,1 @@
-"""The Export dialog: a page for each kind of thing that can be taken away."""
+"""The Export dialog: a page for each kind of export."""

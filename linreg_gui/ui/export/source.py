@@ -48,7 +48,7 @@ class OtherTable:
 
 @dataclass(frozen=True)
 class Source:
-    """Frozen, so that a job may read it while the window moves on. Equal ones export the same."""
+    """All that one export depends on. It is frozen, so a background job can read it safely."""
 
     format: Format
     problem: Problem

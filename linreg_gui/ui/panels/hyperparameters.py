@@ -10,7 +10,7 @@ from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
 from linreg_gui.optimize.theory import full_batch_limit
 from linreg_gui.ui.actions import Actions
-from linreg_gui.ui.fields import Form
+from linreg_gui.ui.fields import SettingsForm
 from linreg_gui.ui.layouts import button, column
 from linreg_gui.ui.panels.panel import LABEL_WIDTH, Panel
 from linreg_gui.ui.panels.track import RateSlider
@@ -25,19 +25,19 @@ class SettingsPanel(Panel):
     def __init__(self, workspace: Workspace, theme: Theme, runs: RunEdits) -> None:
         super().__init__(workspace, theme)
         self.runs = runs
-        self._run_forms: list[Form] = []
-        self._model_forms: list[Form] = []
+        self._run_forms: list[SettingsForm] = []
+        self._model_forms: list[SettingsForm] = []
         self._drawn: object = None
         workspace.refused.connect(self._restore)
 
-    def run_form(self, *names: str) -> Form:
-        self._run_forms.append(form := Form(Run, names, LABEL_WIDTH))
+    def run_form(self, *names: str) -> SettingsForm:
+        self._run_forms.append(form := SettingsForm(Run, names, LABEL_WIDTH))
         form.changed.connect(self._change_run)
         form.refused.connect(self.workspace.refused)
         return form
 
-    def model_form(self, *names: str) -> Form:
-        self._model_forms.append(form := Form(Model, names, LABEL_WIDTH))
+    def model_form(self, *names: str) -> SettingsForm:
+        self._model_forms.append(form := SettingsForm(Model, names, LABEL_WIDTH))
         form.changed.connect(self._change_model)
         form.refused.connect(self.workspace.refused)
         return form

@@ -1,4 +1,4 @@
-"""The rest of the chapter: other optimizers, penalties, and a course's conventions."""
+"""The More section: other optimizers, penalties, and a course's conventions."""
 
 from dataclasses import replace
 from typing import Any
@@ -10,7 +10,7 @@ from linreg_gui.experiment.frame import Frame
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
 from linreg_gui.ui.actions import Actions
-from linreg_gui.ui.fields import Form
+from linreg_gui.ui.fields import SettingsForm
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.panels.hyperparameters import SettingsPanel
 from linreg_gui.ui.panels.panel import LABEL_WIDTH
@@ -27,13 +27,13 @@ class More(SettingsPanel):
         self, workspace: Workspace, theme: Theme, runs: RunEdits, actions: Actions
     ) -> None:
         super().__init__(workspace, theme, runs)
-        self._notation = Form(Experiment, ["notation"], LABEL_WIDTH)
+        self._notation = SettingsForm(Experiment, ["notation"], LABEL_WIDTH)
         self._notation.changed.connect(self._change_notation)
         self._share = QCheckBox("Runs start and stop alike")
-        self._share.setChecked(runs.share_course)
-        self._share.setObjectName("share_course")
+        self._share.setChecked(runs.share_start_and_stop)
+        self._share.setObjectName("share_start_and_stop")
         self._share.setToolTip("Untick to give the selected run its own start or stopping rule")
-        self._share.toggled.connect(self._share_course)
+        self._share.toggled.connect(self._set_sharing)
         compare = row(
             plain_label("Compare"),
             None,
@@ -63,5 +63,5 @@ class More(SettingsPanel):
     def _change_notation(self, _name: str, notation: Any) -> None:
         self.workspace.edit(lambda experiment: replace(experiment, notation=notation))
 
-    def _share_course(self, shared: bool) -> None:
-        self.runs.share_course = shared
+    def _set_sharing(self, shared: bool) -> None:
+        self.runs.share_start_and_stop = shared

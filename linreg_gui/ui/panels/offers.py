@@ -108,7 +108,7 @@ class Offers:
 
 
 def choose_features(workspace: Workspace, features: Sequence[str], target: str) -> None:
-    """The target stays as it is shown, and a guessed one stays a guess."""
+    """Change the features without changing the target, or whether it counts as guessed."""
 
     def choose(experiment: Experiment) -> Experiment:
         table = experiment.table
@@ -120,7 +120,7 @@ def choose_features(workspace: Workspace, features: Sequence[str], target: str) 
 
 
 def plain_notices(problem: Problem) -> list[str]:
-    """The notices that no offer stands for."""
+    """The notices that are not already shown as an offer."""
     data = problem.dataset
     offered = choice_notices(data.table, problem.model, data.target, data.features, data.skipped)
     return [notice for notice in fit_notices(problem) if notice not in offered]

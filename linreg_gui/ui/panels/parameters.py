@@ -20,8 +20,8 @@ from linreg_gui.model.fit import Fit
 from linreg_gui.model.problem import Problem
 from linreg_gui.ui.fields import Field
 from linreg_gui.ui.layouts import column, row
-from linreg_gui.ui.panels.grid import Grid
 from linreg_gui.ui.panels.panel import Panel
+from linreg_gui.ui.panels.text_table import TextTable
 from linreg_gui.ui.text import as_markup, plain_label
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.workspace import Workspace
@@ -42,7 +42,7 @@ class ParametersPanel(Panel):
         self._coding = plain_label(role="muted", wrap=True)
         self._coding.setObjectName("coding")
         self._coded: ref[Dataset] | None = None
-        self._grid = Grid("Parameters")
+        self._table = TextTable("Parameters")
         self._inputs = Field()
         self._inputs.setObjectName("predict")
         self._inputs.setAccessibleName("Values to predict from")
@@ -54,7 +54,7 @@ class ParametersPanel(Panel):
         predict = row(plain_label("Predict at"), self._inputs, self._prediction)
         predict.setStretch(1, 1)
         predict.setStretch(2, 1)
-        parts = self._equation, self._coding, self._grid, predict
+        parts = self._equation, self._coding, self._table, predict
         self.setLayout(column(*parts, spacing=3, margins=(8, 4)))
 
     def draw(self, frame: Frame) -> None:
@@ -84,14 +84,14 @@ class ParametersPanel(Panel):
         if problem.holdout:
             # Comparing the errors is then the point, and many terms would push them out of sight.
             rows = rows[parameters:] + rows[:parameters]
-        self._grid.fill(headings, rows)
+        self._table.fill(headings, rows)
         self._make_room(longest)
         self._predict(problem, fit)
 
     def _make_room(self, length: int) -> None:
         """Widen the two columns of values for long numbers, none of whose digits can be spared."""
-        header, modes = self._grid.horizontalHeader(), QHeaderView.ResizeMode
-        width = self._grid.fontMetrics().horizontalAdvance("0" * (length + 1))
+        header, modes = self._table.horizontalHeader(), QHeaderView.ResizeMode
+        width = self._table.fontMetrics().horizontalAdvance("0" * (length + 1))
         mode = modes.Fixed if length > _USUAL_LENGTH else modes.Stretch
         for index in (1, 2):
             if header.sectionResizeMode(index) != mode:

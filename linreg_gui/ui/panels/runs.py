@@ -10,8 +10,8 @@ from linreg_gui.optimize.settings import Run
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.icons import swatch
 from linreg_gui.ui.layouts import button, column, row
-from linreg_gui.ui.panels.grid import Grid
 from linreg_gui.ui.panels.panel import Panel
+from linreg_gui.ui.panels.text_table import TextTable
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.workspace import Workspace
 
@@ -27,12 +27,12 @@ class RunsPanel(Panel):
     def __init__(self, workspace: Workspace, theme: Theme, actions: Actions) -> None:
         super().__init__(workspace, theme)
         self._drawn: object = None
-        self._grid = grid = Grid("Runs", text_columns=(_NAME, _RATE, _STATUS, _END))
-        grid.setIconSize(QSize(28, 16))
-        grid.setEditTriggers(grid.EditTrigger.DoubleClicked | grid.EditTrigger.EditKeyPressed)
-        grid.setToolTip("Untick a run to hide it; double-click its α to change it")
-        grid.itemChanged.connect(self._edit)
-        grid.currentCellChanged.connect(self._select)
+        self._table = table = TextTable("Runs", text_columns=(_NAME, _RATE, _STATUS, _END))
+        table.setIconSize(QSize(28, 16))
+        table.setEditTriggers(table.EditTrigger.DoubleClicked | table.EditTrigger.EditKeyPressed)
+        table.setToolTip("Untick a run to hide it; double-click its α to change it")
+        table.itemChanged.connect(self._edit)
+        table.currentCellChanged.connect(self._select)
         self._side_by_side = QCheckBox("Side by side")
         self._side_by_side.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._side_by_side.clicked.connect(actions["side_by_side"].trigger)
@@ -43,45 +43,45 @@ class RunsPanel(Panel):
             None,
             self._side_by_side,
         )
-        self.setLayout(column(grid, buttons, spacing=2, margins=(6, 3)))
+        self.setLayout(column(table, buttons, spacing=2, margins=(6, 3)))
         workspace.refused.connect(self._restore)
 
     def draw(self, frame: Frame) -> None:
-        grid = self._grid
-        grid.blockSignals(True)
-        grid.fill(_HEADINGS, [_describe(each) for each in frame.runs])
+        table = self._table
+        table.blockSignals(True)
+        table.fill(_HEADINGS, [_describe(each) for each in frame.runs])
         if (frame.experiment, self.theme) != self._drawn:
             self._drawn = (frame.experiment, self.theme)
             self._decorate(frame)
         colours = {"converged": self.theme.good, "diverged": self.theme.bad}
         for each in frame.runs:
-            grid.cell(each.index, _STATUS).setForeground(
+            table.cell(each.index, _STATUS).setForeground(
                 colours.get(each.now.status, self.theme.ink)
             )
-        if frame.selected and grid.currentRow() != self.workspace.selected:
-            grid.setCurrentCell(frame.selected.index, _RATE)
-        grid.blockSignals(False)
+        if frame.selected and table.currentRow() != self.workspace.selected:
+            table.setCurrentCell(frame.selected.index, _RATE)
+        table.blockSignals(False)
         self._side_by_side.setChecked(frame.view.side_by_side)
 
     def _decorate(self, frame: Frame) -> None:
-        grid, header = self._grid, self._grid.horizontalHeader()
+        table, header = self._table, self._table.horizontalHeader()
         for each in frame.runs:
-            name = grid.cell(each.index, _NAME)
+            name = table.cell(each.index, _NAME)
             name.setIcon(swatch(self.theme, each.style.colour))
             name.setCheckState(_UNCHECKED if each.style.hidden else _CHECKED)
             name.setToolTip(each.label)
             name.setData(Qt.ItemDataRole.AccessibleTextRole, f"Show {each.label}")
-            grid.cell(each.index, _RATE).setText(grid.texts[each.index][_RATE])
-            grid.cell(each.index, _END).setForeground(self.theme.muted)
+            table.cell(each.index, _RATE).setText(table.texts[each.index][_RATE])
+            table.cell(each.index, _END).setForeground(self.theme.muted)
             for index in {*range(len(_HEADINGS))} - {_RATE}:
-                cell = grid.cell(each.index, index)
+                cell = table.cell(each.index, index)
                 cell.setFlags(cell.flags() & ~Qt.ItemFlag.ItemIsEditable)
-        named = any(texts[_NAME] for texts in grid.texts)
+        named = any(texts[_NAME] for texts in table.texts)
         for index, width in ({_NAME: 60} | _WIDTHS).items():
             header.setSectionResizeMode(index, QHeaderView.ResizeMode.Fixed)
             header.resizeSection(index, width)
         # There is room for the runs' names or for their ends, and the verdict tells the end too.
-        grid.setColumnHidden(_END, named)
+        table.setColumnHidden(_END, named)
         if named:
             header.setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
 

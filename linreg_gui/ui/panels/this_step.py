@@ -11,8 +11,8 @@ from linreg_gui.files.export.clipboard import as_tab_separated
 from linreg_gui.optimize.snapshot import Update
 from linreg_gui.optimize.trace import Trace
 from linreg_gui.ui.layouts import button, column, row
-from linreg_gui.ui.panels.grid import Grid
 from linreg_gui.ui.panels.panel import Panel
+from linreg_gui.ui.panels.text_table import TextTable
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.workspace import Workspace
@@ -76,19 +76,19 @@ class Iterations(Panel):
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__(workspace, theme)
         self._drawn: object = None
-        self._grid = Grid("Iterations", text_columns=())
-        self._grid.horizontalHeader().setMinimumSectionSize(94)
-        self._grid.currentCellChanged.connect(self._seek)
+        self._table = TextTable("Iterations", text_columns=())
+        self._table.horizontalHeader().setMinimumSectionSize(94)
+        self._table.currentCellChanged.connect(self._seek)
         self._caption = plain_label(role="muted")
         copy = button("Copy these rows", self._copy, flat=True)
         copy.setObjectName("copy_iterations")
         self.setLayout(
-            column(self._grid, row(self._caption, None, copy), spacing=2, margins=(6, 3))
+            column(self._table, row(self._caption, None, copy), spacing=2, margins=(6, 3))
         )
 
     def draw(self, frame: Frame) -> None:
-        page, grid = frame.nearby, self._grid
-        grid.blockSignals(True)
+        page, table = frame.nearby, self._table
+        table.blockSignals(True)
         if (page, frame.experiment.notation) != self._drawn:
             self._drawn = (page, frame.experiment.notation)
             rows = _rows(page) if page else []
@@ -96,15 +96,15 @@ class Iterations(Panel):
                 [str(s), *(number(v, 6) for v in values[: _MAX_ELEMENTS + 1])]
                 for s, *values in rows
             ]
-            grid.fill(["Step", "Cost", *_symbols(frame)[:_MAX_ELEMENTS]], shown)
+            table.fill(["Step", "Cost", *_symbols(frame)[:_MAX_ELEMENTS]], shown)
             self._caption.setText(f"Steps {rows[0][0]:,} to {rows[-1][0]:,}" if rows else "")
         if page and frame.selected:
-            grid.setCurrentCell(frame.selected.now.step - int(page.steps[0]), 0)
-        grid.blockSignals(False)
+            table.setCurrentCell(frame.selected.now.step - int(page.steps[0]), 0)
+        table.blockSignals(False)
 
     def _seek(self, index: int) -> None:
         if index >= 0:
-            self.workspace.look(step=int(self._grid.texts[index][0]))
+            self.workspace.look(step=int(self._table.texts[index][0]))
 
     def _copy(self) -> None:
         frame = self.workspace.frame

@@ -9,7 +9,7 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-class Grid(QTableWidget):
+class TextTable(QTableWidget):
     def __init__(self, name: str, text_columns: Sequence[int] = (0,)) -> None:
         super().__init__()
         self.setShowGrid(False)
