@@ -2,6 +2,7 @@
 
 from linreg_gui.basics.errors import Progress, unwatched
 from linreg_gui.data.table import Table
+from linreg_gui.model.losses import LOSSES
 from linreg_gui.model.problem import Problem
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.descent import Descent
@@ -12,6 +13,7 @@ from linreg_gui.optimize.trajectory import Replay, Trajectory
 from linreg_gui.quadratic.affine_scan import AffineScanStepper
 from linreg_gui.quadratic.matrix_power import MatrixPowerStepper
 from linreg_gui.quadratic.problem import LeastSquaresProblem, reduce_table
+from linreg_gui.robust.problem import RobustProblem
 
 STEPPERS = (MatrixPowerStepper, AffineScanStepper, Stepper)
 """The fastest first."""
@@ -23,6 +25,10 @@ def build_problem(
     """Prepare the rows and solve exactly, keeping as much of an earlier problem as still holds."""
     if earlier is not None and earlier.dataset.table is table and earlier.model == model:
         return earlier
+    if not LOSSES[model.loss].quadratic:
+        return RobustProblem(table, model, earlier, progress)
+    if isinstance(earlier, RobustProblem):
+        earlier = earlier.squared
     return LeastSquaresProblem(reduce_table(table, model, earlier, progress), model)
 
 

@@ -1,0 +1,108 @@
+"""The training rows as one matrix, and coordinates in which its columns are uncorrelated."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from linreg_gui.basics.arrays import Floats, Indices
+from linreg_gui.quadratic.factorization import factor
+from linreg_gui.quadratic.problem import LeastSquaresProblem
+from linreg_gui.robust.spread import median, robust_spread
+
+_BLOCK_CELLS = 100_000
+_FAR_OUT = 1000
+"""In spreads from zero."""
+
+
+def blocks(rows: int, width: int) -> Iterator[slice]:
+    """Runs of rows that fit the processor's cache, at `width` numbers a row."""
+    size = max(_BLOCK_CELLS // max(width, 4), 256)
+    return (slice(first, first + size) for first in range(0, rows, size))
+
+
+def sample_of(rows: int, count: int) -> Indices:
+    """One row at random from each of `count` equal runs, and always the same ones."""
+    if count >= rows:
+        return np.arange(rows)
+    edges = np.arange(count + 1) * rows // count
+    return np.random.default_rng(0).integers(edges[:-1], edges[1:])
+
+
+class Design:
+    """Residuals are `local(θ) @ matrix − targets`.
+
+    A column far from zero is measured from its middle, so that residuals keep their digits.
+    Any other is just as descent sees it, so that a residual of exactly zero stays so.
+    """
+
+    def __init__(self, squared: LeastSquaresProblem) -> None:
+        scaling, rows = squared.scaling, squared.dataset.training
+        means, spreads = squared.means[:-1], squared.spreads[:-1]
+        far = scaling.intercept & (np.abs(means - scaling.centres) > _FAR_OUT * spreads)
+        centres = np.where(far, means, scaling.centres)
+        self.matrix = np.empty((squared.size, len(rows)))
+        """(n, rows)"""
+        self.matrix[0] = 1
+        scaled = zip(self.matrix[scaling.weights], rows.x, centres, scaling.units, strict=True)
+        for out, column, centre, unit in scaled:
+            for part in blocks(len(rows), 1):
+                np.subtract(column[part], centre, out=out[part])
+                out[part] /= unit
+        self.means = (means - centres) / scaling.units
+        """Of the matrix's features."""
+        some = rows.y[sample_of(len(rows), 2000)]
+        middle = median(some) if scaling.intercept else 0.0
+        self.spread = robust_spread(some)
+        """The target's, whatever its outliers."""
+        self._level = middle if abs(middle) > _FAR_OUT * self.spread else 0.0
+        self.targets = rows.y - self._level if self._level else rows.y
+        self.flat_line = np.zeros(squared.size)
+        """The local parameters that predict the median."""
+        self.flat_line[0] = middle - self._level
+        self._shifts = np.zeros(squared.size)
+        self._shifts[scaling.weights] = (centres - scaling.centres) / scaling.units
+        self._shifted = bool(far.any())
+
+    def local(self, theta: Floats) -> Floats:
+        if self._level:
+            theta = theta.copy()
+            theta[..., 0] -= self._level
+        return self.local_change(theta)
+
+    def local_change(self, change: Floats) -> Floats:
+        if self._shifted:
+            change = change.copy()
+            change[..., 0] += change @ self._shifts
+        return change
+
+    def theta(self, local: Floats) -> Floats:
+        return np.append(local[0] - local @ self._shifts + self._level, local[1:])
+
+    def gradient(self, local_gradient: Floats) -> Floats:
+        if self._shifted:
+            return local_gradient + local_gradient[..., :1] * self._shifts
+        return local_gradient
+
+
+class Whitening:
+    """Coordinates u in which the squared loss, with its ridge, is a round bowl.
+
+    They leave out whatever changes no prediction, so collinear columns get the smallest weights.
+    """
+
+    def __init__(self, squared: LeastSquaresProblem, design: Design, l2: float) -> None:
+        scaling = squared.scaling
+        rest, ones = scaling.weights, int(scaling.intercept)
+        matrix = squared.training.matrix[rest, rest]
+        if l2:
+            matrix = np.vstack([matrix, np.sqrt(l2) * np.eye(matrix.shape[1])])
+        factored = factor(matrix, np.hypot(squared.means, squared.spreads)[:-1] / scaling.units)
+        rank = factored.inverse.shape[1] + ones
+        self.to_local = np.eye(squared.size, rank)
+        """(n, rank): a change in the local parameters is `to_local @ u`."""
+        self.from_local = np.eye(rank, squared.size)
+        self.to_local[rest, rest] = factored.inverse
+        self.from_local[rest, rest] = factored.left.T @ matrix
+        if ones:
+            self.to_local[0, 1:] = -design.means @ factored.inverse
+            self.from_local[0, 1:] = design.means

@@ -1,0 +1,66 @@
+"""The exact minimum under Huber loss, by Newton's method with an exact line search.
+
+The cost is quadratic for as long as the same rows lie within δ, so once those are the right ones
+a single step lands on the minimum.
+"""
+
+from bisect import bisect_left
+
+import numpy as np
+
+from linreg_gui.basics.arrays import Floats, squared_length
+from linreg_gui.basics.errors import Progress, unwatched
+from linreg_gui.robust.piecewise import Minimum, Piecewise, UnboundedError, out_of_digits
+
+_ROUNDING = 16 * np.finfo(float).eps
+
+
+def minimize_huber(cost: Piecewise, delta: float, progress: Progress = unwatched) -> Minimum:
+    columns, size = cost.columns, len(cost.columns)
+    point, residuals = np.zeros(size), cost.residuals.copy()
+    lengths = np.sqrt(squared_length(columns))
+    # With too few rows within δ, the damping turns the step along the level directions.
+    damped = cost.bend + 1e-13 * np.diag(lengths**2 + np.diag(cost.bend) + 1e-3)
+    least = _ROUNDING * min(delta, np.abs(residuals).max(initial=0)) / 1e3
+    for step in range(1, 1000 + 200 * size):
+        progress(step / (step + 4))
+        slopes = residuals.clip(-delta, delta)
+        smooth = cost.tilt + cost.bend @ point
+        gradient = columns @ slopes + smooth
+        terms = np.abs(cost.tilt) + np.abs(cost.bend) @ np.abs(point)
+        noise = _ROUNDING * (lengths * np.sqrt(slopes @ slopes) + terms).max() + least
+        if np.abs(gradient).max() <= noise:
+            return Minimum(point, slopes)
+        inner = columns * (slopes == residuals)
+        direction = -np.linalg.solve(inner @ inner.T + damped, gradient)
+        moves = direction @ columns
+        slope = gradient @ direction
+        curvature = max(float(direction @ cost.bend @ direction), 0.0)
+        length = _lowest_along(residuals, moves, delta, slope, curvature)
+        point += length * direction
+        residuals += length * moves
+    raise out_of_digits()
+
+
+def _lowest_along(
+    residuals: Floats, moves: Floats, delta: float, slope: float, curvature: float
+) -> float:
+    """Where the slope along the line is zero. It is straight between the rows' crossings of ±δ."""
+    slopes = residuals.clip(-delta, delta)
+
+    def slope_at(length: float) -> float:
+        changes = (residuals + length * moves).clip(-delta, delta) - slopes
+        return float(slope + changes @ moves + curvature * length)
+
+    if abs(slope_at(1)) <= -0.01 * slope:
+        return 1
+    crossings = np.append((delta - residuals) / moves, (-delta - residuals) / moves)
+    lengths = np.append(0, np.sort(crossings[(crossings > 0) & (crossings < np.inf)]))
+    after = bisect_left(lengths, 1e-9 * slope, lo=1, key=slope_at)
+    low, falling = lengths[after - 1], slope_at(lengths[after - 1])
+    if after < len(lengths):
+        share = min(1, falling / (falling - slope_at(lengths[after])))
+        return float(low + share * (lengths[after] - low))
+    if not curvature:
+        raise UnboundedError
+    return float(low - falling / curvature)
