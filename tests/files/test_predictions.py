@@ -5,6 +5,7 @@ import json
 from datetime import date
 
 import numpy as np
+import openpyxl
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -73,6 +74,10 @@ CASES = [
     ("x;y\n900;2,5\n1400;3,5\n", ["1.500"], [1500], ""),
     (CODED, ["-999", "3"], [NAN, 3], "-999 means"),
     (PERCENTS, ["0.45", "30"], [NAN, 30], "two ways"),
+    ("x,y\n900,1\n1.2k,3\n2k,4\n", ["1.5k", "950"], [1500, 950], ""),
+    ("x,y\n290,1\n300,3\n320,4\n", ["300 K", "310"], [NAN, 310], "had none"),
+    ("x,y\nKsh 1.5,1\nKsh 2.5,3\n", ["Ksh 3", "4"], [3, 4], ""),
+    ("x,y\n1:55,1\n2:40,3\n", ["6:00", "0.5"], [0.25, 0.5], ""),
     (DAY_FIRST, ["01/02/2024", "2024-03-04"], [day(2, 1), day(3, 4)], ""),
     (DAY_FIRST, ["01/02/2024", "01/13/2024"], [NAN, day(1, 13)], "two ways"),
     (DAY_FIRST, ["01/02/24", "01/13/24", "01/14/24"], [day(1, 2), day(1, 13), day(1, 14)], ""),
@@ -129,6 +134,7 @@ def test_a_typed_row_follows_it_too(first, cell, value):
     ("first", "cell", "says"),
     [
         (KILOS, "22 lb", "not in kg"),
+        (PERCENTS, "0.45", "type 0.45% or 45%"),
         (CODED, "-999", "no value"),
         (CODED, -999, "no value"),
         (SMALL_COMMAS, "1.125", "two ways"),
@@ -195,3 +201,20 @@ def test_the_fitted_table_is_predicted_for_with_its_edits():
 )
 def test_the_fitted_names_mark_the_header(first, text, values):
     assert_array_equal(second(fitted(first), text)[0], values)
+
+
+@pytest.mark.parametrize("above", [0, 60_000])
+@pytest.mark.parametrize(("header", "row", "empty"), [("n;x;z", "p;{};1", ";;"), ("x", "{}", "")])
+def test_an_empty_row_keeps_its_place(header, row, empty, above):
+    rows = [*[row.format(1000)] * above, row.format(5), empty, row.format("soon"), row.format(7)]
+    found, notes = second(fitted(POINTS), "\n".join([header, *rows, empty, ""]))
+    assert_array_equal(found[above:], [5, NAN, NAN, 7])
+    assert "missing" in notes[-3] and "soon" in notes[-2]
+
+
+def test_an_empty_row_of_a_sheet_keeps_its_place():
+    book = openpyxl.Workbook()
+    for cell in ("x", 5, None, 7):
+        book.active.append([cell])
+    book.save(stream := io.BytesIO())
+    assert_array_equal(second(fitted(POINTS), stream.getvalue())[0], [5, NAN, 7])

@@ -83,4 +83,26 @@ def finish_reading(
         date_order=inferrer.date_order,
     )
     table = Table(name, renamed, table.lines, tuple(notices))
-    return Reading(table if like else without_footers(table), understood, raw.sheets)
+    table = _with_empty_rows(table, raw) if like else without_footers(table)
+    return Reading(table, understood, raw.sheets)
+
+
+def _with_empty_rows(table: Table, raw: RawTable) -> Table:
+    """Put back the empty rows above the last, so that answers line up with the file's rows."""
+    lines = np.asarray(table.lines)
+    if raw.sheets:
+        empty = np.setdiff1d(np.arange(raw.layout.first_line, lines[-1]), lines)
+    else:
+        empty = np.array([n for block in raw.blocks for n in block.empty if n < lines[-1]], np.intp)
+    if not len(empty):
+        return table
+    places, moved = np.searchsorted(lines, empty), np.searchsorted(empty, lines)
+    columns = tuple(
+        replace(
+            column,
+            values=np.insert(column.values, places, np.nan),
+            strays={row + int(moved[row]): text for row, text in column.strays.items()},
+        )
+        for column in table.columns
+    )
+    return replace(table, columns=columns, lines=np.insert(lines, places, empty))

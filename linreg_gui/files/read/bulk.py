@@ -12,7 +12,7 @@ from linreg_gui.basics.arrays import Floats, Indices, Mask
 from linreg_gui.files.read.cells import NINES, Cells, is_missing, shape_of, with_ascii_digits
 from linreg_gui.files.read.numerals import form_of
 from linreg_gui.files.read.options import DECIMALS, SEPARATORS
-from linreg_gui.files.read.raw_table import RowBlock, fit_to_width
+from linreg_gui.files.read.raw_table import RowBlock, fit_to_width, is_empty_row
 from linreg_gui.files.read.rows import is_comment, is_empty
 from linreg_gui.files.read.splitting import Splitter
 
@@ -77,6 +77,7 @@ class BulkParser:
         odd.update(np.flatnonzero(counts != cells - 1).tolist())
         originals = source.split(b"\n") if splitter.spaced and odd else []
         parts, unmatched, comments, keep, done = [], [], [], np.ones(len(lines), bool), 0
+        empty = []
         for row in sorted(odd):
             parts.append(text[done : starts[row]])
             done = feeds[row] + 1
@@ -89,9 +90,11 @@ class BulkParser:
                 parts.append(self._written(found, cells))
             elif not is_empty(found):
                 comments.append(int(lines[row]))
+            elif is_empty_row(found, self._width):
+                empty.append(int(lines[row]))
         columns = self._columns(b"".join([*parts, text[done:]]), cells, int(keep.sum()))
         return (
-            RowBlock(np.asarray(lines)[keep], columns, unmatched, comments, joined)
+            RowBlock(np.asarray(lines)[keep], columns, unmatched, comments, joined, empty)
             if columns
             else None
         )
@@ -126,32 +129,41 @@ class BulkParser:
         """Parse `rows` rows of `cells` cells each, of which those past the width are blank."""
         types = {str(i): pa.binary() if i < self._width else pa.null() for i in range(cells)}
         types |= {str(i): pa.float64() for i in self._bare}
-        while True:
-            try:
-                table = self._table(text, types)
-                break
-            except pa.ArrowInvalid as error:
-                # One stray word sends only its own column, in this block, the slow way.
-                culprit = re.match(r"In CSV column #(\d+)", str(error))
-                if not culprit or types[culprit[1]] != pa.float64():
-                    return None
-                types[culprit[1]] = pa.binary()
-        if table.num_rows != rows:
+        try:
+            table = self._table(text, types)
+        except pa.ArrowInvalid:
+            table = self._table_with_words(text, types)
+        if table is None or table.num_rows != rows:
             return None
         return [self._cells(table.column(i).chunk(0), i) for i in range(self._width)]
 
+    def _table_with_words(self, text: bytes, types: dict[str, Any]) -> Any:
+        """Parse again, so that a stray word sends only its own column the slow way; or None."""
+        try:
+            table = self._table(text, types | {str(i): None for i in self._bare})
+            guessed = table.schema.types
+            if all(guessed[i] in (pa.float64(), pa.string()) for i in self._bare):
+                return table
+            numeric = (pa.float64(), pa.int64(), pa.null())
+            worded = {str(i): pa.binary() for i in self._bare if guessed[i] not in numeric}
+            return self._table(text, types | worded)
+        except pa.ArrowInvalid:
+            return None
+
     def _table(self, text: bytes, types: dict[str, Any]) -> Any:
+        """Parse columns of the given types, leaving pyarrow to infer those that are None."""
+        stated = {name: kind for name, kind in types.items() if kind is not None}
         # While the mark is unknown, only integers may pass without a closer look.
         mark = DECIMALS[self._decimal] if self._decimal else "\x01"
         return csv.read_csv(
             pa.py_buffer(text),
             csv.ReadOptions(column_names=list(types), use_threads=False, block_size=len(text) + 1),
             csv.ParseOptions(delimiter=self._mark),
-            csv.ConvertOptions(column_types=types, null_values=_MISSING, decimal_point=mark),
+            csv.ConvertOptions(column_types=stated, null_values=_MISSING, decimal_point=mark),
         ).combine_chunks()
 
     def _cells(self, array: Any, index: int) -> Cells:
-        if array.type != pa.binary():
+        if array.type == pa.float64():
             return Cells.of_numbers(_floats(array))
         size, buffers = len(array), array.buffers()
         ends = np.frombuffer(buffers[1], np.int32, size + 1)[1:]

@@ -98,9 +98,13 @@ class Cells:
                 numbers[row] = number
         return cls.of_texts(texts, None if np.isnan(numbers).all() else numbers)
 
+    def written(self) -> list[str]:
+        """Every cell's text, which is blank where there is only a number."""
+        return self.packed.decode().split("\0")[:-1] or [""] * self.size
+
     def texts(self) -> list[str]:
         """Every cell as text, numbers included."""
-        texts = self.packed.decode().split("\0")[:-1] or [""] * self.size
+        texts = self.written()
         if self.numbers is not None:
             for row in np.flatnonzero(~np.isnan(self.numbers)).tolist():
                 texts[row] = repr(float(self.numbers[row])).removesuffix(".0")

@@ -10,9 +10,9 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.data.table import Column
-from linreg_gui.files.read import codes, dates, numerals
+from linreg_gui.files.read import codes, dates, numerals, suffixes
 from linreg_gui.files.read.cells import Cells
-from linreg_gui.files.read.units import is_money, unit_key
+from linreg_gui.files.read.units import has_magnitude, is_money, unit_key
 
 _OTHER_READING = {"point": "comma", "comma": "point", "dmy": "mdy", "mdy": "dmy", "ymd": "dmy"}
 _NEAR = 10
@@ -35,6 +35,11 @@ def numbers_like(
     Unless the mark is `sure`, 1.234 is not read where the mark is `disputed`, or where only its
     other reading is of the fitted numbers' size.
     """
+    sizes = np.abs(fitted.values[np.abs(fitted.values) > 0])
+    low, high = sizes.min(initial=np.inf), sizes.max(initial=0)
+    pieces, _ = suffixes.without_flags(fitted.name, pieces, decimal)
+    if not has_magnitude(fitted.unit):
+        pieces = suffixes.with_magnitudes_up_to(pieces, decimal, _NEAR * high, fitted.unit)
     own = numerals.unit_of(pieces, decimal, fitted.unit)
     written = numerals.count_units(pieces, decimal).most_common()
     unit = next((u for u, _ in written if u and is_in_unit_of(u, fitted)), own)
@@ -44,8 +49,6 @@ def numbers_like(
         return np.concatenate([numerals.read_numbers(p, mark, unit, bare=bare) for p in pieces])
 
     values = read(decimal)
-    sizes = np.abs(fitted.values[np.abs(fitted.values) > 0])
-    low, high = sizes.min(initial=np.inf), sizes.max(initial=0)
     if not sure:
         other = read(_OTHER_READING[decimal])
         ambiguous = np.abs(values - other) > 0

@@ -21,10 +21,12 @@ from linreg_gui.files.read.kinds import kind_of_column
 from linreg_gui.files.read.known_names import with_known_header
 from linreg_gui.files.read.layout import Layout, find_layout
 from linreg_gui.files.read.options import SEPARATORS, ReadOptions
+from linreg_gui.files.read.preamble import late_header
 from linreg_gui.files.read.raw_table import RawTable, RowBlock, block_of_rows, skipped_line_notices
 from linreg_gui.files.read.rows import SAMPLE_ROWS, is_comment, transpose_if_sideways
 from linreg_gui.files.read.split_numbers import check_separator
 from linreg_gui.files.read.splitting import Splitter, find_splitter
+from linreg_gui.files.read.units import has_magnitude
 
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
 _SMALL_BYTES = 100_000
@@ -74,6 +76,12 @@ class TextFile:
             self._options = with_known_header(self._options, lines, self._like)
         splitter = self._splitter(lines)
         split = list(splitter.rows(lines, 1))
+        if self._options.header_row is None and (
+            header_row := late_header(lines, split, self._options.separator)
+        ):
+            self._options = replace(self._options, header_row=header_row)
+            splitter = self._splitter(lines)
+            split = list(splitter.rows(lines, 1))
         rows = transpose_if_sideways(split, self._options.header_row)
         notices = [*self._notices, *splitter.notices]
         if not self._options.separator and rows is split:
@@ -144,6 +152,8 @@ class TextFile:
         numeric = self._numeric_columns(head, splitter.separator)
         decimal = self.decimal or "point"
         units = {i: numerals.unit_of([c], decimal) for i, c in numeric.items() if i not in as_text}
+        # A later block may show a magnitude to be no unit, so its cells have to keep it.
+        units = {i: unit for i, unit in units.items() if not has_magnitude(unit)}
         formatted = {
             i: u for i, u in units.items() if u or numerals.is_grouped(numeric[i], decimal)
         }

@@ -42,7 +42,8 @@ def parse_like(text: str, column: Column) -> float:
     value = float(typed.values[0])
     fits = typed.kind == column.kind and is_in_unit_of(typed.unit, column)
     if typed.doubt or math.isnan(value) or not fits:
-        raise InputError(f"{why_unread(text, column)}; type {_EXPECTED[column.kind]}.")
+        wanted = _as_percentages(text, column) or _EXPECTED[column.kind]
+        raise InputError(f"{why_unread(text, column)}; type {wanted}.")
     return math.nan if value in column.missing else value
 
 
@@ -60,6 +61,13 @@ def why_unread(text: str, column: Column) -> str:
     if ambiguous:
         return f"“{text}” in “{column.name}” reads in two ways"
     return f"“{text}” does not fit “{column.name}”"
+
+
+def _as_percentages(text: str, column: Column) -> str:
+    """Both readings of a bare fraction in a column of percentages; blank for any other cell."""
+    if column.unit != "%" or not re.fullmatch(r"0?[.,]\d+", text):
+        return ""
+    return f"{text}% or {100 * float(text.replace(',', '.')):.12g}%"
 
 
 def unit_mismatch(column: Column) -> str:

@@ -1,10 +1,12 @@
 """Leave out rows that stand in a table without being observations: totals and footnotes."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
-from linreg_gui.basics.arrays import Mask
+from linreg_gui.basics.arrays import Indices
+from linreg_gui.data.editing import without_rows
 from linreg_gui.data.table import Column, Table
 from linreg_gui.files.read.labelled_totals import (
     SUMMARY,
@@ -15,7 +17,7 @@ from linreg_gui.files.read.labelled_totals import (
     word_at,
 )
 from linreg_gui.files.read.rows import name_lines
-from linreg_gui.files.read.sums import summary_rows
+from linreg_gui.files.read.sums import dwarfing_row, summary_rows
 
 _TAIL = 30
 
@@ -44,13 +46,18 @@ def without_footers(table: Table) -> Table:
     body = min([first, *(row for row in notes if row > max(labelled, default=0))])
     totals += labelled_sums(table, [values[:body] for values in numbers], body)
     totals = sorted({*totals, *_unlabelled_sums(table, numeric, body, totals + notes)})
-    for row in labelled:
-        label = summary_label(table, row)
-        if row not in totals and label and label.lastgroup:
-            notices.append(
-                f"“{label[0]}” at {table.place(row)} was kept as data, since its numbers do not "
-                "sum up the rows above; delete the row if it is no observation."
-            )
+    doubted = [row for row in labelled if row not in totals]
+    for row in doubted:
+        notices.append(
+            f"{_called(table, row)} was kept as data, since its numbers do not "
+            "sum up the rows above; delete the row if it is no observation."
+        )
+    kept = _rows_before(end, totals + notes + doubted)
+    if (large := dwarfing_row([values[kept] for values in numbers])) is not None:
+        notices.append(
+            f"{_called(table, int(np.arange(end)[kept][large]))} dwarfs the other rows, as a total "
+            "would, but was kept as data; delete the row if it is no observation."
+        )
     if totals:
         called = next((f" (“{word}”)" for word in _words(table, totals[0])), "")
         notices.append(
@@ -59,19 +66,28 @@ def without_footers(table: Table) -> Table:
         )
     if notes:
         notices.append(f"The notes below the table, at {_places(table, notes)}, were left out.")
-    if not notices:
-        return table
-    keep = np.arange(table.rows) < end
-    keep[totals + notes] = False
-    lines = table.lines
-    if isinstance(lines, range):
-        lines = np.arange(lines.start, lines.stop)
+    if end == table.rows and not totals and not notes:
+        return replace(table, notices=(*table.notices, *notices))
+    body_only = without_rows(table, [*totals, *notes, *range(end, table.rows)])
     return replace(
-        table,
-        columns=tuple(_kept(column, keep) for column in table.columns),
-        lines=None if lines is None else lines[keep],
+        body_only,
+        columns=tuple(map(_without_unused_levels, body_only.columns)),
         notices=(*table.notices, *notices),
+        positions=None,
     )
+
+
+def _called(table: Table, row: int) -> str:
+    """The start of a sentence about a row."""
+    label, place = summary_label(table, row), table.place(row)
+    words = [label[0]] if label else _words(table, row)
+    return f"“{words[0]}” at {place}" if words else place.capitalize()
+
+
+def _rows_before(end: int, taken: list[int]) -> Indices | slice:
+    """The rows before `end` that are not `taken`; a slice if it can be, which copies nothing."""
+    taken = [row for row in taken if row < end]
+    return np.delete(np.arange(end), taken) if taken else slice(end)
 
 
 def _places(table: Table, rows: list[int]) -> str:
@@ -106,8 +122,7 @@ def _second_table(table: Table, numeric: list[Column]) -> int:
 
 def _unlabelled_sums(table: Table, numeric: list[Column], end: int, taken: list[int]) -> list[int]:
     """The rows before `end`, other than those `taken`, that the arithmetic alone gives away."""
-    taken = [row for row in taken if row < end]
-    rows = np.delete(np.arange(end), taken) if taken else slice(end)
+    rows = _rows_before(end, taken)
     columns = [column.values[rows] for column in numeric if column.kind != "boolean"]
     last = end - 1
     nameless = any(
@@ -118,16 +133,11 @@ def _unlabelled_sums(table: Table, numeric: list[Column], end: int, taken: list[
     return found if isinstance(rows, slice) else [int(rows[row]) for row in found]
 
 
-def _kept(column: Column, keep: Mask) -> Column:
-    values, levels = column.values[keep], column.levels
-    if column.kind == "text":
-        present = ~np.isnan(values)
-        codes = values[present].astype(np.intp)
-        used = np.bincount(codes, minlength=len(levels)) > 0
-        values[present] = (np.cumsum(used) - 1)[codes]
-        levels = tuple(level for level, stays in zip(levels, used, strict=True) if stays)
-    strays = {}
-    if column.strays:
-        moved = np.cumsum(keep) - 1
-        strays = {int(moved[row]): text for row, text in column.strays.items() if keep[row]}
-    return replace(column, values=values, levels=levels, strays=strays)
+def _without_unused_levels(column: Column) -> Column:
+    if column.kind != "text":
+        return column
+    values, present = column.values.copy(), ~np.isnan(column.values)
+    codes = values[present].astype(np.intp)
+    used = np.bincount(codes, minlength=len(column.levels)) > 0
+    values[present] = (np.cumsum(used) - 1)[codes]
+    return replace(column, values=values, levels=tuple(compress(column.levels, used)))

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from linreg_gui.basics.errors import InputError
 from linreg_gui.data.table import Column
 from linreg_gui.files.read.cells import Cells
+from linreg_gui.files.read.levels import alphabetical
 
 _CATEGORY_TYPES = ("category", "Categorical", "Enum", "dictionary")
 """As pandas, Polars and Arrow print them."""
@@ -51,7 +52,7 @@ def with_words_kept(column: Column, cells: NDArray[Any]) -> Column:
 
 def _with_levels(column: Column, texts: list[str]) -> Column:
     """Turn indices into `texts`, where a blank is missing, into indices into sorted levels."""
-    levels = sorted(set(texts) - {""}, key=lambda text: (text.casefold(), text))
+    levels = alphabetical(set(texts) - {""})
     ranks = {text: rank for rank, text in enumerate(levels)}
     recoded = np.array([*(ranks.get(text, np.nan) for text in texts), np.nan])
     indices = np.nan_to_num(column.values, nan=-1).astype(np.intp)

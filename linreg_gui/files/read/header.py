@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
 from linreg_gui.basics.errors import InputError
-from linreg_gui.files.read.headings import are_types, are_units, is_prose
+from linreg_gui.files.read.headings import are_types, are_units, is_flowing, is_prose
 from linreg_gui.files.read.kinds import is_value, kind_of_cell, shared_unit
 from linreg_gui.files.read.rows import MARKERS, Row, is_comment
 
@@ -66,6 +66,12 @@ class HeaderFinder:
         whole = any(all(cell.lstrip("-").isdecimal() for cell in row) for row in rest)
         return first == [str(n) for n in range(len(first))] and not whole
 
+    def may_be_title(self, cells: Sequence[str]) -> bool:
+        """Whether a header is phrases with a space after each comma, which the data lacks."""
+        tight = not any(cell.startswith(" ") for row in self._data for cell in row)
+        phrases = all(len(cell.split()) > 1 and "(" not in cell for cell in cells)
+        return tight and phrases and self._separator == "comma" and is_flowing(cells)
+
     def first_line(self) -> int:
         """Where a table without a header begins."""
         for line, cells in self._sample:
@@ -86,13 +92,14 @@ class HeaderFinder:
             prose = [n for n, cells in above if self._is_prose(cells) and not is_comment(cells)]
             above = [row for row in above if row[0] > max(prose, default=0)]
         ranked = [(rank, row) for row in above if (rank := self._rank(row[1]))]
-        if ranked := ranked[:1] + [
-            (rank, row) for rank, row in ranked[1:] if not are_types(row[1])
-        ]:
+        types = [row for _, row in ranked[1:] if are_types(row[1])]
+        if ranked := [(rank, row) for rank, row in ranked if row not in types]:
             rank, header = max(ranked)
             # Under the names may stand a row of units, which is as full as they are.
             before = [
-                r for r in above if r < header and (self._rank(r[1]) or not is_comment(r[1]))
+                r
+                for r in above
+                if r < header and r not in types and (self._rank(r[1]) or not is_comment(r[1]))
             ][-1:]
             if are_units(header[1]) and any(r in before and k >= rank[:2] for k, r in ranked):
                 return before[0]

@@ -28,6 +28,8 @@ _OTHER_TYPE = re.compile(
     r"|bool\w*|date\w*|time\w*|number|class|meta|ignore)"
 )
 _LINKED = re.compile(r" (?:the|of|by|for|and|with|is|are|was|were|in|on|at|from) (?!to|out|off)")
+_CLAUSE = re.compile(r" (?:and|but|which|where|(?:by|for|with|in|on|at|from) (?:the|an?|our)) ")
+"""How part of a sentence may begin, and a name such as "in stock" does not."""
 
 
 def unit_in(cell: str) -> str:
@@ -48,6 +50,13 @@ def are_types(cells: Sequence[str], *, below_types: bool = False) -> bool:
     return (below_types or len(others) < len(filled)) and all(map(_OTHER_TYPE.fullmatch, others))
 
 
+def is_flowing(cells: Sequence[str]) -> bool:
+    """Whether cells cut at commas have a sentence's length, and its space after each comma."""
+    clauses = [cell for cell in cells[1:] if cell]
+    spaced = bool(clauses) and all(clause.startswith(" ") for clause in clauses)
+    return spaced and len(" ".join(cells).split()) > 5
+
+
 def is_prose(cells: Sequence[str], separator: str | None, width: int = 0) -> bool:
     """Whether a row is a sentence, which its own spaces or commas happened to cut into cells.
 
@@ -59,10 +68,9 @@ def is_prose(cells: Sequence[str], separator: str | None, width: int = 0) -> boo
     *early, last = cells
     if separator == "comma":
         clauses = [cell for cell in cells[1:] if cell]
-        flowing = all(c.startswith(" ") for c in clauses) and len(" ".join(cells).split()) > 5
         ended = last.endswith((".", ":", "!")) and not early[0].endswith(last[-1])
         short = 1 + len(clauses) < width and not cells[0].startswith(" ")
-        return flowing and bool(clauses) and (ended or short)
+        return is_flowing(cells) and (ended or short or any(map(_CLAUSE.match, clauses)))
     if separator != "space":
         return False
     # Names are all punctuated alike, as in "x, y, z" and "x: y:".

@@ -8,11 +8,12 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.errors import Progress, unwatched
-from linreg_gui.data.table import Column, Table
-from linreg_gui.files.read import codes, conventions, dates, numerals
+from linreg_gui.data.table import Column, Kind, Table
+from linreg_gui.files.read import codes, conventions, dates, numerals, prefixes, suffixes, times
 from linreg_gui.files.read.cells import Cells
+from linreg_gui.files.read.date_order import order_evidence
 from linreg_gui.files.read.decimal_marks import DecimalEvidence, decimal_evidence
-from linreg_gui.files.read.kinds import TRUTHS, kind_of_column
+from linreg_gui.files.read.kinds import kind_of_column, read_truths
 from linreg_gui.files.read.levels import read_levels
 from linreg_gui.files.read.options import DECIMALS, ReadOptions
 
@@ -43,13 +44,17 @@ class TypeInferrer:
         A source that has a fitted column in `like` takes that column's kind and conventions.
         """
         like = like or [None] * len(names)
-        kinds, evidence = [], {}
+        kinds, evidence, units = [], {}, {}
+        # Copied without what they have cached.
+        given = [[replace(p) for p in pieces] if self.lines is None else [] for pieces in sources]
         for index, (name, pieces, fitted) in enumerate(zip(names, sources, like, strict=True)):
             self._done = index / len(names) / 2
             self.progress(self._done)
             kind = kind_of_column(pieces)
             if fitted and pieces and (kind, fitted.kind) != ("boolean", "number"):
                 kind = fitted.kind
+            if (unit := self._rewrite_as_numbers(name, pieces, kind, fitted)) is not None:
+                kind, units[name] = "number", unit
             kinds.append(kind)
             if kind == "number":
                 evidence[name] = decimal_evidence(self._with_progress(pieces))
@@ -73,16 +78,39 @@ class TypeInferrer:
                     self._dates_like(name, pieces, fitted) if fitted else self._dates(name, pieces)
                 )
             elif kind == "boolean":
-                values = self._read(pieces, _read_truths)
+                values = self._read(pieces, read_truths)
                 column = Column(name, values, kind, strays=self._strays(pieces, values))
             else:
                 column = self._text(name, pieces, fitted)
-            if self.lines is None and not fitted and any(piece.packed for piece in pieces):
-                kept = [replace(piece) for piece in pieces]  # Less what they have cached.
-                column = replace(column, read_like=partial(read_like, kept, self.options))
+            if units.get(name) and not column.unit:
+                column = replace(column, unit=units[name])
+            if not fitted and any(piece.packed for piece in given[index]):
+                column = replace(column, read_like=partial(read_like, given[index], self.options))
             columns.append(column)
             pieces.clear()
         return columns
+
+    def _rewrite_as_numbers(
+        self, name: str, pieces: list[Cells], kind: Kind, fitted: Column | None
+    ) -> str | None:
+        """If the cells are times or follow a currency, make numbers of them and give their unit."""
+        if fitted:
+            unit = fitted.unit if fitted.kind == "number" else ""
+        elif kind != "text":
+            return None
+        elif times.are_written_times(pieces):
+            unit = times.UNIT
+            self.notices.append(f"The times in “{name}” count in days, so 6:00 is 0.25.")
+        else:
+            unit = prefixes.currency_prefix(name, pieces)
+        if not unit:
+            return None
+        for index, piece in enumerate(self._with_progress(pieces)):
+            if unit == times.UNIT:
+                pieces[index] = times.with_times_as_days(piece)
+            else:
+                pieces[index] = prefixes.with_prefix_as_unit(piece, unit)
+        return unit if unit == times.UNIT else ""
 
     def _with_progress(self, pieces: Sequence[Cells]) -> Iterator[Cells]:
         for piece in pieces:
@@ -129,12 +157,18 @@ class TypeInferrer:
         return settled, ""
 
     def _numbers(
-        self, name: str, pieces: list[Cells], evidence: DecimalEvidence, marks: set[str | None]
+        self, name: str, pieces: Sequence[Cells], evidence: DecimalEvidence, marks: set[str | None]
     ) -> Column:
         settled, doubt = self._decimal(name, evidence, marks)
         if settled:
             self.decimals[name] = settled
         decimal = settled or "point"
+        unflagged, notices = suffixes.without_flags(name, pieces, decimal)
+        pieces, question = suffixes.with_magnitudes(name, unflagged, decimal)
+        self.notices += notices
+        if pieces is not unflagged:
+            self.notices.append(f"Multipliers such as k and M in “{name}” were multiplied out.")
+        doubt = doubt or question
         unit = numerals.unit_of(pieces, decimal)
         values = self._read(pieces, lambda piece: numerals.read_numbers(piece, decimal, unit))
         # A column of whole numbers would have the mark that the rest of its file has.
@@ -219,23 +253,17 @@ class TypeInferrer:
         if orders and self.options.date_order:
             orders = (self.options.date_order,)
         readings = {order: read(order) for order in orders or ("ymd",)}
-        best = min(readings, key=lambda order: np.count_nonzero(np.isnan(readings[order])))
-        values = readings.pop(best)
-        lost = np.isnan(values)
-        settled = len(orders) == 1
-        for order, other in readings.items():
-            # A rival is out only if it fails on some date and reads none that the best does not.
-            rescues = (lost & ~np.isnan(other)).any()
-            out = not rescues and (np.isnan(other) & ~lost).any()
-            settled = settled or bool(out)
-            differ = np.flatnonzero(np.abs(values - other) > 0)
-            if len(differ) and not out and not doubt:
-                cell = self._cell(name, int(differ[0]), _text_at(pieces, int(differ[0])))
-                doubt = (
-                    f"{cell} does not say which is the day and which the month; "
-                    f"set the date order (--date-order {best} or --date-order {order})."
-                )
-        strays, form = self._strays(pieces, values), best if settled and not doubt else ""
+        found = order_evidence(readings)
+        if found.conflict:
+            row, other = found.conflict
+            doubt = (
+                f"{self._cell(name, row, _text_at(pieces, row))} does not say which is the day "
+                "and which the month; "
+                f"set the date order (--date-order {found.best} or --date-order {other})."
+            )
+        values = readings[found.best]
+        form = found.best if found.settled or len(orders) == 1 else ""
+        strays = self._strays(pieces, values)
         return Column(name, values, "date", strays=strays, doubt=doubt, date_form=form)
 
     def _text(self, name: str, pieces: list[Cells], fitted: Column | None = None) -> Column:
@@ -248,16 +276,6 @@ class TypeInferrer:
 def read_like(pieces: Sequence[Cells], options: ReadOptions, fitted: Column) -> Column:
     """Read one column by the conventions of a fitted one."""
     return TypeInferrer(options).columns([fitted.name], [list(pieces)], [fitted])[0]
-
-
-def _read_truths(piece: Cells) -> Floats:
-    values = np.full(piece.size, np.nan)
-    for shape, rows in piece.shapes:
-        values[rows] = TRUTHS.get(shape.lower(), np.nan)
-    if np.isnan(values).any():
-        numbers = numerals.read_numbers(piece, "point", "")
-        values = np.where((numbers == 0) | (numbers == 1), numbers, values)
-    return values
 
 
 def _text_at(pieces: Sequence[Cells], row: int) -> str:

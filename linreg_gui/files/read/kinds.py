@@ -8,18 +8,28 @@ from typing import Literal
 
 import numpy as np
 
+from linreg_gui.basics.arrays import Floats
 from linreg_gui.data.table import Kind
 from linreg_gui.files.read.cells import Cells, is_missing, shape_of
 from linreg_gui.files.read.dates import match_date
-from linreg_gui.files.read.numerals import any_form, count_units
-from linreg_gui.files.read.units import MEASURES, MONEY, is_money, unit_key
+from linreg_gui.files.read.numerals import any_form, count_units, read_numbers
+from linreg_gui.files.read.units import (
+    MEASURES,
+    MONEY,
+    is_flag,
+    is_money,
+    multiples_among,
+    split_magnitude,
+    unit_key,
+)
 
-TRUTHS = {
+_TRUTHS = {
     **dict.fromkeys(["true", "wahr", "vrai", "verdadero"], 1.0),
     **dict.fromkeys(["false", "falsch", "faux", "falso"], 0.0),
 }
 _SAMPLE = 20_000
 _UNIT_SAMPLE = 1_000
+_TEXT_SAMPLE = 200
 _FEW_LEVELS = 20
 _FAMILIAR = re.compile(rf"[^\w+*]*|{MONEY}|{MEASURES}")
 _CODE = re.compile(r"9+[A-Za-z]\w*")
@@ -34,15 +44,20 @@ def _kind_of_shape(shape: str) -> Kind | Literal["missing"]:
         return "missing"
     if match_date(shape):
         return "date"
-    return "boolean" if shape.lower() in TRUTHS else "text"
+    return "boolean" if shape.lower() in _TRUTHS else "text"
 
 
 @lru_cache(maxsize=4096)
 def kind_of_cell(text: str, unit: str = "") -> Kind | Literal["missing"]:
     """What a cell is when it stands alone, or in a column that has `unit`."""
-    if unit and unit_key(unit) in map(unit_key, count_units([Cells.of_texts([text])], "")):
+    if unit and _measure(unit) in map(_measure, count_units([Cells.of_texts([text])], "")):
         return "number"
     return _kind_of_shape(shape_of(text))
+
+
+def _measure(suffix: str) -> str:
+    """What a suffix measures in, leaving aside a magnitude or a flag."""
+    return "" if is_flag(suffix) else unit_key(split_magnitude(suffix)[1])
 
 
 @lru_cache(maxsize=4096)
@@ -57,6 +72,17 @@ def shared_unit(texts: Sequence[str]) -> str:
     pieces = [Cells.of_texts(texts)]
     shared = [unit for unit, cells in count_units(pieces, "").most_common() if unit and cells > 1]
     return shared[0] if shared and kind_of_column(pieces) == "number" else ""
+
+
+def read_truths(piece: Cells) -> Floats:
+    """Each cell as 1 or 0, or NaN if it is no boolean."""
+    values = np.full(piece.size, np.nan)
+    for shape, rows in piece.shapes:
+        values[rows] = _TRUTHS.get(shape.lower(), np.nan)
+    if np.isnan(values).any():
+        numbers = read_numbers(piece, "point", "")
+        values = np.where((numbers == 0) | (numbers == 1), numbers, values)
+    return values
 
 
 def kind_of_column(pieces: Sequence[Cells]) -> Kind:
@@ -90,6 +116,13 @@ def _shares_a_unit(pieces: Sequence[Cells]) -> bool:
     """Whether what follows a column's numbers is their unit, and no part of a label."""
     texts = [text for piece in pieces for text in piece.texts() if not is_missing(text)]
     units, filled = count_units(pieces, ""), len(texts)
+    scaled = [] if look_like_levels(texts) else multiples_among([u for u, _ in units.most_common()])
+    flagged = units[""] > 0
+    for unit in [unit for unit in units if unit]:
+        if unit in scaled:
+            units.update({split_magnitude(unit)[1]: units.pop(unit)})
+        elif flagged and is_flag(unit) and any(text.endswith(f" {unit}") for text in texts):
+            units[""] += units.pop(unit)
     agreeing = units.pop("", 0) + max(units.values(), default=0)
     if not 0.5 * filled <= agreeing < 0.95 * filled:
         return agreeing >= 0.5 * filled
@@ -97,4 +130,15 @@ def _shares_a_unit(pieces: Sequence[Cells]) -> bool:
     shapes = (shape for piece in pieces for shape, _ in piece.shapes)
     if len(units) > 1 and all(_CODE.fullmatch(s) or not any_form(s) for s in shapes):
         return False
-    return len(set(texts)) > min(_FEW_LEVELS, filled / 2)
+    return not look_like_levels(texts)
+
+
+def look_like_levels(texts: Sequence[str]) -> bool:
+    """Whether cells repeat a few values, as those of a category do."""
+    return len(set(texts)) <= min(_FEW_LEVELS, len(texts) / 2)
+
+
+def sample_of(pieces: Sequence[Cells]) -> list[str]:
+    """Cells from the first, middle and last of a column's pieces."""
+    chosen = pieces[:: max(1, (len(pieces) - 1) // 2)]
+    return [text for p in chosen for text in p.every(p.size // _TEXT_SAMPLE + 1).texts()]

@@ -9,8 +9,11 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.data.table import Column, Table
 
-_SUM = r"(?:(?:grand|sub)[- ]?)?(?:total\w?|sum)"
-_AVERAGE = r"averages?|avg|means?|median"
+_SUM = (
+    r"(?:(?:grand|sub)[- ]?)?(?:total\w?|totaal|totaux|sum|summe|somme|suma)"
+    r"|gesamt\w*|insgesamt|合[计計]|итого"
+)
+_AVERAGE = r"averages?|avg|means?|median|mittelwert|moyenne"
 _SPREAD = r"s\.?d|s\.?e\.?m?|st\w*\.? ?(?:dev|err)\w*|std|var(?:iance)?"
 SUMMARY = re.compile(
     rf"\W*(?:(?P<sum>{_SUM})|(?P<average>{_AVERAGE})|{_SPREAD}|m(?:in|ax)(?:imum)?|count|n|range)"

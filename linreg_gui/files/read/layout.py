@@ -70,6 +70,8 @@ def find_layout(rows: Sequence[Row], header_row: int | None, separator: str | No
         notices.append(
             f"Line {top} was taken as the header; if it is data, set the header row to 0."
         )
+    elif header and header_row is None and finder.may_be_title(header[1]):
+        notices.append(f"Line {top} was taken as the header; if it is a title, delete it.")
     if not header and header_row is None and finder.may_start_with_labels():
         notices.append(
             f"Line {top} was taken as data; if it only numbers the columns, "

@@ -1,5 +1,6 @@
 """The levels of a column of text."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from itertools import count
@@ -13,6 +14,7 @@ from linreg_gui.files.read.cells import Cells, is_blank
 _SORTED_LEVELS = 20_000
 """More levels than this make no category, and sorting them would stall the window."""
 _NOTICED_LEVELS = 100
+_REPEATED_LETTERS = re.compile(r"(?:([a-z])\1++)+")
 
 
 def read_levels(
@@ -20,7 +22,8 @@ def read_levels(
 ) -> tuple[Column, list[str]]:
     """The column, and a notice if spellings that differ in case alone became one level.
 
-    The commonest spelling names the level. One that is `known` is a level as it stands.
+    The commonest spelling names the level. If a fitted column's levels are `known`, every spelling
+    stays, to be matched with those.
     """
     seen: defaultdict[str, int] = defaultdict(count().__next__)
     parts = [np.fromiter(map(seen.__getitem__, map(str.strip, p.texts())), np.intp) for p in pieces]
@@ -29,17 +32,42 @@ def read_levels(
     variants = {}
     if len(levels) <= _SORTED_LEVELS:
         cells = np.bincount(found).tolist()
-        usual: dict[str, str] = {}
-        for text in sorted(levels, key=lambda text: (-cells[seen[text]], text)):
-            if usual.setdefault(text.casefold(), text) != text and text not in known:
-                variants[text] = usual[text.casefold()]
-        levels = sorted(set(levels) - set(variants), key=lambda text: (text.casefold(), text))
+        if not known:
+            variants = _case_variants(sorted(levels, key=lambda text: (-cells[seen[text]], text)))
+        levels = alphabetical(set(levels) - set(variants))
     ranks = np.full(len(seen), np.nan)
     ranks[np.fromiter((seen[text] for text in levels), np.intp)] = np.arange(len(levels))
     for text, level in variants.items():
         ranks[seen[text]] = ranks[seen[level]]
     notices = []
-    if variants and not known and len(levels) <= _NOTICED_LEVELS:
+    if variants and len(levels) <= _NOTICED_LEVELS:
         pairs = listed([f"“{text}” as “{level}”" for text, level in variants.items()], 3)
-        notices.append(f"Case was ignored in “{name}”, which reads {pairs}.")
+        notices.append(
+            f"Case was ignored in “{name}”, which reads {pairs}; if it matters, rename them."
+        )
     return Column(name, ranks[found], "text", tuple(levels)), notices
+
+
+def alphabetical(levels: Iterable[str]) -> list[str]:
+    return sorted(levels, key=lambda text: (text.casefold(), text))
+
+
+def _case_variants(spellings: Iterable[str]) -> dict[str, str]:
+    """Each later spelling of a word, with the first; none if case has a meaning in the column."""
+    words: defaultdict[str, list[str]] = defaultdict(list)
+    for text in spellings:
+        words[text.casefold()].append(text)
+    if any(_is_code(alike, alone=len(words) == 1) for alike in words.values() if len(alike) > 1):
+        return {}
+    return {text: first for first, *others in words.values() for text in others}
+
+
+def _is_code(spellings: list[str], *, alone: bool) -> bool:
+    """Whether spellings that differ only in case are codes, rather than one word typed loosely.
+
+    They are if they repeat letters (AA, Aa), if several have capitals where no word does (aBc,
+    abC), or if they are short and the column has nothing else (R, r).
+    """
+    word = spellings[0].casefold()
+    odd = sum(any(map(str.isupper, s[1:])) and s.isalnum() and not s.isupper() for s in spellings)
+    return bool(_REPEATED_LETTERS.fullmatch(word)) or odd > 1 or (alone and len(word) < 3)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.files.read.cells import Cells, Digits, whole_numbers
 from linreg_gui.files.read.dates import is_month, match_date
-from linreg_gui.files.read.units import MONEY, is_money, unit_key
+from linreg_gui.files.read.units import MONEY, has_magnitude, is_money, unit_key
 
 _MINUS = "-−–"
 _GAPS = " '’\u00a0\u202f\u2009"
@@ -21,9 +21,6 @@ _SIGN = rf"{_LETTER}|[%$*+]|[^\x00-\x7f\s−–—’…]"
 _WORD = rf"(?:/?(?:{_SIGN}))(?:{_SIGN}|[./^]|-?9|-(?={_LETTER}))*"
 _SUFFIX = rf"(?!(?<=9)(?i:st|nd|rd|th)\b|(?i:[ap]\.?m\b)){_WORD}(?: (?:/ )?{_WORD}){{0,2}}"
 """Up to three words. An ordinal's ending and a time of day's are no units."""
-_MULTIPLIER = re.compile(
-    r"(?:.* )?(?:[kKMBT千万萬亿億]|(?i:[bm]n|mio|thousand|[bm]illion|lakh|crore)s?\b)(?![a-zA-Z])"
-)
 
 
 def _pattern(mark: str, other: str) -> re.Pattern[str]:
@@ -145,12 +142,12 @@ def read_numbers(piece: Cells, decimal: str, unit: str, *, bare: bool = True) ->
     if piece.numbers is not None and not piece.packed and bare:
         return piece.numbers
     # Beside 1.2k, a bare 950 is not 950k.
-    bare = bare and not _MULTIPLIER.match(unit)
+    bare = bare and not has_magnitude(unit)
     parsed = piece.numbers if bare else None
     values = np.full(piece.size, np.nan) if parsed is None else parsed.copy()
     for form, written, rows in numerals_in(piece, decimal):
         if unit_key(written) == unit_key(unit) if written else bare:
-            read = _evaluate(form, piece.digits(rows))
+            read = evaluate(form, piece.digits(rows))
             if unit == "%" and not written:
                 # A bare 0.3 among percentages may mean 0.3% or 30%.
                 read[(read > 0) & (read <= 1)] = np.nan
@@ -158,7 +155,8 @@ def read_numbers(piece: Cells, decimal: str, unit: str, *, bare: bool = True) ->
     return values
 
 
-def _evaluate(form: NumberForm, digits: Digits) -> Floats:
+def evaluate(form: NumberForm, digits: Digits) -> Floats:
+    """The numbers that digits of one form spell, without their sign."""
     if not form.exponent_sign:
         digits = digits[:, : form.places]
     if form.places <= 15 and not form.exponent_sign:

@@ -26,6 +26,8 @@ class RowBlock:
     """The lines that hold something, yet became no row."""
     joined: Sequence[int] = ()
     """The lines that carry on a quoted cell from the line above."""
+    empty: Sequence[int] = ()
+    """The lines that are rows with nothing in them, such as `;;`."""
 
 
 @dataclass(frozen=True)
@@ -53,12 +55,14 @@ def block_of_rows(rows: Iterable[Row], layout: Layout, *, spaced: bool) -> RowBl
     width = len(layout.names)
     lines, kept, unmatched, comments = [], [], [], []
     joined: list[int] = []
+    empty = []
     for line, cells in rows:
         if line < layout.first_line:
             continue
         if "\n" in (text := "".join(cells)):
             joined += range(line + 1, line + 1 + text.count("\n"))
         if not text.strip():
+            empty += [line] * is_empty_row(cells, width)
             continue
         if is_comment(cells):
             comments.append(line)
@@ -69,7 +73,12 @@ def block_of_rows(rows: Iterable[Row], layout: Layout, *, spaced: bool) -> RowBl
         lines.append(line)
         kept.append(cells)
     block = block_of(lines, kept, width, Cells.of_texts, unmatched)
-    return replace(block, comments=comments, joined=joined)
+    return replace(block, comments=comments, joined=joined, empty=empty)
+
+
+def is_empty_row(cells: Sequence[str], width: int) -> bool:
+    """Whether a line that holds nothing is a row all the same, and no mere gap."""
+    return len(cells) > 1 or width == 1
 
 
 def skipped_line_notices(blocks: Sequence[RowBlock]) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
+from linreg_gui.basics.notation import listed
 from linreg_gui.files.read.cells import is_blank
 from linreg_gui.files.read.kinds import is_value, kind_of_cell
 
@@ -46,8 +47,7 @@ def name_lines(lines: Sequence[int]) -> str:
     parts = [f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
     if more := len(lines) - sum(map(len, runs)):
         parts.append(f"{more:,} more")
-    listed = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-    return f"line{'s' * (len(lines) > 1)} {listed}"
+    return f"line{'s' * (len(lines) > 1)} {listed(parts, len(parts))}"
 
 
 def left_out(lines: Sequence[int], why: str) -> list[str]:

@@ -16,7 +16,12 @@ _UNLIKELY = 1e-3
 """A match with less chance than this is taken to be no accident."""
 _UNLIKELY_AT_THE_END = 1e-2
 """The same for a closing row in which every number is a sum, since that is where totals stand."""
+_UNLIKELY_IF_SET_OFF = 0.1
 _OUTLIER_PENALTY = 10
+_SERIES_PENALTY = 100
+"""The round numbers of a designed series, such as 5, 10, 15, 20, 50, often add up."""
+_PROPORTION_SCATTER = 0.05
+_FEW_ROWS = 5
 _CLOSING_ROWS = 4
 _MOST_COLUMNS = 50
 _SEARCHED_ROWS = 20_000
@@ -42,6 +47,30 @@ def summary_rows(columns: Sequence[Floats], *, last_is_set_off: bool) -> list[in
         )
         rest = np.delete(rest, _grand_total(list(table[rest].T)))
     return np.delete(np.arange(len(table)), rest).tolist()
+
+
+def dwarfing_row(columns: Sequence[Floats]) -> int | None:
+    """The row that is as large as the others together, in half the columns and at least two.
+
+    It may be a total over rows that the table does not list. A long table's ends stand for it.
+    """
+    columns = columns[:_MOST_COLUMNS]
+    count = len(columns[0]) if columns else 0
+    if count < _FEW_ROWS:
+        return None
+    half = _SEARCHED_ROWS // 2
+    rows = np.r_[:half, count - half : count] if count > _SEARCHED_ROWS else np.arange(count)
+    votes: Counter[int] = Counter()
+    for values in columns:
+        sizes = np.nan_to_num(np.abs(values[rows]))
+        top = int(sizes.argmax())
+        with np.errstate(all="ignore"):
+            if sizes[top] >= 0.495 * sizes.sum():
+                third, second, first = np.sort(sizes)[-3:]
+                # In a geometric series, the last step is no longer than the one before.
+                votes[int(rows[top])] += bool(first / second > 1.2 * second / third)
+    needed = max(len(columns) / 2, min(len(columns), 2))
+    return next((row for row, agreeing in votes.items() if agreeing >= needed), None)
 
 
 def _grand_total(columns: Sequence[Floats]) -> list[int]:
@@ -70,12 +99,15 @@ def _closing(table: Floats, last_is_set_off: bool) -> list[int]:
     for first in range(max(len(table) - _CLOSING_ROWS, 3), len(table)):
         parts = table[:first]
         whole = (np.abs(np.nansum(parts, axis=0) - table[first:]) < 1e-9).all(axis=1).any()
-        # Columns in proportion would confirm nothing.
-        confirmed = whole and np.linalg.matrix_rank(np.nan_to_num(parts)) > 1
+        confirmed = whole and len(parts) >= _FEW_ROWS and not _is_designed_series(parts)
         bar = _UNLIKELY_AT_THE_END if confirmed else _UNLIKELY
-        if last_is_set_off and first == len(table) - 1:
-            bar = 0.1
-        chances = (min(_chance_of_sum(r, parts), _chance_of_mean(r, parts)) for r in table[first:])
+        set_off = last_is_set_off and first == len(table) - 1
+        if set_off:
+            bar = _UNLIKELY_IF_SET_OFF
+        chances = (
+            min(_chance_of_sum(row, parts, set_off=set_off), _chance_of_mean(row, parts))
+            for row in table[first:]
+        )
         if all(chance < bar for chance in chances):
             return list(range(first, len(table)))
     return []
@@ -114,7 +146,7 @@ def _runs(values: Floats) -> Iterator[tuple[int, int, int]]:
         yield from zip(rows[fits].tolist(), start[fits].tolist(), stop[fits].tolist(), strict=True)
 
 
-def _chance_of_sum(row: Floats, parts: Floats) -> float:
+def _chance_of_sum(row: Floats, parts: Floats, *, set_off: bool = False) -> float:
     """The chance that a row comes this near to the sums by accident; 1 if it is not near."""
     row, parts = _filled(row, parts)
     sizes, steps = np.abs(row), _steps(row, parts)
@@ -134,6 +166,8 @@ def _chance_of_sum(row: Floats, parts: Floats) -> float:
     chance /= np.max((sizes / largest)[summed]) ** 2
     if (parts[:, summed] * row[summed] < 0).any():
         chance *= len(parts)
+    if not set_off and summed.sum() > 1 and _is_designed_series(parts[:, summed]):
+        chance *= _SERIES_PENALTY
     choices = math.comb(len(row), int(summed.sum()))
     return float(chance * choices * _OUTLIER_PENALTY ** float(np.sum(outside & ~summed)))
 
@@ -148,6 +182,13 @@ def _chance_of_mean(row: Floats, parts: Floats) -> float:
     finer = steps / _steps(parts[0], parts)
     chances = finer * steps * math.sqrt(len(parts)) / _spreads(parts - means)
     return float(np.prod(np.fmin(chances, finer)))
+
+
+def _is_designed_series(parts: Floats) -> bool:
+    """Whether the first column rises and the others are near multiples, as in a calibration."""
+    lengths = np.linalg.norm(np.nan_to_num(parts), axis=0)
+    in_proportion = (_spreads(parts)[1:] <= _PROPORTION_SCATTER * lengths[1:]).all()
+    return bool(in_proportion and not (np.diff(parts[:, :1], axis=0) < 0).any())
 
 
 def _filled(row: Floats, parts: Floats) -> tuple[Floats, Floats]:

@@ -64,7 +64,7 @@ class _Sheet:
         waiting = sorted(self.found.merges if merged else (), reverse=True)
         covering: dict[int, tuple[int, Any]] = {}
         for line, cells in enumerate(self.cells.iter_rows() if self.cells.height else (), 1):
-            if cells.count("") == len(cells):
+            if cells[0] == "" and cells.count("") == len(cells):
                 continue
             for index, (last, value) in covering.items():
                 if line <= last:

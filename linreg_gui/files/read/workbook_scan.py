@@ -21,6 +21,7 @@ _XLS_SIZE = re.compile(rb"(?s)\x00\x02\x0e\x00..\0\0(..[\0\1]\0).\0(.[\0\1])\0\0
 _XLS_BLANK_RESULT = b"\x03\0\0\0\0\0\xff\xff"
 _XLSB_SIZE = re.compile(rb"(?s)\x94\x01\x10.{4}(.{4}).{4}(.{4})")
 
+_XLSX_STATED = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 _XLSX_LAST_CELL = re.compile(rb'(?s).* r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 _XLSX_FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
 _XLSX_MERGE = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
@@ -32,6 +33,8 @@ _ODS_START = re.compile(rb"<table:table(-row)?(?=[\s>/])")
 _ODS_CELL = re.compile(rb"<table:(?:covered-)?table-cell([^>]*)")
 _ODS_ROWS = re.compile(rb'[^>]*number-rows-repeated="(\d+)"')
 _ODS_COLUMNS = re.compile(rb'number-columns-repeated="(\d+)"')
+_ODS_LONG_RUN = re.compile(rb'columns-repeated="\d\d+"(?!/></table:table-row>)')
+"""Ten cells or more that are alike, other than the blanks that end a row."""
 _ODS_SPAN = re.compile(rb'number-rows-spanned="(\d+)"')
 _ODS_BARE_FORMULA = re.compile(rb"<table:table-cell(?![^>]*value(?:-type)?=)[^>]*:formula=")
 
@@ -150,10 +153,15 @@ def _xlsx_part(archive: zipfile.ZipFile, path: PurePosixPath, book: bytes, posit
 
 def _scan_xlsx(pieces: Iterator[bytes], recalculates: bool) -> SheetScan:
     found, zeros = SheetScan(), []
+    stated = None
     for text in pieces:
+        stated = stated or _XLSX_STATED.search(text, 0, 4096)
         if last := _XLSX_LAST_CELL.match(text):
+            # The stated range counts cells that are only formatted, so a vast one proves nothing.
+            modest = stated and (_column(stated[1]) + 1) * int(stated[2]) <= limits.SHEET_CELLS
+            trusted = stated and modest and int(last[2]) <= int(stated[2])
             # Columns A to Z are within the limit however long they are, so few cells need a look.
-            columns = {last[1], *_XLSX_FAR_COLUMN.findall(text)}
+            columns = {last[1], *([] if trusted else _XLSX_FAR_COLUMN.findall(text))}
             found.width = max(found.width, *(_column(letters) + 1 for letters in columns))
             found.bottom = max(found.bottom, int(last[2]))
             found.check(limits.SHEET_CELLS)
@@ -175,9 +183,12 @@ def _scan_ods(pieces: Iterator[bytes]) -> list[SheetScan]:
     sheets: list[SheetScan] = []
     line = elsewhere = 0
     for text in pieces:
-        parts = _ODS_START.split(text)
         unsaved = b":formula=" in text and _ODS_BARE_FORMULA.search(text)
         unusual = unsaved or b"rows-spanned" in text
+        if sheets and not unusual and (rows := _ordinary_ods_rows(text)):
+            # The longest stands for them all, which spares a look at each.
+            text, line = max(rows, key=len), line + len(rows) - 1
+        parts = _ODS_START.split(text)
         for is_row, row in zip(parts[1::2], parts[2::2], strict=True):
             if not is_row:
                 elsewhere += sheets[-1].bottom * sheets[-1].width if sheets else 0
@@ -195,6 +206,14 @@ def _scan_ods(pieces: Iterator[bytes]) -> list[SheetScan]:
                 sheet.bottom, sheet.width = line, max(sheet.width, width)
                 sheet.check(limits.WORKBOOK_CELLS, elsewhere)
     return sheets
+
+
+def _ordinary_ods_rows(text: bytes) -> list[bytes]:
+    """A piece's rows, if they are single rows of one sheet with no long gaps in them."""
+    if b"<table:table " in text or b"rows-repeated" in text or _ODS_LONG_RUN.search(text):
+        return []
+    rows = text.split(b"</table:table-row>")
+    return rows[:-1] if not rows[-1] else []
 
 
 def _note_ods_cells(row: bytes, line: int, sheet: SheetScan) -> None:

@@ -218,3 +218,12 @@ def test_a_stray_cell_in_another_xlsx_sheet_does_no_harm():
     book = openpyxl.load_workbook(io.BytesIO(xlsx(SMALL)))
     book.create_sheet("Scratch", 0)["XFD900000"] = 1
     assert read_table(saved(book), ReadOptions(sheet="2")).table.rows == 3
+
+
+def test_a_long_ods_sheet_keeps_count_of_its_lines():
+    rows = [["x", "y"], *([n, n % 7] for n in range(5000))]
+    with pytest.raises(InputError, match="CR1000000"):
+        read_table(ods(rows, stray=(1_000_000, 96)))
+    rows[-1][0] = None
+    table = read_table(ods(rows, merges=[(4999, 5000, 0, 0)])).table
+    assert table.columns[0].values[-3:].tolist() == [4997, 4998, 4998]
