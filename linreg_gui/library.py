@@ -128,10 +128,10 @@ class RunResult(Line):
     """One run at its last step."""
 
     def __init__(self, export: Export, index: int) -> None:
-        entry, (plan, at) = copy.deepcopy(export.report["runs"][index]), export.outcome.runs[index]
+        entry, (plan, at) = copy.deepcopy(export.outline["runs"][index]), export.outcome.runs[index]
         super().__init__(entry, plan.problem.dataset, at.fit)
         self._export, self._index, self._plan = export, index, plan
-        self.alpha: float = entry["alpha"]
+        self.alpha: float | None = entry["alpha"]
         self.status: str = entry["status"]
         self.steps: int = entry["steps"]
         self.epochs: float | None = entry["epochs"]
@@ -166,7 +166,7 @@ class Result(RunResult):
         outcome = export.outcome
         if not outcome.runs:
             raise InputError("The experiment has no runs; give alpha to add one.")
-        problem, report = outcome.problem, copy.deepcopy(export.report)
+        problem, report = outcome.problem, copy.deepcopy(export.outline)
         self.runs = [RunResult(export, index) for index in range(len(outcome.runs))]
         super().__init__(export, 0)
         self.exact = Line(report["exact"], problem.dataset, problem.exact)
@@ -178,7 +178,7 @@ class Result(RunResult):
         self.coding: list[str] = report["coding"]
         self.baselines: dict[str, str] = report["baselines"]
         self.symbols: list[str] = report["symbols"]
-        self.stability_limit: float = report["stability_limit"]
+        self.stability_limit: float | None = report["stability_limit"]
         self.condition_number: float | None = report["condition_number"]
         self.notices: list[str] = report["notices"]
 

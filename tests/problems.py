@@ -11,6 +11,9 @@ from linreg_gui.optimize.settings import Run
 from linreg_gui.solving import build_problem, start_run
 from tests.textbook import as_matrix
 
+FIRST_ORDER = ["gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam"]
+"""The methods that need only a gradient, and so go with any loss, batch and decay."""
+
 
 def table_of(x, y):
     columns = {f"x{j + 1}": values for j, values in enumerate(as_matrix(x).T)} | {"y": y}

@@ -23,7 +23,7 @@ def at_floor(plan: Plan, at: Snapshot) -> bool:
 
 def _linear_at_floor(plan: Plan, at: Snapshot, rate: float) -> bool:
     problem, stride = plan.problem, 1 / (1 - plan.run.beta)
-    floor = plan.automatic.noise_floor(rate)
+    floor = plan.estimates.noise_floor(rate)
     # What would be left of the first error had there been no noise at all.
     sampled = np.linspace(0, at.step, 64, endpoint=False).astype(int)
     travel = at.step * plan.schedule.rates_at(sampled).mean() * stride
@@ -41,7 +41,7 @@ def _adaptive_at_floor(plan: Plan, at: Snapshot, rate: float) -> bool:
         return False
     if not plan.run.forgetting:
         rate /= math.sqrt(at.step)
-    floor = plan.automatic.noise_floor(rate)
+    floor = plan.estimates.noise_floor(rate)
     # Without noise, a run that is this near may yet converge, so give it time.
-    overdue = plan.batching.stochastic or at.step > 1000 + 10 * plan.automatic.distance / rate
+    overdue = plan.batching.stochastic or at.step > 1000 + 10 * plan.estimates.distance / rate
     return bool(overdue and at.excess <= min(_SCATTER / 3 * floor, 0.1 * plan.usual_cost))

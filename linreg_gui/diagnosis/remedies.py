@@ -1,5 +1,6 @@
 """Why a run is slow, and the change of settings that would help most."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -36,7 +37,7 @@ class Hindrance:
     remedy: Remedy | None
 
 
-RUN_ON = Remedy("Run until converged", run={"steps": None, "stop": None})
+RUN_ON = Remedy("Run until converged", run={"steps": None, "epochs": None, "stop": None})
 NORMALIZE = Remedy("Normalize", {"scale": "zscore"}, {**_FRESH, "start": None})
 ALL_ROWS = Remedy("Use all rows", run={"batch_size": None, **_FRESH})
 AUTOMATIC = Remedy("Use automatic α", run=_FRESH)
@@ -64,6 +65,8 @@ def no_decay(plan: Plan) -> Remedy:
 def steepening(plan: Plan, rate: float) -> Hindrance | None:
     """The setting, if there is one, that makes the bowl too steep for an ordinary rate."""
     problem = plan.problem
+    if plan.run.optimizer.natural_rate:
+        return None
     steep, factor = problem.curvature.steepest, problem.objective.factor
     normal = problem.eigenvalues_if_normalized()[0] if problem.model.scale == "none" else steep
     if steep > 30 * normal:
@@ -91,14 +94,18 @@ def hindrances(plan: Plan, step: int) -> list[Hindrance]:
 
 
 def too_short_a_stride(plan: Plan, step: int) -> Hindrance | None:
-    """An adaptive rule moves each parameter by about α a step, however steep the slope."""
-    rate = plan.schedule.undecayed_rate(step)
-    if not plan.run.optimizer.adaptive or rate * max(step, 1000) > plan.automatic.distance:
+    """Under an adaptive rule or a bounded slope, steps do not grow with the distance left."""
+    rate, run = plan.schedule.undecayed_rate(step), plan.run
+    if run.optimizer.adaptive:
+        stride, how = rate, f"{run.optimizer.label} moves a parameter by about α ="
+    else:
+        scale = math.sqrt(plan.problem.curvature.steepest) / (1 - run.beta)
+        stride = rate * plan.problem.objective.loss.steepest_slope * scale
+        how = "this loss's slope is bounded, so a parameter moves at most"
+    distance = plan.estimates.distance
+    if stride * max(step, 1000) > distance or not run.optimizer.takes_rate:
         return None
-    cause = (
-        f"{plan.run.optimizer.label} moves a parameter by about α = {number(rate)} each step, "
-        f"and one had {number(plan.automatic.distance, 3)} to go"
-    )
+    cause = f"{how} {number(stride, 3)} each step, and one had {number(distance, 3)} to go"
     return Hindrance(np.inf, cause, AUTOMATIC)
 
 
@@ -124,7 +131,7 @@ def _rate_hindrances(plan: Plan, step: int) -> Iterator[Hindrance]:
 def _valley_hindrances(plan: Plan) -> Iterator[Hindrance]:
     problem, model = plan.problem, plan.problem.model
     narrowness = problem.curvature.steepest / problem.curvature.flattest
-    if narrowness <= _ORDINARY_NARROWNESS:
+    if narrowness <= _ORDINARY_NARROWNESS or plan.run.optimizer.needs == "constant curvature":
         return
     if not model.scale.startswith("zscore"):
         normal = problem.eigenvalues_if_normalized()
@@ -162,6 +169,8 @@ def _for_a_valley(plan: Plan) -> Remedy | None:
         return ALL_ROWS
     if problem.model.l1 or run.beta:
         return None if run.decay == "none" else no_decay(plan)
+    if not problem.objective.loss.quadratic:
+        return Remedy("Use momentum", run={**_FRESH, "method": "momentum", "momentum": 0.9})
     heavy = replace(run, method="momentum", momentum=0.9)
     alpha = round_down(0.8 * full_batch_limit(problem, heavy))
     changes = {"method": "momentum", "momentum": 0.9, "alpha": alpha}

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from linreg_gui.basics.notation import counted, number
+from linreg_gui.diagnosis.bounded import is_close, is_hopping
 from linreg_gui.diagnosis.noise import at_floor
 from linreg_gui.diagnosis.remedies import (
     ALL_ROWS,
@@ -29,7 +30,7 @@ from linreg_gui.optimize.theory import full_batch_limit
 from linreg_gui.quadratic.stability import predicted_steps
 
 Kind = Literal[
-    "converged", "zigzag", "diverged", "crawling", "noise floor", "jitter", "flat", "short"
+    "converged", "zigzag", "diverged", "crawling", "noise floor", "jitter", "flat", "short", "close"
 ]
 
 _SLOW_STEPS = 2000
@@ -59,7 +60,7 @@ def judge(plan: Plan, at: Snapshot) -> Verdict:
     else:
         verdict = _unstable(plan, at) or _on_its_way(plan, at)
         verdict = replace(verdict, succeeded=at.ending != "budget")
-    if verdict.kind in ("short", "flat"):
+    if verdict.kind in ("short", "flat", "close"):
         return verdict
     return replace(verdict, suggestions=(*verdict.suggestions, AUTOMATIC, PLAIN_DESCENT, DEFAULTS))
 
@@ -103,7 +104,10 @@ def _too_large(plan: Plan, rate: float) -> str:
 def _converged(plan: Plan, at: Snapshot) -> Verdict:
     found = "the exact solution, to seven digits"
     if _another_minimum(plan, at):
-        found = "another fit as good as the exact one, since the features are collinear"
+        cause = (
+            "the features are collinear" if plan.problem.collinear else "the cost has a flat floor"
+        )
+        found = f"another fit as good as the exact one, since {cause}"
     if not at.step:
         return Verdict("converged", f"The start is already {found}.")
     steps, rate = counted(at.step, "step"), plan.schedule.rate(at.step - 1)
@@ -128,7 +132,10 @@ def _another_minimum(plan: Plan, at: Snapshot) -> bool:
 
 def _settled(plan: Plan, at: Snapshot) -> Verdict | None:
     """A run that has come as near as its noise or its stride allows."""
-    if not at_floor(plan, at):
+    loss = plan.problem.objective.loss
+    if not (loss.smooth or plan.batching.stochastic):
+        return _at_the_kink(plan, at)
+    if not (at_floor(plan, at) if loss.quadratic else _arrived_in_batches(plan, at)):
         return None
     decays = plan.run.decay != "none" or (plan.run.optimizer.adaptive and not plan.run.forgetting)
     if not plan.batching.stochastic:
@@ -148,8 +155,32 @@ def _settled(plan: Plan, at: Snapshot) -> Verdict | None:
     return Verdict("noise floor", f"{opening}, and {_gap(plan, at)}.", remedies)
 
 
+def _arrived_in_batches(plan: Plan, at: Snapshot) -> bool:
+    return (
+        plan.batching.stochastic and bool(at.step) and (is_close(plan, at) or is_hopping(plan, at))
+    )
+
+
+def _at_the_kink(plan: Plan, at: Snapshot) -> Verdict | None:
+    """The absolute loss is as steep beside its minimum as anywhere."""
+    close, cause = is_close(plan, at), "the absolute loss's slope does not shrink near the minimum"
+    if plan.run.decay != "none" and close and at.step:
+        sentence = f"As near as a decaying α takes it, since {cause}: {_gap(plan, at)}."
+        return Verdict("close", sentence)
+    if plan.run.decay == "none" and at.step and is_hopping(plan, at):
+        sentence = f"Never settles at a constant α, since {cause}: {_gap(plan, at)}."
+        remedies = (Remedy("Decay α", run={"decay": "exponential"}),)
+        return Verdict("jitter", sentence, remedies, close or at.ending != "budget")
+    return None
+
+
 def _no_better_than_the_mean(plan: Plan, at: Snapshot) -> bool:
     """Where the exact fit is hardly better than the mean, the run is not to blame."""
+    if not plan.problem.objective.loss.quadratic:
+        # R² rewards the squared loss's fit, so the loss itself is the measure.
+        errors = plan.problem.dataset.training.y - plan.problem.means[-1]
+        at_mean = float(plan.problem.objective.loss.value(errors).mean())
+        return at.cost >= max(at_mean, 1.01 * plan.problem.minimum)
     reached, best = at.fit.metrics.r2 if at.fit else None, plan.problem.exact.metrics.r2
     return reached is not None and best is not None and reached <= min(0, best - 0.01)
 
@@ -227,7 +258,9 @@ def _far_off(plan: Plan, at: Snapshot, left: float | None) -> bool:
     """Whether many times the steps taken so far would still not do."""
     if left is not None:
         return left > max(_SLOW_STEPS, 10 * at.step)
-    if plan.run.optimizer.adaptive:
+    if plan.run.optimizer.natural_rate:
+        return False
+    if plan.run.optimizer.adaptive or not plan.problem.objective.loss.quadratic:
         return bool(at.step and too_short_a_stride(plan, 10 * at.step))
     if plan.problem.model.l1:
         return False  # A weight that is pinned at zero may take the flattest direction away.

@@ -1,27 +1,32 @@
 """Ready-made sets of runs to compare, and names that tell runs apart."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from linreg_gui.basics.errors import InputError
-from linreg_gui.basics.notation import number
+from linreg_gui.basics.notation import counted, number
 from linreg_gui.experiment.document import MAX_RUNS, Experiment
+from linreg_gui.model.problem import Problem
+from linreg_gui.optimize.batches import Batching
 from linreg_gui.optimize.ladder import rate_at, round_down, rung_below
 from linreg_gui.optimize.method import Method
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.settings import STOPS, Run
-from linreg_gui.optimize.theory import full_batch_limit
+from linreg_gui.optimize.theory import full_batch_limit, refusal
 
 _ORDER = tuple(dict.fromkeys(["method", "batch_size", *Run.declared()]))
 
 
 def with_ladder(experiment: Experiment, plans: Sequence[Plan], base: Plan) -> Experiment:
     """Add copies of a run at round rates from too slow to too large, and sort the runs by rate."""
+    if not base.run.optimizer.takes_rate:
+        raise InputError(f"{base.run.optimizer.label} finds its own rates; choose another method.")
     good = rung_below(base.automatic.rate)
     wild = good + 4
-    if base.run.optimizer.stability:
-        wild = rung_below(full_batch_limit(base.problem, base.run)) + 1
+    if (limit := full_batch_limit(base.problem, base.run)) < math.inf:
+        wild = rung_below(limit) + 1
     rungs = sorted({good - 2, good - 1, good, (good + wild + 1) // 2, wild})
     pinned = tuple(plan.pinned for plan in plans)
     template = base.pinned if base in plans else Run()
@@ -33,10 +38,14 @@ def with_ladder(experiment: Experiment, plans: Sequence[Plan], base: Plan) -> Ex
     return longer.keeping(sorted(range(len(longer.runs)), key=lambda i: longer.runs[i].alpha or 0))
 
 
-def with_methods(experiment: Experiment, base: Run) -> Experiment:
-    """One run for each method, at its own automatic rate."""
-    fresh = replace(base, alpha=None, branches=())
-    return experiment.with_runs(replace(fresh, method=method) for method in METHODS)
+def with_methods(experiment: Experiment, base: Run, problem: Problem) -> Experiment:
+    """One run for each method that the problem allows, at its own automatic rate."""
+    runs = [replace(base, method=method, alpha=None, branches=(), log=None) for method in METHODS]
+    batching = Batching(problem.training.rows, base.batch_size)
+    reasons = [refusal(problem, run, batching) for run in runs]
+    if reasons.count("") < 2:
+        raise InputError(next(filter(None, reasons)))
+    return experiment.with_runs(run for run, why in zip(runs, reasons, strict=True) if not why)
 
 
 def with_batches(experiment: Experiment, base: Run, rows: int) -> Experiment:
@@ -59,7 +68,8 @@ def labels(plans: Sequence[Plan]) -> list[str]:
     """Name each run by just the settings in which the runs differ; by α if there are none."""
     described = [_describe(plan) for plan in plans]
     keys = [key for key in _ORDER if len({d[key] for d in described if key in d}) > 1] or ["alpha"]
-    return [", ".join(d[key] for key in keys if d.get(key)) or d["alpha"] for d in described]
+    names = (", ".join(d[key] for key in keys if d.get(key)) for d in described)
+    return [name or d.get("alpha", d["method"]) for name, d in zip(names, described, strict=True)]
 
 
 def _describe(plan: Plan) -> dict[str, str]:
@@ -81,7 +91,11 @@ def _describe(plan: Plan) -> dict[str, str]:
         del texts["decay"], texts["half_life"]
     texts["start"] = f"from ({', '.join(number(value, 3) for value in plan.start[:4])})"
     texts["steps"] = "" if run.steps is None else f"{run.steps:,} steps"
+    if plan.asked.epochs is not None:
+        texts["steps"] = counted(plan.asked.epochs, "epoch")
     texts["stop"] = "" if run.stop == "steps" else f"until {STOPS[run.stopping_rule].lower()}"
     if run.epsilon == run.optimizer.epsilon != Method.epsilon:
         del texts["epsilon"]  # Its own default is no difference worth naming.
+    if not run.optimizer.takes_rate:
+        del texts["alpha"], texts["decay"]
     return texts

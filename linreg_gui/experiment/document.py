@@ -57,7 +57,9 @@ class Experiment(Settings):
         return replace(self, note=note)
 
     def with_run(self, index: int | None, **changes: Any) -> "Experiment":
-        """Change one run, or with None all of them."""
+        """Change one run, or with None all of them. Steps and epochs replace each other."""
+        if "steps" in changes or "epochs" in changes:
+            changes = {"steps": None, "epochs": None} | changes
         runs = (replace(r, **changes) if index in (i, None) else r for i, r in enumerate(self.runs))
         return replace(self, runs=tuple(runs))
 

@@ -11,11 +11,13 @@ from linreg_gui.basics.errors import InputError, Progress, unwatched
 from linreg_gui.diagnosis.remedies import Remedy
 from linreg_gui.diagnosis.trial import trials
 from linreg_gui.diagnosis.verdict import Verdict, judge
+from linreg_gui.experiment.clock import Clock
 from linreg_gui.experiment.comparisons import labels, with_other_scaling
 from linreg_gui.experiment.document import Experiment, RunStyle
 from linreg_gui.experiment.frame import Frame, Request, RunFrame, Study
+from linreg_gui.experiment.view import View
 from linreg_gui.model.problem import Problem
-from linreg_gui.optimize.settings import Run
+from linreg_gui.optimize.settings import MAX_STEPS, Run
 from linreg_gui.optimize.snapshot import Snapshot
 from linreg_gui.optimize.trace import Trace, Tracer
 from linreg_gui.quadratic.stability import RateRanges, rate_ranges
@@ -55,14 +57,20 @@ class _RunProgress:
                 return False
         return True
 
-    def describe(self, index: int, style: RunStyle, label: str, step: int) -> RunFrame:
+    def describe(
+        self, index: int, style: RunStyle, label: str, clock: Clock, tick: int
+    ) -> RunFrame:
         trajectory = self.trajectory
+        step = clock.step_at(tick, trajectory.plan.batching)
         final, verdict = self.outcome if trajectory.ending else (None, None)
         now = final if final and step >= final.step else trajectory.snapshot(step)
         plan, trace = trajectory.plan, self.tracer.trace
         return RunFrame(
             index, plan.asked, style, plan, label, trace, now, final, verdict, self.remedy
         )
+
+    def tick(self, clock: Clock) -> int:
+        return clock.tick_of(self.trajectory.reached, self.trajectory.plan.batching)
 
     def page(self, step: int) -> Trace:
         first = step - step % PAGE_STEPS
@@ -97,22 +105,26 @@ class Engine:
     ) -> Frame:
         """Work until done or out of time, and describe what is known by then."""
         problem = self._prepare(request, progress)
-        self._advance(time_is_up)
+        clock = self._clock(request.view)
+        self._advance(clock, time_is_up)
         self._study(problem, request.studies, time_is_up)
         advised = self._advise(request, time_is_up)
 
         trajectories = [each.trajectory for each in self._known.values()]
-        last_step = max(
-            (t.reached if t.ending else t.plan.last_step for t in trajectories), default=0
-        )
+        ends = [
+            clock.tick_of(t.reached if t.ending else t.plan.last_step, t.plan.batching)
+            for t in trajectories
+        ]
+        last_step = min(max(ends, default=0), MAX_STEPS)
         # Runs advance together, and a snapshot needs the step after its own.
-        step = min(
-            request.view.step, last_step, *(t.reached - 1 for t in trajectories if not t.ending)
-        )
+        known = (e.tick(clock) - 1 for e in self._known.values() if not e.trajectory.ending)
+        step = min(request.view.step, last_step, *known)
         listed = enumerate(
             zip(self._in_order, request.experiment.styles, self._labels, strict=True)
         )
-        runs = tuple(each.describe(i, style, label, step) for i, (each, style, label) in listed)
+        runs = tuple(
+            each.describe(i, style, label, clock, step) for i, (each, style, label) in listed
+        )
         ranges = nearby = rescaled = None
         if runs:
             selected = runs[min(request.view.selected, len(runs) - 1)]
@@ -120,7 +132,9 @@ class Engine:
             ranges, nearby = own.ranges, own.page(selected.now.step)
             if self._rescaled:
                 (label,) = labels([self._rescaled.trajectory.plan])
-                rescaled = self._rescaled.describe(selected.index, selected.style, label, step)
+                rescaled = self._rescaled.describe(
+                    selected.index, selected.style, label, clock, step
+                )
         settled = all(t.ending for t in trajectories) and advised and not self._studying
         results = dict(self._results)
         return Frame(
@@ -133,6 +147,7 @@ class Engine:
             ranges,
             nearby,
             results,
+            clock,
             rescaled,
             self._rescaled_problem,
         )
@@ -171,10 +186,15 @@ class Engine:
         self._labels = labels([each.trajectory.plan for each in in_order])
         return problem
 
-    def _advance(self, time_is_up: Callable[[], bool]) -> None:
+    def _clock(self, view: View) -> Clock:
+        batchings = [each.trajectory.plan.batching for each in self._in_order]
+        finest = min(batchings, key=lambda batching: batching.size, default=None)
+        return Clock(finest if view.step_scale == "epochs" else None)
+
+    def _advance(self, clock: Clock, time_is_up: Callable[[], bool]) -> None:
         worked = False
         while going := [each for each in self._known.values() if not each.trajectory.ending]:
-            behind = min(going, key=lambda each: each.trajectory.reached)
+            behind = min(going, key=lambda each: each.tick(clock))
             if worked and behind.trajectory.reached and time_is_up():
                 return
             behind.tracer.extend()

@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeVar
 
 from linreg_gui.diagnosis.remedies import Remedy
 from linreg_gui.diagnosis.verdict import Verdict
+from linreg_gui.experiment.clock import Clock
 from linreg_gui.experiment.document import Experiment, RunStyle
 from linreg_gui.experiment.view import View
 from linreg_gui.model.problem import Problem
@@ -68,7 +69,7 @@ class Frame:
     """The same object until the table or the model changes."""
     runs: tuple[RunFrame, ...]
     step: int
-    """The step shown. It trails the cursor while the worker catches up."""
+    """The tick of `clock` that is shown. It trails the cursor while the worker catches up."""
     last_step: int
     """The longest run's last step, or its budget until that is known."""
     settled: bool
@@ -78,6 +79,7 @@ class Frame:
     nearby: Trace | None
     """The selected run's every step in a page around the cursor."""
     results: Mapping[Study[Any], Any]
+    clock: Clock
     rescaled: RunFrame | None = None
     """The selected run under the other scaling, raw or z-score, when the view compares them."""
     rescaled_problem: Problem | None = None

@@ -75,7 +75,12 @@ class View(Settings):
         "Step axis",
         "how steps are spaced; automatic is logarithmic when the early ones do most of the work",
         default="auto",
-        choices={"auto": "Auto steps", "linear": "Linear steps", "log": "Log steps"},
+        choices={
+            "auto": "Auto steps",
+            "linear": "Linear steps",
+            "log": "Log steps",
+            "epochs": "Epochs",
+        },
     )
     parameter: int | None = setting(
         int, "Parameter", "the element of θ to follow by step; else all", default=None, low=0

@@ -92,10 +92,12 @@ class Overrides:
             runs = (replace(like, alpha=rate, branches=()) for rate in self._rates)
             experiment, view = experiment.with_runs(runs), replace(view, selected=0)
         # Steps alone mean exactly that many, whatever rule a saved run had.
-        rule = {"stop": None} if "steps" in self._run else {}
+        rule = {"stop": None} if self._run.keys() & {"steps", "epochs"} else {}
         experiment = experiment.with_run(None, **rule | self._run)
         if self._compare:
             experiment, view = _compared(experiment, self._compare), replace(view, selected=0)
+        if self._compare == "batches":
+            view = replace(view, step_scale="epochs")
         return Scene(experiment, view)
 
     def check_predict(self, problem: Problem) -> None:
@@ -106,15 +108,15 @@ class Overrides:
     def ignored(self, experiment: Experiment) -> list[str]:
         """The options that were given, and that the other settings leave without effect."""
         groups = [experiment.model, *experiment.runs]
-        used = {"branches", *(name for group in groups for name in group.in_effect())}
-        return [name for name in [*self._model, *self._run] if name not in used]
+        used = {"branches", "compare", *(name for group in groups for name in group.in_effect())}
+        return [name for name in self.settings if name not in used]
 
 
 def _compared(experiment: Experiment, respect: str) -> Experiment:
     base = experiment.runs[0] if experiment.runs else Run()
-    if respect == "methods":
-        return with_methods(experiment, base)
     problem = build_problem(experiment.table, experiment.model)
+    if respect == "methods":
+        return with_methods(experiment, base, problem)
     if respect == "batches":
         return with_batches(experiment, base, problem.training.rows)
     plans = [Plan(problem, run) for run in experiment.runs]

@@ -140,10 +140,12 @@ def _read_again(column: Column, feature: Column) -> Column:
 
 
 def _coded_levels(met: dict[str, int], column: Column) -> Floats:
-    known = {name.casefold(): code for name, code in met.items()} | met
+    folded = {name.casefold(): code for name, code in met.items()}
+    # Where letter case tells two levels apart, it counts for all of them.
+    alike = folded if len(folded) == len(met) else {}
 
     def code(text: str) -> float:
-        return known.get(text, known.get(text.casefold(), math.nan))
+        return met.get(text, alike.get(text.casefold(), math.nan))
 
     # Categories such as 1, 2 and other are read as numbers where "other" is rare or absent.
     values, places = np.unique(column.values, return_inverse=True)

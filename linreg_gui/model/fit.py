@@ -1,9 +1,18 @@
 """A fitted line, and how well it does."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import InitVar, dataclass
+from functools import cached_property
 from typing import Protocol
 
+import numpy as np
+
 from linreg_gui.basics.arrays import Floats
+from linreg_gui.data.dataset import Rows
+from linreg_gui.data.scaling import Scaling
+
+METRICS = {"rss": "RSS", "rmse": "RMSE", "mae": "MAE", "r2": "R²"}
+_BLOCK_ROWS = 16_384
 
 
 @dataclass(frozen=True)
@@ -12,6 +21,15 @@ class Metrics:
     rmse: float
     r2: float | None
     """None when the target is constant."""
+    find_mae: InitVar[Callable[[], float]]
+
+    def __post_init__(self, find_mae: Callable[[], float]) -> None:
+        object.__setattr__(self, "_find_mae", find_mae)
+
+    @cached_property
+    def mae(self) -> float:
+        """It takes a pass over the rows, so it is worked out only when asked for."""
+        return float(self.__dict__["_find_mae"]())
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,3 +53,16 @@ class Scorer(Protocol):
         """For θ of (…, n)."""
 
     def metrics(self, theta: Floats) -> Metrics: ...
+
+
+@np.errstate(all="ignore")
+def mean_absolute_error(rows: Rows, scaling: Scaling, theta: Floats) -> float:
+    coefficients = theta[scaling.weights] / scaling.units
+    total = 0.0
+    for first in range(0, len(rows), _BLOCK_ROWS):
+        block = slice(first, first + _BLOCK_ROWS)
+        residuals = theta[0] * scaling.intercept - rows.y[block]
+        for column, centre, coefficient in zip(rows.x, scaling.centres, coefficients, strict=True):
+            residuals += (column[block] - centre) * coefficient
+        total += float((np.abs(residuals) / len(rows)).sum())
+    return total

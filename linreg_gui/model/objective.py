@@ -27,6 +27,36 @@ class Objective(ABC):
     def hessian(self, theta: Floats) -> Floats | None:
         """(n, n), at one θ; None if the loss has no curvature."""
 
+    def line_search(self, theta: Floats, gradient: Floats) -> float:
+        """The α that minimizes J(θ − α · gradient), where J is convex and smooth."""
+        if not (size := np.abs(gradient).max()):
+            return 0.0
+        direction = gradient / size
+
+        def fall(rate: float) -> float:
+            return float(direction @ self.gradient(theta - rate * gradient))
+
+        # Bracket the point at which the cost stops falling, and close in by the Illinois method.
+        low, at_low, high = 0.0, float(direction @ gradient), 1.0
+        while (at_high := fall(high)) > 0 and high < 1e300:
+            low, at_low, high = high, at_high, 8 * high
+        for _ in range(100):
+            if not at_high or at_high == at_low or abs(high - low) <= 1e-13 * high:
+                break
+            rate = high - at_high * (high - low) / (at_high - at_low)
+            found = fall(rate)
+            low, at_low = (high, at_high) if (found > 0) != (at_high > 0) else (low, at_low / 2)
+            high, at_high = rate, found
+            if abs(found) <= 1e-13 * size:
+                break
+        return high
+
+    def newton_step(self, theta: Floats, gradient: Floats) -> Floats:
+        """H⁻¹ · gradient, or the shortest such step where H is singular."""
+        hessian = self.hessian(theta)
+        assert hessian is not None
+        return np.asarray(np.linalg.lstsq(hessian, gradient)[0], float)
+
     def shortest_subgradient(self, theta: Floats) -> Floats:
         """The gradient of the whole of J, which is zero at the optimum even under the lasso."""
         gradient = self.gradient(theta)

@@ -50,6 +50,17 @@ class Problem(ABC):
     def unpenalized(self) -> "Problem":
         return self.varied(l1=0.0, l2=0.0) if self.model.l1 or self.model.l2 else self
 
+    @cached_property
+    def eigenvalues_at_optimum(self) -> Floats | None:
+        """Of the objective's own Hessian, largest first; None if its loss has no curvature."""
+        if self.objective.loss.quadratic:
+            return self.curvature.eigenvalues
+        hessian = self.objective.hessian(self.optimum)
+        rank = len(self.curvature.eigenvalues)
+        return (
+            None if hessian is None else np.asarray(np.linalg.eigvalsh(hessian)[::-1][:rank], float)
+        )
+
     def symbols(self, notation: str) -> tuple[str, ...]:
         """Name each element of θ."""
         return symbols(notation, len(self.dataset.terms), self.model.intercept)
@@ -65,6 +76,12 @@ class Problem(ABC):
     def converged(self, theta: Floats) -> Mask:
         """Whether θ of (…, n) matches the exact solution."""
         return self.misses(theta - self.optimum) <= 1
+
+    def cost_and_excess(self, theta: Floats) -> tuple[Floats, Floats]:
+        """Where each would take a pass over the rows, one pass gives both."""
+        excess = self.excess(theta)
+        quadratic = self.objective.loss.quadratic
+        return self.objective.cost(theta) if quadratic else self.minimum + excess, excess
 
     def equivalent_rows(self) -> Floats | None:
         """A few rows of the basis's columns and the target that give the same cost, if any do."""

@@ -22,6 +22,18 @@ class Batching:
         self.steps_per_epoch = -(-rows // self.size)
         self.last_size = rows % self.size or self.size
         """An epoch ends on the rows that are left over, which may be far fewer."""
+        self._rows = rows
+
+    @property
+    def noisiness(self) -> float:
+        """The variance of a step's gradient, as a share of one row's, averaged over an epoch."""
+        count = self.steps_per_epoch
+        return self.stochastic * ((count - 1) / self.size + 1 / self.last_size) / count
+
+    def epochs_at(self, steps: Indices | int) -> Floats:
+        """How many times over the rows have been seen, by each of these steps."""
+        whole, batches = np.divmod(steps, self.steps_per_epoch)
+        return np.asarray(whole + batches * self.size / self._rows)
 
 
 class Batches:

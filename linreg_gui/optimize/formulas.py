@@ -90,7 +90,7 @@ Spelling = Callable[[Symbol | Definition], str]
 
 @dataclass(frozen=True)
 class Function(Formula):
-    """`text` and `python` each have a {} for every argument."""
+    """`python` has a {} for every argument, and `text` for those that it shows."""
 
     text: str
     python: str
@@ -103,7 +103,8 @@ class Function(Formula):
         return self.python.format(*(each.code() for each in self.arguments))
 
     def written(self, spell: Spelling, times: str) -> str:
-        return self.text.format(*(each.written(spell, times) for each in self.arguments))
+        shown = self.arguments[: self.text.count("{}")]
+        return self.text.format(*(each.written(spell, times) for each in shown))
 
 
 @dataclass(frozen=True)

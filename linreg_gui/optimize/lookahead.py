@@ -6,6 +6,7 @@ from linreg_gui.basics.arrays import Floats
 from linreg_gui.optimize.stepping import Stepper
 
 _LEAST_STEPS = 256
+_MOST_CELLS = 50_000_000
 _MOST_STEPS = 200_000
 
 
@@ -16,7 +17,8 @@ class Lookahead:
         self._stepper = stepper
         # Momentum's swings die down by a factor of e in 2 / (1 − β) steps.
         swing = math.ceil(10 / (1 - stepper.run.inertia))
-        self._span = min(max(_LEAST_STEPS, swing), _MOST_STEPS)
+        least = min(_LEAST_STEPS, _MOST_CELLS // stepper.cells_per_step)
+        self._span = min(max(least, swing), _MOST_STEPS)
         self._matching, self._state, self._left = range(0), stepper.start, False
 
     def leaves_at(self, step: int, state: Floats) -> int | None:

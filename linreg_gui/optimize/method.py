@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import CodeType
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -48,6 +48,10 @@ class Method:
     epsilon: float = 1e-8
     proximal: bool = False
     """Whether the lasso's soft threshold after each step leads to the lasso's solution."""
+    natural_rate: float = 0.0
+    """The α that suits every problem, for a rule that sizes its steps by the objective itself."""
+    needs: Literal["", "a smooth loss", "constant curvature"] = ""
+    """What such a rule needs of the objective, besides all of its rows."""
     abbreviation: str = ""
 
     def __post_init__(self) -> None:
@@ -58,6 +62,10 @@ class Method:
     def adaptive(self) -> bool:
         """Whether its steps are about α long, whatever the gradient."""
         return bool(self.reach)
+
+    @property
+    def takes_rate(self) -> bool:
+        return ALPHA in self.symbols
 
     @cached_property
     def symbols(self) -> list[Symbol]:

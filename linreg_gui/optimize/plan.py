@@ -8,11 +8,13 @@ from linreg_gui.basics.arrays import Floats, frozen
 from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import counted
 from linreg_gui.model.problem import Problem
+from linreg_gui.optimize.annealing import Annealing
 from linreg_gui.optimize.automatic import Automatic
 from linreg_gui.optimize.batches import Batching
+from linreg_gui.optimize.estimates import Estimates
 from linreg_gui.optimize.schedules import Schedule
-from linreg_gui.optimize.settings import Run
-from linreg_gui.optimize.theory import full_batch_limit, repeats_one_map
+from linreg_gui.optimize.settings import MAX_STEPS, Run
+from linreg_gui.optimize.theory import full_batch_limit, refusal, repeats_one_map
 
 
 class Plan:
@@ -21,16 +23,19 @@ class Plan:
     def __init__(self, problem: Problem, run: Run) -> None:
         self.problem, self.asked = problem, run
         self.start = frozen(_start(problem, run))
+        self.batching = Batching(problem.training.rows, run.batch_size)
         with np.errstate(all="ignore"):
-            self.first_cost = float(problem.objective.cost(self.start))
-            at_zero = float(problem.objective.cost(np.zeros(problem.size)))
+            self.estimates = Estimates(problem, run, self.batching, self.start)
+            self.first_cost = at_zero = self.estimates.first_cost
+            if self.start.any():
+                at_zero = float(problem.objective.cost(np.zeros(problem.size)))
             self._check()
+            chooser = Automatic if problem.objective.loss.quadratic else Annealing
+            self.automatic = automatic = chooser(self.estimates)
         self.usual_cost = max(self.first_cost, at_zero)
         """What an exploding cost is measured against; the start alone may be too good."""
-        self.batching = Batching(problem.training.rows, run.batch_size)
-        self.automatic = automatic = Automatic(problem, run, self.batching, self.start)
         self.run, self.alpha, self.budget = automatic.run, automatic.alpha, automatic.budget
-        self.last_step = self.budget if run.steps is None else run.steps
+        self.last_step = self.budget if self.run.steps is None else self.run.steps
         if run.log:
             self.last_step = int(run.log.steps[-1])
         decay = self.run.decay or "none"
@@ -53,10 +58,12 @@ class Plan:
 
     def _check(self) -> None:
         problem, method = self.problem, self.asked.optimizer
-        if problem.model.l1 and not method.proximal:
+        if reason := refusal(problem, self.asked, self.batching):
+            raise InputError(reason)
+        if (self.asked.epochs or 0) * self.batching.steps_per_epoch > MAX_STEPS:
+            most = MAX_STEPS // self.batching.steps_per_epoch
             raise InputError(
-                f"The lasso (l1) goes with plain gradient descent only, since its soft threshold "
-                f"makes {method.label} settle on the wrong answer; use gd, or set l1 to 0."
+                f"A run may take {MAX_STEPS:,} steps; ask for at most {most:,} epochs."
             )
         line = problem.scaling.to_data_units(self.start)
         if not np.isfinite(np.hstack([self.first_cost, *line])).all():

@@ -1,7 +1,7 @@
-"""The update rules, as `torch.optim` defines them. To add one, add its equations to `METHODS`."""
+"""The update rules, as `torch.optim` has them where it does. To add one, add it to `METHODS`."""
 
-from linreg_gui.optimize.formulas import Definition, Symbol, sqrt
-from linreg_gui.optimize.method import ALPHA, COUNT, GRADIENT, Method, Stability
+from linreg_gui.optimize.formulas import Definition, Function, Symbol, sqrt
+from linreg_gui.optimize.method import ALPHA, COUNT, GRADIENT, OBJECTIVE, THETA, Method, Stability
 
 alpha, t, g = ALPHA, COUNT, GRADIENT
 # What the rules remember.
@@ -11,6 +11,10 @@ beta, rho, epsilon = Symbol("β", "momentum"), Symbol("ρ", "rho"), Symbol("ε",
 beta1, beta2 = Symbol("β₁", "beta1"), Symbol("β₂", "beta2")
 # Adam's averages, less their bias towards the zero that they start from.
 m_unbiased, s_unbiased = Definition("m′", m / (1 - beta1**t)), Definition("s′", s / (1 - beta2**t))
+# What two rules ask of the objective itself.
+here = (OBJECTIVE, THETA, g)
+best_rate = Definition("α", Function("argmin J(θ − α g)", "{}.line_search({}, {})", here))
+newton_step = Definition("d", Function("H⁻¹ g", "{}.newton_step({}, {})", here))
 
 METHODS = {
     "gd": Method(
@@ -57,5 +61,9 @@ METHODS = {
         reach=0.1,
         keeps_gradients=beta1,
         keeps_squares=beta2,
+    ),
+    "line-search": Method("Line search", step=best_rate * g, natural_rate=1, needs="a smooth loss"),
+    "newton": Method(
+        "Newton", step=alpha * newton_step, natural_rate=1, needs="constant curvature"
     ),
 }

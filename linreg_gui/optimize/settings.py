@@ -22,6 +22,10 @@ STOPS = {
 }
 
 
+def _takes_rate(run: "Run") -> bool:
+    return run.optimizer.takes_rate
+
+
 def _read_by_method(name: str) -> Callable[["Run"], bool]:
     return lambda run: name in run.optimizer.coefficients
 
@@ -35,7 +39,7 @@ class Run(Settings):
     """One descent on a problem."""
 
     alpha: float | None = setting(
-        float, "Learning rate α", "the learning rate", default=None, **POSITIVE
+        float, "Learning rate α", "the learning rate", default=None, applies=_takes_rate, **POSITIVE
     )
     method: str = setting(
         str,
@@ -73,6 +77,7 @@ class Run(Settings):
         "how α falls with time; a given α stays constant, and an automatic one decays if it must",
         default=None,
         choices={name: decay.label for name, decay in DECAYS.items()},
+        applies=_takes_rate,
     )
     half_life: int | None = setting(
         int,
@@ -81,7 +86,7 @@ class Run(Settings):
         default=None,
         low=1,
         high=MAX_STEPS,
-        applies=lambda run: run.decay not in (None, "none"),
+        applies=lambda run: run.decay not in (None, "none") and _takes_rate(run),
     )
     start: tuple[float, ...] | None = setting(
         float, "Start", "the first θ, intercept first", default=None, many=True
@@ -90,6 +95,14 @@ class Run(Settings):
         int,
         "Steps",
         "exactly this many updates, or at most this many under another stopping rule",
+        default=None,
+        low=0,
+        high=MAX_STEPS,
+    )
+    epochs: int | None = setting(
+        int,
+        "Epochs",
+        "passes over the training rows, in place of a number of steps",
         default=None,
         low=0,
         high=MAX_STEPS,
@@ -110,7 +123,9 @@ class Run(Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.stop == "steps" and self.steps is None:
+        if self.steps is not None and self.epochs is not None:
+            raise InputError("Steps and epochs both say how long to run; give one of them.")
+        if self.stop == "steps" and not self.has_length:
             raise InputError("Stopping after exactly N steps needs N; set steps too.")
         declared = self.declared()
         rates = {
@@ -157,5 +172,9 @@ class Run(Settings):
         return 1 - float(getattr(self, kept.variable)) if kept else 0.0
 
     @property
+    def has_length(self) -> bool:
+        return self.steps is not None or self.epochs is not None
+
+    @property
     def stopping_rule(self) -> str:
-        return self.stop or ("converged" if self.steps is None else "steps")
+        return self.stop or ("steps" if self.has_length else "converged")

@@ -64,7 +64,7 @@ def take_snapshot(
     arrival: Update | None = None,
     departure: Update | None = None,
 ) -> Snapshot:
-    cost, excess = float(problem.objective.cost(theta)), float(problem.excess(theta))
+    cost, excess = map(float, problem.cost_and_excess(theta))
     fit = None if status == "diverged" else problem.fit(theta)
     return Snapshot(step, frozen(theta), cost, excess, status, fit, ending, arrival, departure)
 
@@ -81,6 +81,11 @@ def moving_away(plan: Plan, step: int, theta: Floats) -> bool:
         return False  # Its steps are bounded, so it can always come back.
     # A later branch to a safe rate will bring it back.
     rate = plan.schedule.rates_at(np.append(step - 1, plan.schedule.branches_after(step - 1))).min()
+    if not problem.objective.loss.quadratic:
+        # Its slope is bounded too, so only the ridge penalty can throw it out.
+        return bool(rate * problem.model.l2 > 2 and blown_up(plan, theta))
+    if run.optimizer.natural_rate:
+        return bool(rate > full_batch_limit(problem, run))
     # How far past its own limit the rate is in each direction of curvature.
     overshoot = (
         rate

@@ -47,17 +47,16 @@ class Stepper:
             self.batches = Batches(plan.problem, plan.batching.size, plan.run.seed)
         self.start = np.zeros((1 + len(plan.run.optimizer.memory), plan.problem.size))
         self.start[0] = plan.start
-        self.cells_per_step = plan.problem.size * (
-            plan.batching.size if plan.batching.stochastic else 1
-        )
+        by_rows = plan.batching.stochastic or not self.objective.loss.quadratic
+        self.cells_per_step = plan.problem.size * (plan.batching.size if by_rows else 1)
 
     @staticmethod
     def suits(plan: Plan) -> bool:
         return True
 
     def block(self, first: int, state: Floats) -> Block:
-        gathered = 200_000 // self.cells_per_step
-        count = max(1, min(128, gathered if self.batches else 10_000_000 // state.shape[1] ** 2))
+        cells = max(self.cells_per_step, 0 if self.batches else self.plan.problem.size**2 // 50)
+        count = max(1, min(128, 200_000 // cells))
         states = self.walk(first, state, count)
         return Block(first, count, states[-1], lambda: states)
 

@@ -42,6 +42,10 @@ class Stopper:
 
     def _lost(self, block: Block) -> Mask | None:
         """Mark the steps after the block's first whose numbers have overflowed."""
+        if not self._problem.objective.loss.quadratic and np.abs(block.states).max() < 1e100:
+            return (
+                None  # Its cost grows too slowly to overflow yet, and takes a pass over the rows.
+            )
         cost = self._problem.objective.cost
         # A run that flies out and comes back may overflow between two ends that are finite.
         began_tame = self._tame

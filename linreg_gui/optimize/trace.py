@@ -8,8 +8,7 @@ from linreg_gui.basics.arrays import Floats, Indices, frozen
 from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.trajectory import Trajectory
 
-_WHOLE_STEPS = 1024
-_BUCKETS_PER_DOUBLING = 64
+_MANY_CELLS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +25,7 @@ class Trace:
     @classmethod
     @np.errstate(all="ignore")
     def of(cls, problem: Problem, steps: Indices, thetas: Floats) -> "Trace":
-        costs, excess = problem.objective.cost(thetas), problem.excess(thetas)
+        costs, excess = problem.cost_and_excess(thetas)
         return cls(frozen(steps), frozen(thetas), frozen(costs), frozen(excess))
 
 
@@ -35,9 +34,14 @@ class Tracer:
 
     def __init__(self, trajectory: Trajectory) -> None:
         self._trajectory, self._problem = trajectory, trajectory.plan.problem
-        self._steps, self._thetas = [np.arange(1)], [trajectory.plan.start[None]]
-        self._trace: Trace | None = None
+        self._trace = Trace.of(self._problem, np.arange(1), trajectory.plan.start[None])
+        self._pending: list[tuple[Indices, Floats]] = []
         self._next_sample = 0
+        # Where each sample's cost takes a pass over many rows, fewer are kept: these many
+        # first steps, and then these many buckets each time that the count of steps doubles.
+        by_rows = not self._problem.objective.loss.quadratic
+        costly = by_rows and self._problem.training.rows * self._problem.size > _MANY_CELLS
+        self._whole_steps, self._buckets = (32, 4) if costly else (1024, 64)
 
     def extend(self) -> None:
         trajectory, first = self._trajectory, self._trajectory.reached
@@ -45,20 +49,19 @@ class Tracer:
         last = trajectory.reached
         if last < self._next_sample and not trajectory.ending:
             return
-        bucket = max(1, (1 << first.bit_length()) // (2 * _BUCKETS_PER_DOUBLING))
+        bucket = max(1, (1 << first.bit_length()) // (2 * self._buckets))
         for steps, thetas in trajectory.history(first + 1, last):
-            kept = slice(None) if first < _WHOLE_STEPS else self._extremes(thetas, bucket)
-            self._steps.append(steps[kept])
-            self._thetas.append(thetas[kept].copy())
-        self._next_sample = last + bucket if last >= _WHOLE_STEPS else 0
-        self._trace = None
+            early = first < self._whole_steps
+            kept = np.arange(len(steps)) if early else self._extremes(thetas, bucket)
+            self._pending.append((steps[kept], thetas[kept]))
+        self._next_sample = last + bucket if last >= self._whole_steps else 0
 
     @property
     def trace(self) -> Trace:
-        if self._trace is None:
-            steps, thetas = np.concatenate(self._steps), np.concatenate(self._thetas)
-            self._steps, self._thetas = [steps], [thetas]
-            self._trace = Trace.of(self._problem, steps, thetas)
+        if self._pending:
+            new = Trace.of(self._problem, *map(np.concatenate, zip(*self._pending, strict=True)))
+            parts = zip(vars(self._trace).values(), vars(new).values(), strict=True)
+            self._trace, self._pending = Trace(*(frozen(np.concatenate(p)) for p in parts)), []
         return self._trace
 
     def _extremes(self, thetas: Floats, bucket: int) -> Indices:

@@ -36,7 +36,7 @@ def solve(
     # The intercept cancels the mean residual, in the first row, whatever the weights are.
     rest = scaling.weights
     matrix, target = objective.matrix[rest, rest], objective.target[rest]
-    factored = factor(matrix, np.hypot(training.means, training.spreads)[:-1] / scaling.units)
+    factored = factor(matrix, objective.sizes[rest])
     nullity = factored.null.shape[1]
     lasso = bool(model.l1 and matrix.shape[1])
     weights = solve_lasso(matrix, target, model.l1) if lasso else factored.solve(target)

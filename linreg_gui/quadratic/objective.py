@@ -1,22 +1,25 @@
 """The squared error as one small least-squares system, so that its cost touches no row."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, squared_length
+from linreg_gui.data.dataset import Rows
 from linreg_gui.data.scaling import Scaling
-from linreg_gui.model.fit import Metrics
+from linreg_gui.model.fit import Metrics, mean_absolute_error
 from linreg_gui.model.losses import SquaredLoss
 from linreg_gui.model.objective import Objective
 from linreg_gui.model.settings import Model
+from linreg_gui.quadratic.factorization import Factored, factor
 from linreg_gui.quadratic.reduction import Reduction
 
 
 class SquaredError:
     """The mean squared error on some rows, as ‖matrix · θ − target‖²."""
 
-    def __init__(self, reduction: Reduction, scaling: Scaling) -> None:
+    def __init__(self, rows: Rows, reduction: Reduction, scaling: Scaling) -> None:
+        self._mae = partial(mean_absolute_error, rows, scaling)
         # The first row is the mean residual; the rest are the residuals about their mean.
         whole = np.zeros((len(reduction.means) + 1, len(reduction.means)))
         whole[0] = 1, *(reduction.means[:-1] - scaling.centres) / scaling.units
@@ -24,6 +27,9 @@ class SquaredError:
         self.matrix = whole if scaling.intercept else whole[:, 1:]
         self.target = np.append(reduction.means[-1], reduction.triangle[:, -1])
         self.rows = reduction.rows
+        uncentred = np.hypot(reduction.means, reduction.spreads)[:-1] / scaling.units
+        self.sizes = np.append(np.ones(int(scaling.intercept)), uncentred)
+        """The columns' lengths before they were centred, which say how much of each is rounding."""
         self.spread = float(reduction.spreads[-1])
 
     def mse(self, theta: Floats) -> Floats:
@@ -33,7 +39,7 @@ class SquaredError:
         rmse = np.hypot.reduce(self.matrix @ theta - self.target)
         with np.errstate(over="ignore"):
             r2 = float(1 - (rmse / self.spread) ** 2) if self.spread else None
-            return Metrics(float(self.rows * rmse**2), float(rmse), r2)
+            return Metrics(float(self.rows * rmse**2), float(rmse), r2, partial(self._mae, theta))
 
 
 class QuadraticObjective(Objective):
@@ -47,6 +53,7 @@ class QuadraticObjective(Objective):
         ridge = np.sqrt(model.l2) * identity[weights if model.l2 else slice(0)]
         self.matrix = np.vstack([error.matrix, ridge])
         self.target = np.append(error.target, np.zeros(len(ridge)))
+        self.sizes = error.sizes
         self._back = self.factor * self.matrix.T
 
     @cached_property
@@ -64,3 +71,17 @@ class QuadraticObjective(Objective):
 
     def hessian(self, theta: Floats) -> Floats:
         return self.constant_hessian
+
+    def line_search(self, theta: Floats, gradient: Floats) -> float:
+        """gᵀg / gᵀHg"""
+        direction = gradient / (np.abs(gradient).max() or 1)
+        bend = self.factor * squared_length(self.matrix @ direction)
+        return float(direction @ direction / bend) if bend else 0.0
+
+    def newton_step(self, theta: Floats, gradient: Floats) -> Floats:
+        """Solved from the residuals, which keeps the digits that forming H would lose."""
+        return self._factored.solve(self.matrix @ theta - self.target)
+
+    @cached_property
+    def _factored(self) -> Factored:
+        return factor(self.matrix, self.sizes)

@@ -54,8 +54,11 @@ class LeastSquaresProblem(Problem):
     def _scale(self) -> None:
         reduced = self.reduced
         self.scaling = scaling = fit_scaling(self.model, self.dataset, self.means, self.spreads)
-        self.training = SquaredError(reduced.training, scaling)
-        self.holdout = SquaredError(reduced.holdout, scaling) if reduced.holdout else None
+        self.training = SquaredError(self.dataset.training, reduced.training, scaling)
+        held = self.dataset.holdout
+        self.holdout = (
+            SquaredError(held, reduced.holdout, scaling) if held and reduced.holdout else None
+        )
         self.objective = QuadraticObjective(self.training, self.model, scaling.weights)
         _require_finite(self.objective.constant_hessian, self.objective.cost(np.zeros(self.size)))
         # Too small is as bad: the cost, a column or a coefficient would round to zero.
@@ -129,7 +132,8 @@ class LeastSquaresProblem(Problem):
         reduced = reduce_table(self.dataset.table, model, self)
         training = reduced.training
         scaling = fit_scaling(model, reduced.dataset, training.means, training.spreads)
-        objective = QuadraticObjective(SquaredError(training, scaling), model, scaling.weights)
+        error = SquaredError(reduced.dataset.training, training, scaling)
+        objective = QuadraticObjective(error, model, scaling.weights)
         values = np.linalg.svd(objective.matrix, compute_uv=False)
         return np.asarray(objective.factor * values[: len(self.curvature.eigenvalues)] ** 2)
 

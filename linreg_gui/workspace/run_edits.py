@@ -14,7 +14,7 @@ from linreg_gui.optimize.settings import Run
 from linreg_gui.workspace.workspace import Workspace
 
 # A comparison is fair when the runs start and stop alike.
-_SHARED = ("start", "steps", "stop", "tolerance")
+_SHARED = ("start", "steps", "epochs", "stop", "tolerance")
 
 
 class RunEdits:
@@ -82,13 +82,15 @@ class RunEdits:
         self._with_plan(compare)
 
     def compare_methods(self) -> None:
-        self._workspace.edit(lambda experiment: with_methods(experiment, self._selected_run))
+        self._workspace.edit(
+            lambda e: with_methods(e, self._selected_run, self._workspace.frame.problem)
+        )
         self._workspace.look(readout="runs")
 
     def compare_batches(self) -> None:
         rows = self._workspace.frame.problem.training.rows
         self._workspace.edit(lambda experiment: with_batches(experiment, self._selected_run, rows))
-        self._workspace.look(readout="runs")
+        self._workspace.look(readout="runs", step_scale="epochs")
 
     @property
     def _selected_run(self) -> Run:

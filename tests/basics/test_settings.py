@@ -17,7 +17,7 @@ from linreg_gui.optimize.settings import Run
         (Run, {"steps": 1.5}, "whole number"),
         (Run, {"steps": True}, "whole number"),
         (Run, {"momentum": 1}, "below 1"),
-        (Run, {"method": "newton"}, "one of gd, momentum"),
+        (Run, {"method": "simplex"}, "one of gd, momentum"),
         (Run, {"start": (1, np.inf)}, "finite"),
         (Run, {"stop": "steps"}, "set steps too"),
         (Run, {"branches": ((5, None),)}, "both a step and a rate"),

@@ -96,7 +96,7 @@ def test_the_exit_status_says_whether_a_run_did_what_was_asked(command, options,
         ("t.csv --alpha fast", "alpha"),
         ("t.csv --alpha nan", "alpha"),
         ("t.csv --steps 1.5", "whole number"),
-        ("t.csv --method newton", "adam"),
+        ("t.csv --method simplex", "adam"),
         ("t.csv --rate 1", "--rate"),
         ("t.csv --predict 1", "needs 2"),
         ("t.csv --output t.csv", "input itself"),
@@ -130,7 +130,7 @@ def test_ready_made_comparisons_differ_in_one_respect(report):
         for respect in ("rates", "methods", "batches")
     )
     assert {run["status"] for run in rates} == {"unfinished", "converged", "diverged"}
-    assert len({run["settings"]["method"] for run in methods}) == 6
+    assert len({run["settings"]["method"] for run in methods}) == 8
     assert [run["settings"]["batch_size"] for run in batches] == [None, 10, 1]
 
 

@@ -5,9 +5,9 @@ import pytest
 from linreg_gui.diagnosis.explanation import rule_in_numbers
 from linreg_gui.files.examples import example
 from linreg_gui.model.settings import Model
-from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.settings import Run
 from linreg_gui.solving import build_problem, start_run
+from tests.problems import FIRST_ORDER
 
 
 def shrink(value, amount):
@@ -19,7 +19,7 @@ def worked_out(formula):
     return eval(re.sub(r"√([\d.e-]+)", r"\1**0.5", python), {"shrink": shrink})
 
 
-@pytest.mark.parametrize(("method", "l1"), [*((name, 0) for name in METHODS), ("gd", 0.5)])
+@pytest.mark.parametrize(("method", "l1"), [*((name, 0) for name in FIRST_ORDER), ("gd", 0.5)])
 def test_each_line_works_out_to_what_it_says(method, l1):
     problem = build_problem(example("study").read(), Model(l1=l1, cost="mse"))
     descent = start_run(problem, Run(method=method, alpha=0.05, batch_size=8))

@@ -7,10 +7,9 @@ import pytest
 
 from linreg_gui.diagnosis.trial import tried_remedy
 from linreg_gui.diagnosis.verdict import judge
-from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.settings import Run
 from linreg_gui.solving import build_problem, start_run
-from tests.problems import finished, ordinary, path_of, posed
+from tests.problems import FIRST_ORDER, finished, ordinary, path_of, posed
 
 
 def r2_of(x, y, intercept, coefficients):
@@ -19,10 +18,10 @@ def r2_of(x, y, intercept, coefficients):
     return 1 - residuals @ residuals / (centred @ centred)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", FIRST_ORDER)
 @pytest.mark.parametrize("batch_size", [None, 1, 8, 32])
 def test_automatic_settings_end_within_a_hundredth_of_the_exact_r2(method, batch_size):
-    random = np.random.default_rng([list(METHODS).index(method), batch_size or 0])
+    random = np.random.default_rng([FIRST_ORDER.index(method), batch_size or 0])
     for offset in (random.choice([0, 1e3]), random.choice([1e6, 1e9])):
         rows, features = random.choice([33, 65, 100, 400]), random.integers(1, 5)
         x, y = ordinary(rows, features, random.integers(1000), random.choice([0.1, 1, 10]))
@@ -45,7 +44,7 @@ def careless(seed):
     model = {"scale": pick("zscore", "none", "minmax"), "cost": pick("half-mse", "mse", "rss")}
     model |= {"degree": pick(1, 1, 1, 5), "l2": pick(0, 0, 0.1)}
     run = Run(
-        method=pick("gd", "gd", *METHODS),
+        method=pick("gd", "gd", *FIRST_ORDER),
         alpha=pick(None, 1e-5, 1e-3, 0.1, 1, 30),
         batch_size=pick(None, None, 1, 8),
         decay=pick(None, None, "inverse", "exponential"),

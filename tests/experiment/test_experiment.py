@@ -69,7 +69,9 @@ def test_a_ladder_that_does_not_fit_is_refused():
 
 
 def test_methods_are_compared_each_at_its_own_good_rate():
-    experiment = with_methods(Experiment(TABLE), Run(alpha=99, steps=500))
+    experiment = with_methods(
+        Experiment(TABLE), Run(alpha=99, steps=500), build_problem(TABLE, Model())
+    )
     assert [run.method for run in experiment.runs] == list(METHODS)
     for plan in plans_of(experiment):
         assert start_run(plan.problem, plan.run).finish().excess < 0.05 * plan.first_cost

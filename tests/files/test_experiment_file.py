@@ -17,9 +17,9 @@ from linreg_gui.files.experiments.archive import load_scene, save_scene, scene_f
 from linreg_gui.files.export.report import Export
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.automatic import Automatic
-from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.schedules import DECAYS
 from linreg_gui.optimize.settings import Run
+from tests.problems import FIRST_ORDER
 
 VERSION_1 = Path(__file__).with_name("data") / "version-1.linreg"
 
@@ -42,7 +42,7 @@ def random_scene(seed):
     runs = tuple(
         Run(
             alpha=rng.choice([None, rng.random()]),
-            method=rng.choice(list(METHODS)),
+            method=rng.choice(FIRST_ORDER),
             batch_size=rng.choice([None, 3]),
             seed=rng.integers(99),
             decay=rng.choice(list(DECAYS)),

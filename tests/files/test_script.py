@@ -3,6 +3,7 @@ import io
 import subprocess
 import sys
 from datetime import date, timedelta
+from itertools import product
 
 import numpy as np
 import pytest
@@ -20,6 +21,7 @@ from linreg_gui.model.settings import Model
 from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.schedules import DECAYS
 from linreg_gui.optimize.settings import Run
+from tests.problems import FIRST_ORDER
 
 
 def shop(rows=41):
@@ -48,8 +50,9 @@ def assert_script_repeats(experiment):
     return script
 
 
-@pytest.mark.parametrize("batch_size", [None, 1, 7])
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("method", "batch_size"), [*product(METHODS, [None]), *product(FIRST_ORDER, [1, 7])]
+)
 def test_the_script_repeats_every_method_under_random_settings(method, batch_size):
     rng = np.random.default_rng([list(METHODS).index(method), batch_size or 0])
     for _ in range(8):
@@ -77,6 +80,14 @@ def test_the_script_repeats_every_method_under_random_settings(method, batch_siz
             branches=((30, 1e-5),)[: rng.integers(2)],
         )
         assert_script_repeats(Experiment(shop(), model, (run,)))
+
+
+@pytest.mark.parametrize("l2", [0, 0.01])
+@pytest.mark.parametrize("loss", ["absolute", "huber"])
+def test_the_script_repeats_runs_on_other_losses(loss, l2):
+    runs = [Run(steps=40), Run(method="adam", batch_size=7, epochs=3)]
+    runs += [Run(method="line-search", steps=8)] * (loss == "huber")
+    assert_script_repeats(Experiment(shop(), Model(loss=loss, l2=l2), tuple(runs)))
 
 
 def test_the_script_repeats_several_runs_and_leaves_out_one_that_diverged():

@@ -16,7 +16,7 @@ from linreg_gui.optimize.stepping import Stepper
 from linreg_gui.quadratic.affine_scan import AffineScanStepper
 from linreg_gui.quadratic.matrix_power import MatrixPowerStepper
 from linreg_gui.solving import start_run
-from tests.problems import finished, ordinary, parameters, path_of, posed
+from tests.problems import FIRST_ORDER, finished, ordinary, parameters, path_of, posed
 from tests.textbook import Textbook
 
 X, Y = ordinary(rows=23)
@@ -29,7 +29,7 @@ def assert_same_path(path, expected, digits=10):
 
 
 @pytest.mark.parametrize("batch_size", [None, 1, 5])
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", FIRST_ORDER)
 def test_every_combination_of_settings_follows_the_textbook(method, batch_size):
     random = np.random.default_rng(1)
     penalties = PENALTIES if method == "gd" else PENALTIES[:2]
@@ -107,7 +107,7 @@ def test_a_tiny_rate_keeps_its_digits_over_millions_of_steps():
 
 
 RUNS = [
-    *({"method": method} for method in METHODS),
+    *({"method": method} for method in FIRST_ORDER),
     {"batch_size": 1},
     {"batch_size": 5, "method": "nesterov", "decay": "inverse"},
     {"batch_size": 5, "method": "adam"},
@@ -171,7 +171,7 @@ def test_lasso_steps_reach_exactly_zero():
     assert last.theta[2] == 0 != last.theta[1]
 
 
-@pytest.mark.parametrize("method", list(METHODS)[1:])
+@pytest.mark.parametrize("method", FIRST_ORDER[1:])
 def test_lasso_is_refused_with_any_method_but_plain_descent(method):
     with pytest.raises(InputError, match="soft threshold"):
         start_run(posed(X, Y, l1=0.1), Run(method=method))

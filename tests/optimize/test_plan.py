@@ -4,13 +4,12 @@ import pytest
 from linreg_gui.diagnosis.verdict import judge
 from linreg_gui.optimize.ladder import next_rate, round_down
 from linreg_gui.optimize.plan import Plan
-from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.schedules import DECAYS
 from linreg_gui.optimize.settings import Run
-from tests.problems import finished, ordinary, posed
+from tests.problems import FIRST_ORDER, finished, ordinary, posed
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", FIRST_ORDER)
 @pytest.mark.parametrize("decay", DECAYS)
 def test_a_default_run_converges_on_ordinary_data_at_a_watchable_pace(method, decay):
     for features in (1, 2):
@@ -35,7 +34,7 @@ def test_an_adaptive_rate_grows_with_the_distance_to_the_optimum(method):
         {"batch_size": 8, "decay": "exponential"},
         {"batch_size": 32},
         {"batch_size": 8, "method": "momentum"},
-        *({"batch_size": 32, "method": name, "steps": 3000} for name in list(METHODS)[2:]),
+        *({"batch_size": 32, "method": name, "steps": 3000} for name in FIRST_ORDER[2:]),
     ],
     ids=str,
 )

@@ -1,5 +1,6 @@
 """A scene's settings as plain data, for experiment files and lessons."""
 
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -57,7 +58,8 @@ def automatic_choices(
         problem = build_problem(experiment.table, experiment.model, earlier, progress)
     except InputError:
         return None
-    return {"model": _columns(problem), "runs": [_choices(problem, r) for r in experiment.runs]}
+    runs = [_choices(problem, run) for run in experiment.runs]
+    return {"model": _columns(problem), "delta": problem.objective.loss.delta, "runs": runs}
 
 
 def with_choices(
@@ -71,6 +73,10 @@ def with_choices(
     if problem is None or _columns(problem) != saved["model"]:
         model = replace(model, target=saved["model"]["target"], features=saved["model"]["features"])
         problem = build_problem(table, model, progress=progress)
+    delta, saved_delta = problem.objective.loss.delta, saved.get("delta")
+    if delta and saved_delta and not math.isclose(delta, saved_delta):
+        model = replace(model, delta=saved_delta)
+        problem = build_problem(table, model, problem, progress)
     runs = []
     for run, then in zip(experiment.runs, saved["runs"], strict=True):
         # In order, since an automatic half-life depends on α.

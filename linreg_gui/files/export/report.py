@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -17,9 +17,8 @@ from linreg_gui.experiment.outcome import Outcome
 from linreg_gui.files.escaping import printable
 from linreg_gui.files.export.baselines import baseline_notes, baselines
 from linreg_gui.files.predictions import predict_row
-from linreg_gui.model.fit import Fit
+from linreg_gui.model.fit import METRICS, Fit
 from linreg_gui.model.problem import Problem
-from linreg_gui.model.settings import Model
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.snapshot import Snapshot
 
@@ -49,9 +48,19 @@ class Export:
     progress: Progress = unwatched
 
     @cached_property
+    def outline(self) -> dict[str, Any]:
+        """The report without the metrics, of which MAE takes a pass over the rows."""
+        return _report(self.outcome, self.notation, self.predict)
+
+    @cached_property
     def report(self) -> dict[str, Any]:
         """The report without the remedies, which are slow to find."""
-        return _report(self.outcome, self.notation, self.predict)
+        outline, outcome = self.outline, self.outcome
+        entries = zip(outline["runs"], outcome.runs, strict=True)
+        return outline | {
+            "runs": [entry | _metrics(at.fit) for entry, (_, at) in entries],
+            "exact": outline["exact"] | _metrics(outcome.problem.exact),
+        }
 
     @property
     def full_report(self) -> dict[str, Any]:
@@ -83,12 +92,14 @@ def _report(outcome: Outcome, notation: str, predict: Sequence[object] | None) -
             "rows_skipped": len(dataset.skipped),
             "rows_held_out": len(dataset.holdout or ()),
         },
-        "settings": model.in_effect() | columns,
-        "convention": convention(model),
+        "settings": replace(model, delta=problem.objective.loss.delta).in_effect() | columns,
+        "convention": convention(problem),
         "coding": baseline_notes(dataset),
         "baselines": {c.name: c.levels[level] for c, level in baselines(dataset).items()},
         "symbols": problem.symbols(notation),
-        "stability_limit": problem.curvature.stability_limit,
+        "stability_limit": problem.curvature.stability_limit
+        if problem.objective.loss.smooth
+        else None,
         "condition_number": problem.curvature.condition_number,
         "notices": fit_notices(problem),
     }
@@ -108,12 +119,15 @@ def as_json(report: dict[str, Any]) -> str:
     return "".join(printable(line) + "\n" for line in text.split("\n"))
 
 
-def convention(model: Model) -> str:
+def convention(problem: Problem) -> str:
+    model, loss = problem.model, problem.objective.loss
     penalties = [f"({number(model.l2)} / 2) ‖w‖²"] * bool(model.l2)
     penalties += [f"{number(model.l1)} ‖w‖₁"] * bool(model.l1)
     factor = model.convention.factor_in_symbols
     times = factor and f"{factor} · "
-    cost = model.convention.formula + "".join(f" + {times}{penalty}" for penalty in penalties)
+    cost = model.convention.formula if loss.quadratic else loss.formula
+    cost += f", with δ = {number(loss.delta, 7)}" if loss.delta else ""
+    cost += "".join(f" + {times}{penalty}" for penalty in penalties)
     centring = "" if model.scale == "none" else ", so not centred"
     return f"J = {cost}; {_SCALES[model.scale]}" + (
         "" if model.intercept else f"; no intercept{centring}"
@@ -130,10 +144,10 @@ def _run(
     plan: Plan, at: Snapshot, verdict: Verdict, predict: Sequence[object] | None
 ) -> dict[str, Any]:
     return {
-        "alpha": plan.alpha,
+        "alpha": plan.alpha if plan.run.optimizer.takes_rate else None,
         "status": at.status,
         "steps": at.step,
-        "epochs": at.step / plan.batching.steps_per_epoch if plan.batching.stochastic else None,
+        "epochs": float(plan.batching.epochs_at(at.step)) if plan.batching.stochastic else None,
         **_line(plan.problem, at.fit, predict),
         "theta": at.theta.tolist(),
         "cost": at.cost,
@@ -142,6 +156,15 @@ def _run(
         "verdict_kind": verdict.kind,
         "settings": plan.run.in_effect()
         | {"start": plan.start.tolist(), "branches": plan.run.branches},
+    }
+
+
+def _metrics(fit: Fit | None) -> dict[str, Any]:
+    both = {"metrics": fit.metrics, "holdout_metrics": fit.holdout_metrics} if fit else {}
+    return {
+        key: _json_values({name: getattr(metrics, name) for name in METRICS})
+        for key, metrics in both.items()
+        if metrics
     }
 
 
@@ -154,8 +177,8 @@ def _line(problem: Problem, fit: Fit | None, predict: Sequence[object] | None) -
     return {
         "intercept": fit.intercept,
         "coefficients": dict(zip(names, fit.coefficients.tolist(), strict=True)),
-        "metrics": asdict(fit.metrics),
-        "holdout_metrics": fit.holdout_metrics and asdict(fit.holdout_metrics),
+        "metrics": None,
+        "holdout_metrics": None,
         "prediction": None if predict is None else predict_row(problem.dataset, fit, predict),
     }
 

@@ -9,10 +9,10 @@ from linreg_gui.files.escaping import printable
 from linreg_gui.files.export.digits import DIGITS, digits_needed
 from linreg_gui.files.export.equations import equation_text, term_labels
 from linreg_gui.files.export.report import Export
-from linreg_gui.model.fit import Fit
+from linreg_gui.model.fit import METRICS, Fit
 
 _MOST_COLUMNS = 6
-_METRICS = {"rss": "RSS", "rmse": "RMSE", "r2": "R²"}
+
 
 _Row = tuple[str, list[str]]
 
@@ -31,10 +31,13 @@ def render_text(export: Export) -> Iterator[str]:
     counts += [f"{data['rows_held_out']:,} of them held out"] * bool(data["rows_held_out"])
     counts += [f"{data['rows_skipped']:,} skipped"] * bool(data["rows_skipped"])
     condition = number(report["condition_number"]) if report["condition_number"] else "infinite"
+    limit = report["stability_limit"]
     lines = [
         f"{data['target']} from {listed(data['features'], 12)}: {', '.join(counts)}",
         report["convention"],
-        f"Stability limit {number(report['stability_limit'])}, condition number {condition}",
+        f"Stability limit {number(limit)}, condition number {condition}"
+        if limit
+        else f"Condition number {condition}",
     ]
     titles = [*(f"Run {index + 1}" for index in range(len(runs))), "Exact"]
     fits = [*(at.fit for _, at in outcome.runs), outcome.problem.exact]
@@ -89,8 +92,8 @@ def _sections(export: Export, columns: Sequence[_Column]) -> list[list[_Row]]:
         [row("Prediction", "prediction", in_full=True)],
         [
             row("Cost J", "cost"),
-            *(row(label, "metrics", key) for key, label in _METRICS.items()),
-            *(row(f"Hold-out {label}", "holdout_metrics", key) for key, label in _METRICS.items()),
+            *(row(label, "metrics", key) for key, label in METRICS.items()),
+            *(row(f"Hold-out {label}", "holdout_metrics", key) for key, label in METRICS.items()),
         ],
         [row(symbol, "theta", index, in_full=raw) for index, symbol in enumerate(symbols)],
     ]

@@ -10,9 +10,10 @@ from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import counted
 from linreg_gui.data.features import Term
 from linreg_gui.files.export.report import Export, convention
+from linreg_gui.files.export.script_objective import objective_class
 from linreg_gui.files.export.script_predict import baseline_comments, expression, predict_source
 from linreg_gui.model.problem import Problem
-from linreg_gui.optimize.method import COUNT, THETA
+from linreg_gui.optimize.method import COUNT, OBJECTIVE, THETA
 from linreg_gui.optimize.plan import Plan
 
 SMALL_CELLS = 20_000
@@ -48,7 +49,8 @@ def render_script(export: Export) -> Iterator[str]:
             continue
         name = f"descend_{len(functions) + 1}" if functions else "descend"
         name = functions.setdefault("\n".join(_descent(plan)), name)
-        title = f"{plan.run.method}, alpha {plan.alpha!r}, {counted(at.step, 'step')}: {at.status}"
+        rate = f", alpha {plan.alpha!r}" * plan.run.optimizer.takes_rate
+        title = f"{plan.run.method}{rate}, {counted(at.step, 'step')}: {at.status}"
         calls += [
             f"print({title!r})",
             f"show({name}(Z, y, alpha={plan.alpha!r}, steps={at.step}), centre, unit)",
@@ -58,6 +60,7 @@ def render_script(export: Export) -> Iterator[str]:
         "\n".join(_heading(problem)),
         _function("main()", "\n".join([*main, "", *calls])),
         *(_function(f"{name}(Z, y, alpha, steps)", body) for body, name in functions.items()),
+        *([objective_class(problem)] if any("Objective(" in body for body in functions) else []),
         _function("show(theta, centre, unit)", "\n".join(_showing(problem))),
         *([_POLYNOMIALS] if dataset.basis.recurrences else []),
         *predict_source(dataset, outcome.require_fit()),
@@ -73,7 +76,7 @@ def _function(signature: str, body: str) -> str:
 
 def _heading(problem: Problem) -> Iterator[str]:
     dataset = problem.dataset
-    yield f'"""Repeat a fit made in linreg-gui.\n\n{convention(problem.model)}.\n"""\n'
+    yield f'"""Repeat a fit made in linreg-gui.\n\n{convention(problem)}.\n"""\n'
     imports = [] if _has_ascii_names(problem) else ["import sys\n"]
     if any(column.kind == "date" for column in dataset.features):
         imports.append("from datetime import datetime, timezone\n")
@@ -145,10 +148,11 @@ def _descent(plan: Plan) -> Iterator[str]:
         ]
     for step, alpha in run.branches:
         loop += [f"if step == {step}:", f"    alpha = {alpha!r}"]
+    if run.optimizer.takes_rate:
+        loop.append("rate = " + plan.schedule.decay.code.format(run.half_life))
     loop += [
-        "rate = " + plan.schedule.decay.code.format(run.half_life),
         f"errors = {z} @ theta - {y}",
-        f"gradient = {times}({z}.T @ errors) / len(errors)",
+        f"gradient = {times}({z}.T @ {plan.problem.objective.loss.slope_code}) / len(errors)",
     ]
     if model.l2:
         loop.append(f"gradient{weights} += {times}{model.l2!r} * theta{weights}  # Ridge")
@@ -168,6 +172,7 @@ def _rule(plan: Plan) -> tuple[list[str], list[str]]:
     method = plan.run.optimizer
     preamble = [f"{name} = {value!r}" for name, value in plan.run.coefficients.items()]
     preamble += [f"{symbol.variable} = np.zeros_like(theta)" for symbol in method.memory]
+    preamble += ["objective = Objective(Z, y)"] * (OBJECTIVE in method.symbols)
     counting = ["count = step + 1"] * (COUNT in method.symbols)
     return preamble, [*counting, *method.memory_code, f"theta = {(THETA - method.step).code()}"]
 

@@ -20,6 +20,7 @@ from linreg_gui.files.predictions import (
     matching_columns,
     why_no_prediction,
 )
+from linreg_gui.model.fit import METRICS
 
 _BLOCK_CELLS = 100_000
 
@@ -28,7 +29,7 @@ def render_parameters(export: Export) -> Iterator[str]:
     """A row for each run, then one for the exact solution."""
     report, names = export.report, export.outcome.problem.dataset.term_names
     before = ["holds", "status", "method", "alpha", "steps", "intercept"]
-    metrics = ["rss", "rmse", "r2"]
+    metrics = list(METRICS)
     after = ["cost", *metrics]
     after += [f"holdout_{name}" for name in metrics] if export.outcome.problem.holdout else []
     after += ["convention"] if export.predict is None else ["prediction", "convention"]
