@@ -24,7 +24,7 @@ def tried_remedy(plan: Plan, at: Snapshot, progress: Progress = unwatched) -> Re
 
 
 def trials(plan: Plan, at: Snapshot) -> Iterator[Remedy | None]:
-    """Yield None after each block of steps, and at last a remedy: a cure, or else one that helps."""
+    """Yield None after each block of steps, and at last a cure, or else a remedy that helps."""
     if not at.ending or plan.run.log:
         return
     problem, run = plan.problem, plan.asked

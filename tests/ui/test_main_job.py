@@ -70,7 +70,17 @@ def test_the_whole_job_agrees_with_a_textbook_loop(opened, choose_file, tmp_path
 
 
 @pytest.mark.parametrize(
-    "method", ["Gradient descent", "Momentum", "Nesterov", "AdaGrad", "RMSProp", "Adam"]
+    "method",
+    [
+        "Gradient descent",
+        "Momentum",
+        "Nesterov",
+        "AdaGrad",
+        "RMSProp",
+        "Adam",
+        "Line search",
+        "Newton",
+    ],
 )
 @pytest.mark.parametrize("batch", ["", "7"])
 def test_playing_stepping_and_seeking_meet_at_the_same_step(opened, qtbot, method, batch):

@@ -187,7 +187,10 @@ def check_against_a_fresh_computation(app):
     assert frame.experiment is experiment
     assert app.find("step_number", QSpinBox).value() == frame.step == app.workspace.cursor
     problem = build_problem(experiment.table, experiment.model)
-    fresh = [start_run(problem, run).snapshot(frame.step) for run in experiment.runs]
+    fresh = [
+        start_run(problem, run).snapshot(frame.clock.step_at(frame.step, shown.plan.batching))
+        for run in experiment.runs
+    ]
     for shown, expected in zip(frame.runs, fresh, strict=True):
         assert (shown.now.step, shown.now.status) == (expected.step, expected.status)
         assert np.array_equal(shown.now.theta, expected.theta)
