@@ -5,9 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
-from linreg_gui.quadratic.factorization import factor
-from linreg_gui.quadratic.problem import LeastSquaresProblem
 from linreg_gui.robust.spread import median, robust_spread
+from linreg_gui.robust.squared import SquaredFrame
 
 _BLOCK_CELLS = 100_000
 _FAR_OUT = 1000
@@ -35,7 +34,7 @@ class Design:
     Any other is just as descent sees it, so that a residual of exactly zero stays so.
     """
 
-    def __init__(self, squared: LeastSquaresProblem) -> None:
+    def __init__(self, squared: SquaredFrame) -> None:
         scaling, rows = squared.scaling, squared.dataset.training
         means, spreads = squared.means[:-1], squared.spreads[:-1]
         far = scaling.intercept & (np.abs(means - scaling.centres) > _FAR_OUT * spreads)
@@ -59,6 +58,8 @@ class Design:
         self.flat_line = np.zeros(squared.size)
         """The local parameters that predict the median."""
         self.flat_line[0] = middle - self._level
+        self.resolution = 1e-13 * self.spread + 4e-16 * abs(middle)
+        """How much of a residual may be rounding."""
         self._shifts = np.zeros(squared.size)
         self._shifts[scaling.weights] = (centres - scaling.centres) / scaling.units
         self._shifted = bool(far.any())
@@ -85,24 +86,23 @@ class Design:
 
 
 class Whitening:
-    """Coordinates u in which the squared loss, with its ridge, is a round bowl.
+    """Coordinates u in which the squared loss, with or without its ridge, is a round bowl.
 
     They leave out whatever changes no prediction, so collinear columns get the smallest weights.
     """
 
-    def __init__(self, squared: LeastSquaresProblem, design: Design, l2: float) -> None:
-        scaling = squared.scaling
-        rest, ones = scaling.weights, int(scaling.intercept)
-        matrix = squared.training.matrix[rest, rest]
-        if l2:
-            matrix = np.vstack([matrix, np.sqrt(l2) * np.eye(matrix.shape[1])])
-        factored = factor(matrix, np.hypot(squared.means, squared.spreads)[:-1] / scaling.units)
+    def __init__(self, squared: SquaredFrame, design: Design, with_ridge: bool = True) -> None:
+        matrix, factored = squared.objective.matrix, squared.factored
+        if squared.model.l2 and not with_ridge:
+            matrix = squared.training.matrix
+            factored = squared.factor(matrix)
+        rest, ones = squared.scaling.weights, int(squared.scaling.intercept)
         rank = factored.inverse.shape[1] + ones
         self.to_local = np.eye(squared.size, rank)
         """(n, rank): a change in the local parameters is `to_local @ u`."""
         self.from_local = np.eye(rank, squared.size)
         self.to_local[rest, rest] = factored.inverse
-        self.from_local[rest, rest] = factored.left.T @ matrix
+        self.from_local[rest, rest] = factored.left.T @ matrix[rest, rest]
         if ones:
             self.to_local[0, 1:] = -design.means @ factored.inverse
             self.from_local[0, 1:] = design.means

@@ -1,5 +1,11 @@
-"""The exact minimizer under absolute or Huber loss, with any ridge."""
+"""The exact minimizer under absolute or Huber loss, with any ridge, for any number of rows.
 
+Many rows are handled by Portnoy and Koenker's preprocessing: solve a sample, set aside the rows
+that its fit leaves far from a corner of the loss, solve the rest, and verify that none of the rows
+set aside has crossed a corner after all.
+"""
+
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,9 +13,15 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.errors import Progress
 from linreg_gui.model.losses import Loss
+from linreg_gui.robust.design import sample_of
 from linreg_gui.robust.newton import minimize_huber
-from linreg_gui.robust.piecewise import Minimum, Piecewise, UnboundedError
+from linreg_gui.robust.piecewise import Minimum, Piecewise, UnboundedError, out_of_digits
+from linreg_gui.robust.screening import screen
 from linreg_gui.robust.simplex import minimize_absolute
+
+_FEW_ROWS = 4000
+_STANDARD_ERRORS = 4.5
+"""How far from a sample's fit the whole table's is expected to be, at most."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,61 +29,87 @@ class Solution:
     local: Floats
     residuals: Floats
     slopes: Floats
-    unique: bool
+    """The loss's slope at each row. On a corner, the one that makes the gradient zero."""
+    last: tuple[Piecewise, Minimum]
+    """The cost that was solved last, which is the whole cost near its minimum."""
 
 
-def minimize(cost: Piecewise, loss: Loss, progress: Progress) -> Minimum:
-    if loss.delta:
-        return minimize_huber(cost, loss.delta, progress)
-    return minimize_absolute(cost, progress)
+def portion(progress: Progress, low: float, high: float) -> Progress:
+    return lambda done: progress(low + (high - low) * done)
 
 
-def solve(
-    matrix: Floats,
-    targets: Floats,
-    to_local: Floats,
-    ridges: Floats,
-    start: Floats,
-    loss: Loss,
-    progress: Progress,
-) -> Solution:
-    back = len(targets) * to_local.T * ridges
-    cost = Piecewise(to_local.T @ matrix, start @ matrix - targets, back @ start, back @ to_local)
-    found = minimize(cost, loss, progress)
-    local = start + to_local @ found.point
-    residuals = local @ matrix - targets
-    return Solution(
-        local,
-        residuals,
-        loss.slope(residuals) if loss.smooth else found.slopes,
-        is_unique(cost, found, loss),
-    )
+@dataclass(frozen=True, eq=False)
+class Solver:
+    loss: Loss
+    to_local: Floats
+    """(n, k): the whitened directions in which the parameters may move."""
+    ridges: Floats
+    """(n,): each parameter's l2."""
 
+    def solve(self, matrix: Floats, targets: Floats, start: Floats, progress: Progress) -> Solution:
+        rows = len(targets)
+        margin = _STANDARD_ERRORS * np.sqrt(self.to_local.shape[1])
+        # A sample of s rows leaves a share of margin / √s in doubt. This makes the two equal.
+        share = (margin**2 / rows) ** (1 / 3)
+        if rows > _FEW_ROWS and share < 0.4:
+            some = sample_of(rows, int(share * rows))
+            pilot = self.solve(
+                matrix.take(some, 1), targets[some], start, portion(progress, 0, 0.2)
+            )
+            start, progress = pilot.local, portion(progress, 0.2, 1)
+        residuals = start @ matrix - targets
+        while rows > _FEW_ROWS and share < 0.4:
+            nearer = False
+            with suppress(UnboundedError):
+                found, verified = self._among_near_rows(matrix, residuals, start, share, progress)
+                if verified:
+                    return found
+                if nearer := self._cost(found.local, found.residuals) < self._cost(
+                    start, residuals
+                ):
+                    start, residuals = found.local, found.residuals
+            share *= 1.3 if nearer else 3
+            progress = portion(progress, 1, 1)
+        cost = self._piecewise(matrix, residuals, start, rows)
+        try:
+            best = self._minimize(cost, progress)
+        except UnboundedError:
+            raise out_of_digits() from None
+        local = start + self.to_local @ best.point
+        return Solution(local, best.residuals, best.slopes, (cost, best))
 
-def is_unique(cost: Piecewise, found: Minimum, loss: Loss) -> bool:
-    """Whether the cost rises in every direction from its minimum."""
-    limit = loss.steepest_slope
-    moves = found.point @ cost.columns
-    residuals = cost.residuals + moves
-    rounding = 1e-11 * (np.abs(cost.residuals) + np.abs(found.point) @ np.abs(cost.columns))
-    # A row whose slope is short of the limit resists a move either way.
-    firm = np.abs(found.slopes) < (1 - 1e-9) * limit
-    both_ways = cost.columns[:, firm] @ cost.columns[:, firm].T + cost.bend
-    values, vectors = np.linalg.eigh(both_ways)
-    level = vectors[:, values <= 1e-13 * max(values[-1], 1)]
-    if not level.size:
-        return True
-    # A row at the very start of a straight piece resists a move one way.
-    poised = ~firm & (np.abs(residuals) <= (loss.delta or 0) + rounding)
-    one_way = level.T @ cost.columns[:, poised] * np.sign(found.slopes[poised])
-    if len(one_way) > np.linalg.matrix_rank(one_way @ one_way.T, tol=1e-10):
-        return False
-    # This falls for ever just if some move takes none of those rows the way that it resists.
-    tilt = -(1 + 1e-7) * one_way.sum(axis=1)
-    try:
-        minimize_absolute(
-            Piecewise(one_way, np.zeros(poised.sum()), tilt, np.zeros((len(tilt),) * 2))
+    def _among_near_rows(
+        self, matrix: Floats, residuals: Floats, start: Floats, share: float, progress: Progress
+    ) -> tuple[Solution, bool]:
+        """Also return whether every other row has stayed on its piece of the loss."""
+        loss = self.loss
+        screened = screen(matrix, residuals, self.to_local, loss, share, portion(progress, 0, 0.5))
+        kept = screened.kept
+        cost = self._piecewise(matrix.take(kept, 1), residuals[kept], start, len(residuals))
+        cost.tilt[:] += screened.tilt
+        cost.bend[:] += screened.bend
+        best = self._minimize(cost, portion(progress, 0.5, 1))
+        change = self.to_local @ best.point
+        moved = change @ matrix
+        moved += residuals
+        corner = loss.delta or 0.0
+        crossed = ((moved > corner) != (residuals > corner)) | (
+            (moved < -corner) != (residuals < -corner)
         )
-    except UnboundedError:
-        return False
-    return True
+        crossed[kept] = False
+        slopes = loss.slope(moved)
+        moved[kept], slopes[kept] = best.residuals, best.slopes
+        return Solution(start + change, moved, slopes, (cost, best)), not crossed.any()
+
+    def _piecewise(self, matrix: Floats, residuals: Floats, start: Floats, rows: int) -> Piecewise:
+        """These rows' summed loss, and the ridge of a sum over `rows`."""
+        back = rows * self.to_local.T * self.ridges
+        return Piecewise(self.to_local.T @ matrix, residuals, back @ start, back @ self.to_local)
+
+    def _minimize(self, cost: Piecewise, progress: Progress) -> Minimum:
+        if self.loss.delta:
+            return minimize_huber(cost, self.loss.delta, progress)
+        return minimize_absolute(cost, progress)
+
+    def _cost(self, local: Floats, residuals: Floats) -> float:
+        return float(self.loss.value(residuals).mean() + self.ridges @ local**2 / 2)

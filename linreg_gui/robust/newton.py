@@ -30,7 +30,7 @@ def minimize_huber(cost: Piecewise, delta: float, progress: Progress = unwatched
         terms = np.abs(cost.tilt) + np.abs(cost.bend) @ np.abs(point)
         noise = _ROUNDING * (lengths * np.sqrt(slopes @ slopes) + terms).max() + least
         if np.abs(gradient).max() <= noise:
-            return Minimum(point, slopes)
+            return Minimum(point, residuals, slopes)
         inner = columns * (slopes == residuals)
         direction = -np.linalg.solve(inner @ inner.T + damped, gradient)
         moves = direction @ columns

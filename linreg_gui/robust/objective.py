@@ -1,4 +1,12 @@
-"""The cost and its gradient under absolute or Huber loss, in blocks of rows that fit the cache."""
+"""The cost and its gradient under absolute or Huber loss, in blocks of rows that fit the cache.
+
+Near the optimum few rows can change their piece of the loss, and only those are visited. Which
+they are depends on θ alone, so a step is the same however it is reached.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -6,70 +14,138 @@ from linreg_gui.basics.arrays import Floats, squared_length
 from linreg_gui.model.losses import Loss
 from linreg_gui.model.objective import Objective
 from linreg_gui.model.penalty import Penalty
-from linreg_gui.robust.design import Design, blocks
+from linreg_gui.robust.design import Design, Whitening, blocks
 from linreg_gui.robust.exact import Solution
+from linreg_gui.robust.screening import Screened, screen
 
-_STACK = 32
+_STACK = 16
+_FEW_CELLS = 100_000
+_KEPT_SHARE = 0.25
 
 
-def rise_above_tangents(loss: Loss, residuals: Floats, tangents: Floats) -> Floats:
-    """How far the loss is above its tangents of these slopes, summed over the last axis.
+@dataclass(frozen=True, eq=False)
+class Neighbourhood:
+    """The rows to visit within some radius of the optimum, and the others as one quadratic."""
 
-    With the optimum's slopes this is the cost above the minimum. No row's share is negative, so
-    nothing cancels, and a far outlier's is zero.
-    """
-    slopes = loss.slope(residuals)
-    slopes -= tangents
-    if not loss.smooth:
-        return np.asarray(np.vecdot(slopes, residuals))
-    return np.asarray(np.vecdot(slopes, residuals - tangents) - np.vecdot(slopes, slopes) / 2)
+    loss: Loss
+    whitening: Whitening
+    matrix: Floats
+    targets: Floats
+    residuals: Floats
+    """At the optimum, as are the slopes."""
+    slopes: Floats
+    others: Screened
+
+    @cached_property
+    def inner(self) -> "Neighbourhood | None":
+        if self.matrix.size < _FEW_CELLS:
+            return None
+        found = screen(self.matrix, self.residuals, self.whitening.to_local, self.loss, _KEPT_SHARE)
+        kept, outer = found.kept, self.others
+        if 2 * len(kept) > len(self.targets):
+            return None
+        radius = min(found.radius, outer.radius)
+        others = Screened(radius, kept, outer.tilt + found.tilt, outer.bend + found.bend)
+        rows = (self.matrix, self.targets, self.residuals, self.slopes)
+        matrix, targets, residuals, slopes = (each.take(kept, axis=-1) for each in rows)
+        return Neighbourhood(self.loss, self.whitening, matrix, targets, residuals, slopes, others)
+
+    def smallest_holding(self, distance: float) -> "Neighbourhood":
+        inner = self.inner
+        return (
+            inner.smallest_holding(distance) if inner and distance < inner.others.radius else self
+        )
+
+    def rise(self, changes: Floats) -> Floats:
+        """The summed loss above its tangents at the optimum, for a stack of local changes.
+
+        No row's share of that is negative, so nothing cancels, and a far outlier's is zero.
+        """
+        total = np.zeros(len(changes))
+        for part in blocks(len(self.targets), max(changes.shape) + 2 * len(changes)):
+            residuals, tangents = changes @ self.matrix[:, part], self.slopes[part]
+            residuals += self.residuals[part]
+            gaps = self.loss.slope(residuals)
+            gaps -= tangents
+            if self.loss.smooth:
+                residuals -= tangents
+                total -= np.vecdot(gaps, gaps) / 2
+            total += np.vecdot(gaps, residuals)
+        if self.others.radius < np.inf:
+            moves = changes @ self.whitening.from_local.T
+            total += np.vecdot(moves @ self.others.bend, moves) / 2
+        return total
+
+    def gradient(self, local: Floats) -> Floats:
+        """Of the visited rows' summed loss."""
+        total = np.zeros(local.shape)
+        for part in blocks(len(self.targets), local.size):
+            matrix = self.matrix[:, part]
+            total += self.loss.slope(local @ matrix - self.targets[part]) @ matrix.T
+        return total
 
 
 class RobustObjective(Objective):
     factor = 1
 
-    def __init__(self, design: Design, loss: Loss, penalty: Penalty, solution: Solution) -> None:
-        self.loss, self.penalty, self._design, self._solution = loss, penalty, design, solution
-        self.optimum = design.theta(solution.local)
-        self.minimum = float(loss.value(solution.residuals).mean() + penalty.value(self.optimum))
+    def __init__(
+        self, design: Design, whitening: Whitening, solution: Solution, loss: Loss, penalty: Penalty
+    ) -> None:
+        self.loss, self.penalty, self._design = loss, penalty, design
+        self.optimum, self._rows = design.theta(solution.local), len(design.targets)
+        residuals, self._from_local = solution.residuals, whitening.from_local
+        total = sum(loss.value(residuals[part]).sum() for part in blocks(self._rows, 4))
+        self.minimum = float(total / self._rows + penalty.value(self.optimum))
+        rank = len(self._from_local)
+        nothing = Screened(np.inf, np.arange(0), np.zeros(rank), np.zeros((rank, rank)))
+        self.everywhere = Neighbourhood(
+            loss, whitening, design.matrix, design.targets, residuals, solution.slopes, nothing
+        )
 
     def cost(self, theta: Floats) -> Floats:
         return self.minimum + self.excess(theta)
 
     @np.errstate(all="ignore")
     def excess(self, theta: Floats) -> Floats:
-        design, best, errors = self._design, self._solution, theta - self.optimum
-        changes = design.local_change(errors).reshape(-1, len(self.optimum))
-        total = np.zeros(len(changes))
-        for first in range(0, len(changes), _STACK):
-            some = changes[first : first + _STACK]
-            for part in blocks(len(design.targets), max(some.shape)):
-                residuals = some @ design.matrix[:, part] + best.residuals[part]
-                total[first : first + _STACK] += rise_above_tangents(
-                    self.loss, residuals, best.slopes[part]
-                )
-        excess = total.reshape(theta.shape[:-1]) / len(design.targets)
+        errors = (theta - self.optimum).reshape(-1, len(self.optimum))
+        changes, excess = self._design.local_change(errors), np.empty(len(errors))
+        for part, around in self._stacks(changes):
+            excess[part] = around.rise(changes[part]) / self._rows
         if self.penalty.l2:
-            excess = excess + self.penalty.l2 / 2 * squared_length(
-                errors[..., self.penalty.weights]
-            )
-        return np.asarray(np.maximum(excess, 0))
+            excess += self.penalty.l2 / 2 * squared_length(errors[:, self.penalty.weights])
+        return np.asarray(np.maximum(excess, 0).reshape(theta.shape[:-1]))
 
     def gradient(self, theta: Floats) -> Floats:
-        design = self._design
-        local, total = design.local(theta), np.zeros(theta.shape)
-        for part in blocks(len(design.targets), theta.size):
-            matrix = design.matrix[:, part]
-            total += self.loss.slope(local @ matrix - design.targets[part]) @ matrix.T
-        return self.penalty.add_ridge_gradient(design.gradient(total / len(design.targets)), theta)
+        design, local = self._design, self._design.local(theta)
+        if theta.ndim == 1 and not self.everywhere.inner:
+            total = self.everywhere.gradient(local)
+        else:
+            local = local.reshape(-1, len(self.optimum))
+            changes = design.local_change(theta - self.optimum).reshape(local.shape)
+            total, moves = np.empty(local.shape), changes @ self._from_local.T
+            for part, around in self._stacks(changes):
+                total[part] = around.gradient(local[part])
+                if around is not self.everywhere:
+                    others = around.others.tilt + moves[part] @ around.others.bend
+                    total[part] += others @ self._from_local
+            total = total.reshape(theta.shape)
+        return self.penalty.add_ridge_gradient(design.gradient(total / self._rows), theta)
 
     def hessian(self, theta: Floats) -> Floats | None:
         design = self._design
         local, total = design.local(theta), np.zeros((len(theta), len(theta)))
-        for part in blocks(len(design.targets), len(theta)):
+        for part in blocks(self._rows, len(theta)):
             matrix = design.matrix[:, part]
             if (curvatures := self.loss.curvature(local @ matrix - design.targets[part])) is None:
                 return None
             total += (matrix * curvatures) @ matrix.T
-        hessian = design.gradient(design.gradient(total / len(design.targets)).T)
+        hessian = design.gradient(design.gradient(total / self._rows).T)
         return self.penalty.add_ridge_gradient(hessian, np.eye(len(theta)))
+
+    def _stacks(self, changes: Floats) -> Iterator[tuple[slice, Neighbourhood]]:
+        """A few θ at a time, with the smallest neighbourhood that holds them."""
+        count = max(_STACK, 30_000 // self._rows)
+        distances = np.sqrt(squared_length(changes @ self._from_local.T))
+        for first in range(0, len(changes), count):
+            part = slice(first, first + count)
+            yield part, self.everywhere.smallest_holding(distances[part].max())

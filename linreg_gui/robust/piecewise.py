@@ -21,6 +21,7 @@ class Piecewise:
 @dataclass(frozen=True, eq=False)
 class Minimum:
     point: Floats
+    residuals: Floats
     slopes: Floats
     """The loss's slope at each row. On a corner, the one that makes the gradient zero."""
 

@@ -1,12 +1,13 @@
 """A problem under absolute or Huber loss."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.errors import Progress, unwatched
 from linreg_gui.data.table import Table
 from linreg_gui.model.losses import LOSSES, AbsoluteLoss, HuberLoss, Loss
@@ -14,71 +15,83 @@ from linreg_gui.model.problem import Problem, Slice
 from linreg_gui.model.settings import Model
 from linreg_gui.quadratic import exact as least_squares
 from linreg_gui.quadratic.convergence import Tolerances
-from linreg_gui.quadratic.problem import LeastSquaresProblem, reduce_table
+from linreg_gui.quadratic.problem import reduce_table
 from linreg_gui.robust.design import Design, Whitening, sample_of
-from linreg_gui.robust.exact import solve
+from linreg_gui.robust.exact import Solution, Solver, portion
 from linreg_gui.robust.objective import RobustObjective
+from linreg_gui.robust.slices import DrawnRows, RobustSlice
 from linreg_gui.robust.spread import automatic_delta
+from linreg_gui.robust.squared import SquaredFrame
+from linreg_gui.robust.uniqueness import is_unique
+
+_ROWS_FOR_DELTA = 2000
 
 
 class RobustProblem(Problem):
     """Its `curvature` is that of the squared loss on the same rows, which bounds Huber's."""
 
     objective: RobustObjective
+    squared: SquaredFrame
+    _design: Design
 
+    @np.errstate(all="ignore")
     def __init__(
         self, table: Table, model: Model, earlier: Problem | None, progress: Progress = unwatched
     ) -> None:
         plain = replace(model, loss="squared", delta=None)
-        before = earlier.squared if isinstance(earlier, RobustProblem) else earlier
-        self.squared: LeastSquaresProblem = LeastSquaresProblem(
-            reduce_table(table, plain, before, progress), plain
-        )
-        squared = self.squared
+        similar = earlier if isinstance(earlier, RobustProblem) else None
+        before = similar.squared if similar else earlier
+        reduced = reduce_table(table, plain, before, portion(progress, 0, 0.3))
+        self.squared = squared = SquaredFrame(reduced, plain)
         self.model, self.dataset, self.scaling = model, squared.dataset, squared.scaling
         self.means, self.spreads = squared.means, squared.spreads
         self.training, self.holdout = squared.training, squared.holdout
         self.curvature, self.collinear = squared.curvature, squared.collinear
-        self._design = design = Design(squared)
-        with np.errstate(all="ignore"):
-            loss = self._loss(progress)
-            ridges = np.zeros(self.size)
-            ridges[self.scaling.weights] = model.l2
-            to_local = Whitening(squared, design, model.l2).to_local
-            solution = solve(
-                design.matrix, design.targets, to_local, ridges, design.flat_line, loss, progress
-            )
-        self._unique = solution.unique
-        self.objective = RobustObjective(design, loss, squared.objective.penalty, solution)
+        if similar and (similar.squared.reduced, similar.model.scale) != (reduced, model.scale):
+            similar = None
+        self._design = design = similar._design if similar else Design(squared)
+        if similar and (similar.model.loss, similar.model.delta) == (model.loss, model.delta):
+            loss = similar.objective.loss
+        else:
+            loss = self._chosen_loss(portion(progress, 0.4, 0.5))
+        whitening = Whitening(squared, design)
+        best = self._solve(loss, whitening, model.l2, slice(None), portion(progress, 0.5, 1))
+        self._singular = squared.singular or not is_unique(*best.last, loss, design.resolution)
+        self.objective = RobustObjective(design, whitening, best, loss, squared.objective.penalty)
         self.optimum, self.minimum = self.objective.optimum, self.objective.minimum
         self.exact = self.fit(self.optimum)
+        self._drawn: dict[tuple[int, ...], DrawnRows] = {}
 
-    def _loss(self, progress: Progress) -> Loss:
-        kind, design = LOSSES[self.model.loss], self._design
-        if not kind.has_delta:
-            return kind()
-        if self.model.delta:
-            return HuberLoss(self.model.delta)
-        some, to_local = (
-            sample_of(len(design.targets), 5000),
-            Whitening(self.squared, design, 0).to_local,
-        )
-        pilot = solve(
-            design.matrix[:, some],
-            design.targets[some],
-            to_local,
-            np.zeros(self.size),
-            design.flat_line,
-            AbsoluteLoss(),
-            progress,
-        )
-        return HuberLoss(
-            automatic_delta(pilot.residuals, to_local.shape[1], self.dataset.training.y[some])
-        )
+    def _chosen_loss(self, progress: Progress) -> Loss:
+        kind = LOSSES[self.model.loss]
+        return HuberLoss(self.model.delta or self._delta(progress)) if kind.has_delta else kind()
+
+    def _delta(self, progress: Progress) -> float:
+        """It ignores the ridge, so that a penalty's path is that of one loss."""
+        some = sample_of(self.training.rows, max(_ROWS_FOR_DELTA, 4 * self.size))
+        whitening = Whitening(self.squared, self._design, with_ridge=False)
+        residuals = self._solve(AbsoluteLoss(), whitening, 0, some, progress).residuals
+        return automatic_delta(residuals, len(whitening.from_local), self.dataset.training.y[some])
+
+    def _solve(
+        self,
+        loss: Loss,
+        whitening: Whitening,
+        l2: float,
+        rows: "Indices | slice",
+        progress: Progress,
+    ) -> Solution:
+        design, to_local, ridges = self._design, whitening.to_local, np.zeros(self.size)
+        ridges[self.scaling.weights] = l2
+        matrix, targets = design.matrix[:, rows], design.targets[rows]
+        if to_local.shape[1] > len(targets):
+            # Ridge keeps the solution among the directions that some row feels.
+            to_local = to_local @ np.linalg.qr(to_local.T @ matrix).Q
+        return Solver(loss, to_local, ridges).solve(matrix, targets, design.flat_line, progress)
 
     @property
     def singular(self) -> bool:
-        return self.squared.singular or not self._unique
+        return self._singular
 
     def excess(self, theta: Floats) -> Floats:
         return self.objective.excess(theta)
@@ -105,7 +118,11 @@ class RobustProblem(Problem):
         return Tolerances(self.squared.objective, self.scaling, self._design.spread, solution)
 
     def slice(self, axes: Sequence[int], theta: Floats | None = None) -> Slice:
-        raise NotImplementedError
+        design, key = self._design, tuple(axes)
+        if key not in self._drawn:
+            directions = design.local_change(np.eye(self.size)[list(axes)])
+            self._drawn[key] = DrawnRows.among(self.objective.everywhere, directions)
+        return RobustSlice(self, self.objective, design, self._drawn[key], axes, theta)
 
     def varied(self, **changes: str | float) -> Problem:
         model = replace(self.model, **changes)  # type: ignore[arg-type]
@@ -115,4 +132,9 @@ class RobustProblem(Problem):
         return self.squared.eigenvalues_if_normalized()
 
     def penalty_decades(self, penalty: str) -> tuple[float, float]:
-        return self.squared.penalty_decades(penalty)
+        low, high = self.squared.penalty_decades(penalty)
+        # Rows pull on the weights less than under squared loss, by the slope at a typical error.
+        error = np.hypot(self._design.spread, 0 if self.model.intercept else self.means[-1]) or 1.0
+        shift = math.log10(self.objective.loss.slope(np.array(error)) / error)
+        high = min(max(high + shift, -290), 300)
+        return max(min(low + shift, high - 4), -300), high

@@ -37,7 +37,9 @@ def minimize_absolute(cost: Piecewise, progress: Progress = unwatched) -> Minimu
         if gains.max() <= 0:
             slopes[held[~free]] = -pulls[~free]
             drift = cost.residuals[held[~free]] + point @ columns[:, held[~free]]
-            return Minimum(point - drift @ edges[~free], slopes.clip(-1, 1))
+            return Minimum(
+                point - drift @ edges[~free], ties.rejoined(residuals), slopes.clip(-1, 1)
+            )
         if curved and not face_is_level and (gains[free] > 0).any():
             direction = _along_face(edges[free], pulls[free], cost.bend)
             slope, face_is_level = float(gradient @ direction), True
@@ -66,7 +68,7 @@ class _TieBreaker:
     """Moves rows off zero by less than rounding, since ties could send the method in circles."""
 
     def __init__(self, residuals: Floats) -> None:
-        self._least = 1e-17 * np.abs(residuals[residuals != 0]).min(initial=1e-100)
+        self._least = 1e-40 * np.abs(residuals[residuals != 0]).min(initial=1e-60)
         self._random: np.random.Generator | None = None
 
     def separate(self, residuals: Floats, held: Indices) -> None:
@@ -76,6 +78,9 @@ class _TieBreaker:
             tied = np.flatnonzero(residuals == 0)
             residuals[tied] = self._least * self._random.normal(size=len(tied))
         residuals[held] = 0
+
+    def rejoined(self, residuals: Floats) -> Floats:
+        return np.where(np.abs(residuals) < 1e20 * self._least, 0, residuals)
 
 
 def _along_face(edges: Floats, pulls: Floats, bend: Floats) -> Floats:

@@ -1,0 +1,31 @@
+"""What the robust losses take from least squares on the same rows."""
+
+import numpy as np
+
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.model.curvature import Curvature
+from linreg_gui.quadratic.factorization import Factored, factor
+from linreg_gui.quadratic.problem import LeastSquaresProblem
+from linreg_gui.robust.piecewise import out_of_digits
+
+
+class SquaredFrame(LeastSquaresProblem):
+    """Least squares' scaling, scorers and curvature, without the work of solving it exactly."""
+
+    def _solve(self) -> None:
+        objective = self.objective
+        self.factored = self.factor(objective.matrix)
+        null = self.factored.null
+        self.collinear = tuple(np.flatnonzero((np.abs(null) > 1e-12).any(axis=1)).tolist())
+        _, values, directions = np.linalg.svd(objective.matrix, full_matrices=False)
+        rank = self.size - null.shape[1]
+        self.curvature = Curvature(
+            objective.constant_hessian, values[:rank] ** 2, directions[:rank]
+        )
+        if not 0 < self.curvature.stability_limit < np.inf:
+            raise out_of_digits()
+
+    def factor(self, matrix: Floats) -> Factored:
+        """Factor the weights' part of the objective's matrix, or of the training scorer's."""
+        rest, sizes = self.scaling.weights, np.hypot(self.means, self.spreads)[:-1]
+        return factor(matrix[rest, rest], sizes / self.scaling.units)

@@ -1,0 +1,37 @@
+"""Whether a minimum is a point, or a level floor with many equally good fits on it."""
+
+import numpy as np
+
+from linreg_gui.model.losses import Loss
+from linreg_gui.robust.piecewise import Minimum, Piecewise, UnboundedError
+from linreg_gui.robust.simplex import minimize_absolute
+
+
+def is_unique(cost: Piecewise, found: Minimum, loss: Loss, resolution: float) -> bool:
+    """Whether the cost rises in every direction from its minimum.
+
+    Residuals that differ by less than `resolution` count as equal.
+    """
+    limit = loss.steepest_slope
+    rounding = resolution + 1e-13 * np.abs(found.point) @ np.abs(cost.columns)
+    # A row whose slope is short of the limit resists a move either way.
+    firm = np.abs(found.slopes) < (1 - 1e-9) * limit
+    both_ways = cost.columns[:, firm] @ cost.columns[:, firm].T + cost.bend
+    values, vectors = np.linalg.eigh(both_ways)
+    level = vectors[:, values <= 1e-13 * max(values[-1], 1)]
+    if not level.size:
+        return True
+    # A row at the very start of a straight piece resists a move one way.
+    poised = ~firm & (np.abs(found.residuals) <= (loss.delta or 0) + rounding)
+    one_way = level.T @ cost.columns[:, poised] * np.sign(found.slopes[poised])
+    if len(one_way) > np.linalg.matrix_rank(one_way @ one_way.T, tol=1e-10):
+        return False
+    # This falls for ever just if some move takes none of those rows the way that it resists.
+    tilt = -(1 + 1e-7) * one_way.sum(axis=1)
+    try:
+        minimize_absolute(
+            Piecewise(one_way, np.zeros(poised.sum()), tilt, np.zeros((len(tilt),) * 2))
+        )
+    except UnboundedError:
+        return False
+    return True
