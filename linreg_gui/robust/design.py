@@ -9,13 +9,18 @@ from linreg_gui.robust.spread import median, robust_spread
 from linreg_gui.robust.squared import SquaredFrame
 
 _BLOCK_CELLS = 100_000
+_UNSHARED_PRODUCTS = 500_000
 _FAR_OUT = 1000
 """In spreads from zero."""
 
 
-def blocks(rows: int, width: int) -> Iterator[slice]:
-    """Runs of rows that fit the processor's cache, at `width` numbers a row."""
-    size = max(_BLOCK_CELLS // max(width, 4), 256)
+def blocks(rows: int, width: int = 1, stack: int = 1) -> Iterator[slice]:
+    """Runs of rows, `width` numbers each, to be multiplied by a stack of so many vectors.
+
+    A run fits the processor's cache, and BLAS does not stop to share its product among threads.
+    """
+    cached = _BLOCK_CELLS // max(width, 3 * stack)
+    size = max(min(cached, _UNSHARED_PRODUCTS // (width * stack)), 512)
     return (slice(first, first + size) for first in range(0, rows, size))
 
 
@@ -44,9 +49,9 @@ class Design:
         self.matrix[0] = 1
         scaled = zip(self.matrix[scaling.weights], rows.x, centres, scaling.units, strict=True)
         for out, column, centre, unit in scaled:
-            for part in blocks(len(rows), 1):
+            for part in blocks(len(rows)):
                 np.subtract(column[part], centre, out=out[part])
-                out[part] /= unit
+                out[part] *= 1 / unit
         self.means = (means - centres) / scaling.units
         """Of the matrix's features."""
         some = rows.y[sample_of(len(rows), 2000)]

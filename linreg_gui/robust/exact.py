@@ -16,7 +16,7 @@ from linreg_gui.model.losses import Loss
 from linreg_gui.robust.design import sample_of
 from linreg_gui.robust.newton import minimize_huber
 from linreg_gui.robust.piecewise import Minimum, Piecewise, UnboundedError, out_of_digits
-from linreg_gui.robust.screening import screen
+from linreg_gui.robust.screening import radius_keeping, screen
 from linreg_gui.robust.simplex import minimize_absolute
 
 _FEW_ROWS = 4000
@@ -83,11 +83,11 @@ class Solver:
     ) -> tuple[Solution, bool]:
         """Also return whether every other row has stayed on its piece of the loss."""
         loss = self.loss
-        screened = screen(matrix, residuals, self.to_local, loss, share, portion(progress, 0, 0.5))
-        kept = screened.kept
+        rows = (matrix, residuals, self.to_local, loss)
+        kept, tilt, bend = screen(*rows, radius_keeping(share, *rows), portion(progress, 0, 0.5))
         cost = self._piecewise(matrix.take(kept, 1), residuals[kept], start, len(residuals))
-        cost.tilt[:] += screened.tilt
-        cost.bend[:] += screened.bend
+        cost.tilt[:] += tilt
+        cost.bend[:] += bend
         best = self._minimize(cost, portion(progress, 0.5, 1))
         change = self.to_local @ best.point
         moved = change @ matrix

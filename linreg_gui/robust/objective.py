@@ -5,7 +5,7 @@ they are depends on θ alone, so a step is the same however it is reached.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +16,7 @@ from linreg_gui.model.objective import Objective
 from linreg_gui.model.penalty import Penalty
 from linreg_gui.robust.design import Design, Whitening, blocks
 from linreg_gui.robust.exact import Solution
-from linreg_gui.robust.screening import Screened, screen
+from linreg_gui.robust.screening import radius_keeping, screen
 
 _STACK = 16
 _FEW_CELLS = 100_000
@@ -34,27 +34,41 @@ class Neighbourhood:
     residuals: Floats
     """At the optimum, as are the slopes."""
     slopes: Floats
-    others: Screened
+    tilt: Floats
+    """The other rows' gradient at the optimum, in whitened coordinates."""
+    bend: Floats
+    """Their Hessian."""
+    radius: float = np.inf
+    outer_rows: float = np.inf
+    """How many rows the next larger neighbourhood visits."""
 
     @cached_property
-    def inner(self) -> "Neighbourhood | None":
-        if self.matrix.size < _FEW_CELLS:
-            return None
-        found = screen(self.matrix, self.residuals, self.whitening.to_local, self.loss, _KEPT_SHARE)
-        kept, outer = found.kept, self.others
-        if 2 * len(kept) > len(self.targets):
-            return None
-        radius = min(found.radius, outer.radius)
-        others = Screened(radius, kept, outer.tilt + found.tilt, outer.bend + found.bend)
-        rows = (self.matrix, self.targets, self.residuals, self.slopes)
-        matrix, targets, residuals, slopes = (each.take(kept, axis=-1) for each in rows)
-        return Neighbourhood(self.loss, self.whitening, matrix, targets, residuals, slopes, others)
+    def inner_radius(self) -> float:
+        """That of the next smaller neighbourhood; zero if one would save nothing."""
+        if self.matrix.size < _FEW_CELLS or 2 * len(self.targets) > self.outer_rows:
+            return 0.0
+        to_local = self.whitening.to_local
+        radius = radius_keeping(_KEPT_SHARE, self.matrix, self.residuals, to_local, self.loss)
+        return min(radius, self.radius)
+
+    @cached_property
+    def inner(self) -> "Neighbourhood":
+        loss, whitening, radius = self.loss, self.whitening, self.inner_radius
+        kept, tilt, bend = screen(self.matrix, self.residuals, whitening.to_local, loss, radius)
+        return replace(
+            self,
+            matrix=self.matrix.take(kept, axis=1),
+            targets=self.targets[kept],
+            residuals=self.residuals[kept],
+            slopes=self.slopes[kept],
+            radius=radius,
+            outer_rows=len(self.targets),
+            tilt=self.tilt + tilt,
+            bend=self.bend + bend,
+        )
 
     def smallest_holding(self, distance: float) -> "Neighbourhood":
-        inner = self.inner
-        return (
-            inner.smallest_holding(distance) if inner and distance < inner.others.radius else self
-        )
+        return self.inner.smallest_holding(distance) if distance < self.inner_radius else self
 
     def rise(self, changes: Floats) -> Floats:
         """The summed loss above its tangents at the optimum, for a stack of local changes.
@@ -62,7 +76,7 @@ class Neighbourhood:
         No row's share of that is negative, so nothing cancels, and a far outlier's is zero.
         """
         total = np.zeros(len(changes))
-        for part in blocks(len(self.targets), max(changes.shape) + 2 * len(changes)):
+        for part in blocks(len(self.targets), len(self.matrix), len(changes)):
             residuals, tangents = changes @ self.matrix[:, part], self.slopes[part]
             residuals += self.residuals[part]
             gaps = self.loss.slope(residuals)
@@ -71,15 +85,15 @@ class Neighbourhood:
                 residuals -= tangents
                 total -= np.vecdot(gaps, gaps) / 2
             total += np.vecdot(gaps, residuals)
-        if self.others.radius < np.inf:
+        if self.radius < np.inf:
             moves = changes @ self.whitening.from_local.T
-            total += np.vecdot(moves @ self.others.bend, moves) / 2
+            total += np.vecdot(moves @ self.bend, moves) / 2
         return total
 
     def gradient(self, local: Floats) -> Floats:
         """Of the visited rows' summed loss."""
         total = np.zeros(local.shape)
-        for part in blocks(len(self.targets), local.size):
+        for part in blocks(len(self.targets), len(self.matrix), local.size // len(self.matrix)):
             matrix = self.matrix[:, part]
             total += self.loss.slope(local @ matrix - self.targets[part]) @ matrix.T
         return total
@@ -94,12 +108,12 @@ class RobustObjective(Objective):
         self.loss, self.penalty, self._design = loss, penalty, design
         self.optimum, self._rows = design.theta(solution.local), len(design.targets)
         residuals, self._from_local = solution.residuals, whitening.from_local
-        total = sum(loss.value(residuals[part]).sum() for part in blocks(self._rows, 4))
+        total = sum(loss.value(residuals[part]).sum() for part in blocks(self._rows))
         self.minimum = float(total / self._rows + penalty.value(self.optimum))
         rank = len(self._from_local)
-        nothing = Screened(np.inf, np.arange(0), np.zeros(rank), np.zeros((rank, rank)))
+        nothing = np.zeros(rank), np.zeros((rank, rank))
         self.everywhere = Neighbourhood(
-            loss, whitening, design.matrix, design.targets, residuals, solution.slopes, nothing
+            loss, whitening, design.matrix, design.targets, residuals, solution.slopes, *nothing
         )
 
     def cost(self, theta: Floats) -> Floats:
@@ -117,7 +131,7 @@ class RobustObjective(Objective):
 
     def gradient(self, theta: Floats) -> Floats:
         design, local = self._design, self._design.local(theta)
-        if theta.ndim == 1 and not self.everywhere.inner:
+        if theta.ndim == 1 and not self.everywhere.inner_radius:
             total = self.everywhere.gradient(local)
         else:
             local = local.reshape(-1, len(self.optimum))
@@ -126,7 +140,7 @@ class RobustObjective(Objective):
             for part, around in self._stacks(changes):
                 total[part] = around.gradient(local[part])
                 if around is not self.everywhere:
-                    others = around.others.tilt + moves[part] @ around.others.bend
+                    others = around.tilt + moves[part] @ around.bend
                     total[part] += others @ self._from_local
             total = total.reshape(theta.shape)
         return self.penalty.add_ridge_gradient(design.gradient(total / self._rows), theta)
@@ -134,7 +148,7 @@ class RobustObjective(Objective):
     def hessian(self, theta: Floats) -> Floats | None:
         design = self._design
         local, total = design.local(theta), np.zeros((len(theta), len(theta)))
-        for part in blocks(self._rows, len(theta)):
+        for part in blocks(self._rows, len(theta), len(theta)):
             matrix = design.matrix[:, part]
             if (curvatures := self.loss.curvature(local @ matrix - design.targets[part])) is None:
                 return None

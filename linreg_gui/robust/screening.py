@@ -4,8 +4,6 @@ Each such row's loss is linear or quadratic there, so that all of them together 
 Only the rows near a corner of the loss (zero, or ±δ) need to be kept.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
@@ -17,17 +15,6 @@ _HIGH_LEVERAGE = 30
 """Times the mean. A sample says little about such a row, which may be one of a rare category."""
 
 
-@dataclass(frozen=True, eq=False)
-class Screened:
-    radius: float
-    """While ‖u‖ is below this, no row that was set aside can reach a corner."""
-    kept: Indices
-    tilt: Floats
-    """The gradient at u = 0 of the other rows' summed loss."""
-    bend: Floats
-    """Its Hessian."""
-
-
 def clearances(residuals: Floats, loss: Loss) -> Floats:
     """How far each residual is from a corner."""
     sizes = np.abs(residuals)
@@ -35,22 +22,32 @@ def clearances(residuals: Floats, loss: Loss) -> Floats:
 
 
 @np.errstate(all="ignore")
+def radius_keeping(
+    share: float, matrix: Floats, residuals: Floats, to_local: Floats, loss: Loss
+) -> float:
+    """The radius at which `screen` keeps about this share of the rows."""
+    some = sample_of(len(residuals), 4000)
+    lengths = np.linalg.norm(to_local.T @ matrix.take(some, axis=1), axis=0)
+    radii = np.sort(clearances(residuals[some], loss) / np.maximum(lengths, 1e-100))
+    return float(radii[int(share * len(radii))])
+
+
 def screen(
     matrix: Floats,
     residuals: Floats,
     to_local: Floats,
     loss: Loss,
-    share: float,
+    radius: float,
     progress: Progress = unwatched,
-) -> Screened:
-    """Keep about this share of the rows. A move u adds `to_local @ u @ matrix` to the residuals."""
+) -> tuple[Indices, Floats, Floats]:
+    """Return the rows to keep, and the gradient and Hessian at u = 0 of the others' summed loss.
+
+    A move u adds `to_local @ u @ matrix` to the residuals. By the Cauchy–Schwarz inequality, none
+    of the others can reach a corner while ‖u‖ is below the radius.
+    """
     rows, size, whiten = len(residuals), to_local.shape[1], to_local.T.copy()
-    some = sample_of(rows, 4000)
-    lengths = np.linalg.norm(whiten @ matrix[:, some], axis=0)
-    radii = np.sort(clearances(residuals[some], loss) / np.maximum(lengths, 1e-100))
-    radius = float(radii[int(share * len(radii))])
     near, tilt, bend = np.empty(rows, dtype=bool), np.zeros(size), np.zeros((size, size))
-    for part in blocks(rows, 2 * size):
+    for part in blocks(rows, *to_local.shape):
         progress(part.start / rows)
         columns = whiten @ matrix[:, part]
         leverages = np.einsum("ij,ij->j", columns, columns)
@@ -62,4 +59,4 @@ def screen(
         if loss.smooth:
             columns *= (far & (slopes == residuals[part])).astype(float)
             bend += columns @ columns.T
-    return Screened(radius, np.flatnonzero(near), tilt, bend)
+    return np.flatnonzero(near), tilt, bend

@@ -39,6 +39,12 @@ def sample(rows, features):
     return x, 4 + x @ random.uniform(1, 3, features) + random.normal(size=rows)
 
 
+def heavy_tailed(rows, features):
+    """The same, with more noise from Student's t on two degrees of freedom."""
+    x, y = sample(rows, features)
+    return x, y + np.random.default_rng(rows).standard_t(2, rows)
+
+
 def column_names(features):
     return [*(f"x{number}" for number in range(1, features + 1)), "y"]
 

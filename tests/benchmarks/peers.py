@@ -17,6 +17,7 @@ from tests.benchmarks.bench import (
     SkippedError,
     Timed,
     call,
+    heavy_tailed,
     need,
     program,
     sample,
@@ -28,15 +29,21 @@ from tests.textbook import Textbook
 _ORANGE = Path(__file__).parents[2] / "build" / "orange-env" / "bin" / "python"
 _ORANGE_BYTES_A_ROW = 12_000
 _SLOW_RATES = (1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03)
+_DELTA = 1.5
 
 
-def _numpy_loop(x, y, rates, steps):
-    """No history, no cost and no checks, with the columns laid out as BLAS likes them."""
-    design = np.asfortranarray(np.c_[np.ones(len(x)), (x - x.mean(axis=0)) / x.std(axis=0, ddof=1)])
+def _design(x):
+    """Ones and z-scores, with the columns laid out as BLAS likes them."""
+    return np.asfortranarray(np.c_[np.ones(len(x)), (x - x.mean(axis=0)) / x.std(axis=0, ddof=1)])
+
+
+def _numpy_loop(x, y, rates, steps, slope=lambda errors: errors):
+    """No history, no cost and no checks."""
+    design = _design(x)
     thetas = np.zeros((len(rates), design.shape[1]))
     for theta, rate in zip(thetas, rates, strict=True):
         for _ in range(steps):
-            theta -= rate / len(y) * ((design @ theta - y) @ design)
+            theta -= rate / len(y) * (slope(design @ theta - y) @ design)
     return thetas
 
 
@@ -168,6 +175,64 @@ def sgd(bench):
         yield race(work, ours, "scikit-learn's `SGDRegressor`", theirs, 1)
 
 
+def _lbfgs(x, y):
+    from scipy.optimize import minimize
+
+    design = _design(x)
+
+    def cost_and_gradient(theta):
+        errors = design @ theta - y
+        slopes = errors.clip(-_DELTA, _DELTA)
+        return slopes @ (errors - slopes / 2) / len(y), slopes @ design / len(y)
+
+    # Its default tolerances stop at about four digits, short of the seven that a verdict needs.
+    start, options = np.zeros(design.shape[1]), {"ftol": 0, "gtol": 1e-8}
+    return minimize(cost_and_gradient, start, jac=True, method="L-BFGS-B", options=options).x
+
+
+def exact_huber(bench):
+    need("scipy")
+    x, y = heavy_tailed(MILLION, 10)
+    ours, theirs = bench.best(
+        partial(call, fit, x, y, loss="huber", delta=_DELTA, steps=0), partial(call, _lbfgs, x, y)
+    )
+    slopes = theirs.answer[1:] / x.std(axis=0, ddof=1)
+    assert_allclose([*ours.answer.exact.coefficients.values()], slopes, rtol=1e-6)
+    work = "`fit()`, the exact Huber fit, 1M × 10, set-up included"
+    yield race(work, ours, "SciPy's L-BFGS", theirs, 5)
+
+
+def exact_absolute(bench):
+    need("statsmodels")
+    from statsmodels.regression.quantile_regression import QuantReg
+
+    x, y = heavy_tailed(MILLION, 10)
+    ours, theirs = bench.best(
+        partial(call, fit, x, y, loss="absolute", steps=0),
+        partial(call, lambda: QuantReg(y, np.c_[np.ones(len(x)), x]).fit()),
+    )
+    # The peer's reweighting stops near the minimum, so ours must be at least as low.
+    exact = ours.answer.exact
+    slopes = [*exact.coefficients.values()]
+    assert_allclose([exact.intercept, *slopes], theirs.answer.params, rtol=1e-3)
+    errors = exact.intercept + x @ slopes - y
+    assert np.abs(errors).mean() <= np.abs(theirs.answer.resid).mean()
+    work = "`fit()`, the exact absolute-loss fit, 1M × 10, set-up included"
+    yield race(work, ours, "statsmodels' `QuantReg`", theirs, 10)
+
+
+def huber_steps(bench):
+    x, y = heavy_tailed(MILLION, 10)
+    for rate, course in ((0.3, "that arrive"), (0.01, "far from the minimum")):
+        ours, theirs = bench.best(
+            partial(call, fit, x, y, loss="huber", delta=_DELTA, alpha=rate, steps=200),
+            partial(call, _numpy_loop, x, y, [rate], 200, lambda e: e.clip(-_DELTA, _DELTA)),
+        )
+        assert_allclose([ours.answer.theta], theirs.answer, rtol=1e-8)
+        work = f"`fit()`, 200 Huber steps {course} (α = {rate}), 1M × 10, set-up included"
+        yield race(work, ours, "textbook NumPy loop", theirs, 2)
+
+
 ROWS = {
     "fit-rows": partial(
         _against_the_loop,
@@ -191,4 +256,7 @@ ROWS = {
     "frame": frame,
     "stall": stall,
     "sgd": sgd,
+    "huber": exact_huber,
+    "absolute": exact_absolute,
+    "huber-steps": huber_steps,
 }
