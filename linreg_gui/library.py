@@ -15,6 +15,7 @@ from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import counted, listed
 from linreg_gui.data.dataset import Dataset
+from linreg_gui.data.derived import inputs_of
 from linreg_gui.data.table import Column
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.history import EVERY, History, check_history_size, history_blocks
@@ -85,6 +86,7 @@ class Data:
     rows_used: int
     rows_skipped: int
     rows_held_out: int
+    left_out: list[int]
 
 
 @dataclass(frozen=True)
@@ -195,17 +197,18 @@ class Result(RunResult):
 
 
 def _features_in(X: Any, dataset: Dataset) -> list[Column]:
-    wanted = [column.name for column in dataset.features]
+    wanted = [column.name for column in dataset.inputs]
     if len(wanted) > 1 and isinstance(X, list | tuple | np.ndarray) and all(map(np.isscalar, X)):
         X = [X]
     table = table_from_arrays(X)
-    if any(c.named for c in table.columns) and any(c.named for c in dataset.features):
+    if any(c.named for c in table.columns) and any(c.named for c in dataset.inputs):
         return matching_columns(dataset, replace(table, name="X"))
-    as_chosen = len(table.columns) == len(wanted) and dataset.features[0].named
-    if not as_chosen and len(table.columns) == len(dataset.table.columns) - 1:
+    as_chosen = len(table.columns) == len(wanted) and dataset.inputs[0].named
+    behind_target = set(inputs_of([dataset.target])) - set(dataset.inputs)
+    fitted = [column for column in dataset.table.columns if column not in behind_target]
+    if not as_chosen and len(table.columns) == len(fitted):
         # Laid out as the fitted X was, whichever of its columns were chosen.
-        fitted = [column for column in dataset.table.columns if column is not dataset.target]
-        return [table.columns[fitted.index(column)] for column in dataset.features]
+        return [table.columns[fitted.index(column)] for column in dataset.inputs]
     if len(table.columns) != len(wanted):
         raise InputError(
             f"X has {counted(len(table.columns), 'column')} and this model needs {len(wanted)}: "

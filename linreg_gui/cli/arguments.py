@@ -12,7 +12,7 @@ from linreg_gui.basics.errors import InputError
 from linreg_gui.cli.terminal import standard_input
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.files.os_text import os_text
-from linreg_gui.files.overrides import COMPARE, NAMES, Overrides
+from linreg_gui.files.overrides import COMPARE, LEAVE_OUT, NAMES, Overrides
 from linreg_gui.files.read import ReadOptions, limits
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.settings import Run
@@ -21,7 +21,7 @@ AUTOMATIC = "auto"
 """As a run option's value, it undoes what a saved experiment has set."""
 
 _GROUPS = {
-    "the model": Model.declared(),
+    "the model": {**Model.declared(), "leave_out": LEAVE_OUT},
     "the runs": {**Run.declared(), "compare": COMPARE},
     "reading the table": ReadOptions.declared(),
     "the experiment": Experiment.declared(),

@@ -112,7 +112,7 @@ def _parser() -> Parser:
         nargs="+",
         type=text_value,
         metavar="V",
-        help="one row of the features, in the data's units",
+        help="a value for each column that the features use, in the data's units",
     )
     add("--predict-table", type=path_value, metavar="FILE", help="write predictions for this table")
     formats = f"{', '.join(FORMATS)} (default: as the name of --output says, or text)"

@@ -9,6 +9,7 @@ from linreg_gui.basics.arrays import Indices
 from linreg_gui.basics.notation import listed
 from linreg_gui.data.column_facts import facts, is_category, is_identifier
 from linreg_gui.data.columns import default_features, is_mostly_empty, likely_targets
+from linreg_gui.data.derived import inputs_of
 from linreg_gui.data.features import MAX_TERMS
 from linreg_gui.data.table import Column, Table
 
@@ -28,7 +29,7 @@ class Costly(NamedTuple):
 def target_guess(table: Table, target: Column, given: Sequence[Column] = ()) -> str:
     """Call a default target a guess, unless it is the plain choice. `given` are features."""
     later = table.columns[table.columns.index(target) + 1 :]
-    passed = {c: _reason(table, c, target) for c in later if c not in given}
+    passed = {c: _reason(table, c, target) for c in later if c not in inputs_of(given)}
     guess = f"The target “{target.name}” is a guess"
     if passed:
         return f"{guess}, passing over {with_reasons(passed)}"
@@ -39,7 +40,7 @@ def target_guess(table: Table, target: Column, given: Sequence[Column] = ()) -> 
 
 def left_out(table: Table, target: Column, features: Sequence[Column]) -> dict[Column, str]:
     """The columns that are neither in the fit nor features by default, each with the reason."""
-    used = {target, *features, *default_features(table, target)}
+    used = {*inputs_of((target, *features)), *default_features(table, target)}
     return {c: _reason(table, c, target) for c in table.columns if c not in used}
 
 

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from linreg_gui.data.features import MAX_LEVELS
+from linreg_gui.data.derived import MAX_LEVELS
 from linreg_gui.data.table import Column, Table
 
 # These match a name's words, in lower case with a space between them.

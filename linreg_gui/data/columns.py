@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from linreg_gui.basics.errors import AmbiguousInputError, InputError
 from linreg_gui.data.column_facts import facts, is_category, is_identifier, is_numeric
+from linreg_gui.data.derived import categories_of, gives_away, inputs_of
+from linreg_gui.data.parsing import column_for
 from linreg_gui.data.settings import DataSettings
 from linreg_gui.data.table import Column, Table
 
@@ -17,15 +19,16 @@ def choose_columns(table: Table, model: DataSettings) -> tuple[Column, tuple[Col
         )
     if not table.rows:
         raise InputError("The table is empty below its header; add rows of numbers.")
-    chosen = None if model.features is None else tuple(map(table.column, model.features))
+    names = model.features
+    chosen = None if names is None else tuple(column_for(table, name) for name in names)
     if model.target is None:
         target = default_target(table, chosen or ())
     else:
-        target = table.column(model.target)
+        target = column_for(table, model.target)
     if chosen is None:
         chosen = default_features(table, target)
     features = tuple(dict.fromkeys(chosen))
-    for column in (target, *features):
+    for column in inputs_of((target, *features)):
         if column.doubt:
             raise AmbiguousInputError(column.doubt)
     if target.kind in ("text", "date"):
@@ -33,8 +36,14 @@ def choose_columns(table: Table, model: DataSettings) -> tuple[Column, tuple[Col
             f"The target “{target.name}” holds {'text' if target.kind == 'text' else 'dates'}; "
             "choose a column of numbers."
         )
+    if categories_of([target]):
+        raise InputError(f"The target “{target.name}” holds a category; multiply numbers only.")
     if target in features:
         raise InputError(f"“{target.name}” is both the target and a feature; choose it once.")
+    if leak := next((c for c in features if gives_away(c, target)), None):
+        raise InputError(
+            f"“{leak.name}” gives away the target “{target.name}”; choose another feature."
+        )
     if not features:
         example = next((f", such as “{c.name}”" for c in table.columns if is_category(c)), "")
         raise InputError(
@@ -54,7 +63,7 @@ def default_target(table: Table, features: Sequence[Column] = ()) -> Column:
 
 def likely_targets(table: Table, features: Sequence[Column] = ()) -> list[Column]:
     """The columns that could be the target, likeliest first. Among equals the last one leads."""
-    taken = set(features)
+    taken = set(inputs_of(features))
     free = [c for c in reversed(table.columns) if c not in taken]
     candidates = [c for c in free if is_numeric(c) and facts(c).filled]
     # The only column that varies is needed as the feature, so it is no better a target.
@@ -72,7 +81,8 @@ def likely_targets(table: Table, features: Sequence[Column] = ()) -> list[Column
 
 
 def default_features(table: Table, target: Column) -> tuple[Column, ...]:
-    others = [c for c in table.columns if c is not target and facts(c).filled]
+    taken = inputs_of([target])
+    others = [c for c in table.columns if c not in taken and facts(c).filled]
     numeric = [c for c in others if is_numeric(c)]
     measured = [c for c in numeric if not is_identifier(table, c)]
     full = [c for c in measured if not is_mostly_empty(c, target)]

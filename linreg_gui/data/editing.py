@@ -1,11 +1,13 @@
 """Edits to a table's cells and rows. Each returns a new table that shares untouched columns."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from linreg_gui.basics.errors import InputError
+from linreg_gui.data.derived import inputs_of, name_of
+from linreg_gui.data.parsing import column_for
 from linreg_gui.data.table import ADDED, Positions, Table
 
 
@@ -26,6 +28,17 @@ def with_name(table: Table, old: str, new: str) -> Table:
         raise InputError("A column needs a name that no other has; choose another.")
     columns = (replace(c, name=new, named=True) if c.name == old else c for c in table.columns)
     return replace(table, columns=tuple(columns))
+
+
+def follow_rename(before: Table, after: Table, name: str) -> str:
+    """What a target or a feature is called in the table that `with_name` returned."""
+    renamed = dict(zip(before.names, after.names, strict=True))
+    column = column_for(before, name)
+    new = name_of(column, renamed)
+    found = inputs_of([column_for(after, new)])
+    if [c.name for c in found] != [renamed[c.name] for c in inputs_of([column])]:
+        raise InputError(f"That name would change what “{column.name}” means; choose another.")
+    return new
 
 
 def with_row(table: Table, cells: Mapping[str, float]) -> Table:
@@ -53,4 +66,29 @@ def without_rows(table: Table, rows: list[int]) -> Table:
     )
     lines = None if table.lines is None else np.asarray(table.lines)[kept]
     before, total = table.as_read
-    return replace(table, columns=columns, lines=lines, positions=Positions(before[kept], total))
+    positions = Positions(before[kept], total)
+    left_out = tuple(int(moved[row]) for row in table.left_out if kept[row])
+    return replace(table, columns=columns, lines=lines, positions=positions, left_out=left_out)
+
+
+def with_row_toggled(table: Table, row: int) -> Table:
+    """Leave a row out of the fit, or bring it back."""
+    return with_left_out(table, set(table.left_out) ^ {row})
+
+
+def with_left_out(table: Table, rows: Iterable[int]) -> Table:
+    """Leave out these rows, and no others."""
+    left_out = tuple(sorted(set(map(int, rows))))
+    return table if left_out == table.left_out else replace(table, left_out=left_out)
+
+
+def rows_at(table: Table, numbers: Sequence[int]) -> list[int]:
+    """The rows that `Table.place` gives these numbers."""
+    places = np.arange(1, table.rows + 1) if table.lines is None else np.asarray(table.lines)
+    if absent := np.setdiff1d(numbers, places).tolist():
+        word = table.place_word
+        span = f", from {places.min()} to {places.max()}" if table.rows else ""
+        raise InputError(
+            f"There are no data in {word} {absent[0]}; name a {word} of the table{span}."
+        )
+    return np.flatnonzero(np.isin(places, numbers)).tolist()

@@ -1,17 +1,19 @@
 """From chosen columns to the model's terms: powers of numbers, indicators of categories."""
 
+import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.errors import InputError
+from linreg_gui.data.derived import MAX_LEVELS, factors, indicator, is_product, product
 from linreg_gui.data.settings import DataSettings
 from linreg_gui.data.table import Column
 
 MAX_TERMS = 500
-MAX_LEVELS = 100
 MAX_CELLS = 300_000_000
 _MOST_LEVELS_A_ROW = 0.8
 
@@ -22,7 +24,7 @@ class Term:
 
     name: str
     source: int
-    """Which of the chosen features it is made from."""
+    """Which of the dataset's features it is made from."""
     power: int = 1
     level: int | None = None
     """For an indicator, the category that it marks."""
@@ -47,6 +49,22 @@ class Term:
         return values
 
 
+def by_level(chosen: Sequence[Column], rows: Indices, settings: DataSettings) -> tuple[Column, ...]:
+    """The columns, with each product of a category written out: one for each level with a term."""
+    features: list[Column] = []
+    for column in chosen:
+        categories = [c for c in dict.fromkeys(factors(column)) if c.kind == "text"]
+        if not (is_product(column) and categories):
+            features.append(column)
+            continue
+        levels = [_marked(c, c.values[rows], settings.any_category) for c in categories]
+        _check_size(len(features) + math.prod(map(len, levels)), len(rows))
+        for codes in itertools.product(*levels):
+            marks = {c: indicator(c, code) for c, code in zip(categories, codes, strict=True)}
+            features.append(product(marks.get(factor, factor) for factor in factors(column)))
+    return tuple(features)
+
+
 def expand(
     columns: Sequence[Column], values: Sequence[Floats], settings: DataSettings
 ) -> list[Term]:
@@ -54,25 +72,32 @@ def expand(
     terms: list[Term] = []
     for source, column in enumerate(columns):
         if column.kind == "text":
-            terms += _indicators(source, column, values[source], settings.any_category)
+            for code in _marked(column, values[source], settings.any_category):
+                terms.append(Term(f"{column.name}={column.levels[code]}", source, level=code))
         else:
             terms.append(Term(column.name, source))
-            powers = range(2, settings.degree + 1) if column.kind != "boolean" else ()
+            raised = column.kind != "boolean" and not is_product(column)
+            powers = range(2, settings.degree + 1) if raised else ()
             terms += [Term(f"{column.name}^{power}", source, power) for power in powers]
-    if len(terms) > MAX_TERMS or len(terms) * len(values[0]) > MAX_CELLS:
-        raise InputError(
-            f"The model would have {len(terms):,} features on {len(values[0]):,} rows, and the "
-            f"limit is {MAX_TERMS} features and {MAX_CELLS:,} values; "
-            "choose fewer columns or a lower degree."
-        )
+    _check_size(len(terms), len(values[0]))
     return distinctly_named(terms)
 
 
-def _indicators(source: int, column: Column, codes: Floats, any_category: bool) -> list[Term]:
+def _check_size(terms: int, rows: int) -> None:
+    if terms > MAX_TERMS or terms * rows > MAX_CELLS:
+        raise InputError(
+            f"The model would have {terms:,} features on {rows:,} rows, and the "
+            f"limit is {MAX_TERMS} features and {MAX_CELLS:,} values; "
+            "choose fewer columns or a lower degree."
+        )
+
+
+def _marked(column: Column, codes: Floats, any_category: bool) -> list[int]:
+    """The levels that get a term, given a category's codes in the training rows."""
     present = np.flatnonzero(np.bincount(codes.astype(np.intp))).tolist()
     holds = (
-        f"“{column.name}” holds text, such as “{column.levels[int(codes[0])]}”, "
-        f"with {len(present):,} different values"
+        f"“{column.name}” holds {'labels' if column.derivation else 'text'}, "
+        f"such as “{column.levels[int(codes[0])]}”, with {len(present):,} different values"
     )
     if len(present) > max(1, _MOST_LEVELS_A_ROW * len(codes)) and not any_category:
         raise InputError(
@@ -85,8 +110,7 @@ def _indicators(source: int, column: Column, codes: Floats, any_category: bool) 
             "leave it out, or check the decimal mark."
         )
     # A lone level is kept so that it is reported as constant.
-    marked = present[1:] or present
-    return [Term(f"{column.name}={column.levels[code]}", source, level=code) for code in marked]
+    return present[1:] or present
 
 
 def distinctly_named(terms: list[Term]) -> list[Term]:

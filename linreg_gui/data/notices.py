@@ -8,6 +8,7 @@ from linreg_gui.basics.arrays import Indices
 from linreg_gui.basics.notation import counted, listed
 from linreg_gui.data.choices import costly_features, left_out, target_guess, with_reasons
 from linreg_gui.data.column_facts import facts
+from linreg_gui.data.derived import factors, inputs_of, why_undefined
 from linreg_gui.data.settings import DataSettings
 from linreg_gui.data.table import Column, Table
 
@@ -38,16 +39,29 @@ def choice_notices(
 
 
 def why_skipped(chosen: Sequence[Column], row: int) -> str:
-    for column in chosen:
+    inputs = inputs_of(chosen)
+    for column in inputs:
         if row in column.strays:
             return f"“{column.strays[row]}” in {column.name}"
-    return "no " + listed([column.name for column in chosen if np.isnan(column.values[row])], 2)
+    if missing := [column.name for column in inputs if np.isnan(column.values[row])]:
+        return "no " + listed(missing, 2)
+    cells = {column: column.values[row : row + 1] for column in inputs}
+    return next(filter(None, (why_undefined(column, cells) for column in chosen)), "")
+
+
+def leaving_out_notice(table: Table, rows: Indices, most: int = 10) -> list[str]:
+    if not len(rows):
+        return []
+    numbers = [str(table.place_number(row)) for row in rows[:most].tolist()]
+    numbers += [f"{len(rows) - most:,} more"] * (len(rows) > most)
+    word = table.place_word + "s" * (len(rows) > 1)
+    return [f"Left out by choice: {word} {listed(numbers, most + 1)}."]
 
 
 def code_notices(chosen: Sequence[Column]) -> list[str]:
     """Point out a -999 far below the rest of its column; only its owner knows what it means."""
     notices = []
-    for column in chosen:
+    for column in dict.fromkeys(factor for each in chosen for factor in factors(each)):
         least = facts(column).least
         if (
             least in _USUAL_CODES
@@ -64,7 +78,7 @@ def skipping_notice(table: Table, chosen: Sequence[Column], skipped: Indices) ->
     if not len(skipped):
         return []
     # A stray word is likelier to be a slip than a blank is, so those rows are named first.
-    strays = sorted({row for column in chosen for row in column.strays})
+    strays = sorted({row for column in inputs_of(chosen) for row in column.strays})
     shown = sorted(list(dict.fromkeys([*strays[:5], *skipped[:5].tolist()]))[:5])
     places = [f"{table.place(row)} ({why_skipped(chosen, row)})" for row in shown]
     rest = [f"{len(skipped) - len(shown):,} more"] if len(skipped) > len(shown) else []

@@ -22,6 +22,16 @@ class Positions(NamedTuple):
     total: int
 
 
+class Derivation(NamedTuple):
+    """How a column is made from others."""
+
+    operation: str
+    """`log`, `sqrt`, `category`, `*`, or `=` for an indicator."""
+    operands: tuple["Column", ...]
+    level: int = 0
+    """The category that an indicator marks."""
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """One column. `values` is finite, or NaN where a cell is missing or unreadable.
@@ -49,6 +59,8 @@ class Column:
     """The numbers that its file declares to mean no value."""
     read_like: "Callable[[Column], Column] | None" = None
     """If a program gave its cells as text, reads them again by a fitted column's conventions."""
+    derivation: Derivation | None = None
+    """None for a table's own column."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", frozen(self.values))
@@ -67,6 +79,8 @@ class Table:
     credit: str = ""
     positions: Positions | None = None
     """None until a row is added or deleted."""
+    left_out: tuple[int, ...] = ()
+    """The rows, in order, that the user keeps out of every fit."""
 
     @property
     def as_read(self) -> Positions:
@@ -80,6 +94,10 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
+    @property
+    def listing(self) -> str:
+        return ", ".join(self.names[:40]) + (", …" if len(self.columns) > 40 else "")
+
     def column(self, wanted: str | int) -> Column:
         """Find a column by its name, then by its name in any case, then by position from 1."""
         text = str(wanted).strip()
@@ -89,8 +107,7 @@ class Table:
             return found
         if text.isdecimal() and len(text) < 10 and 1 <= int(text) <= len(self.columns):
             return self.columns[int(text) - 1]
-        listed = ", ".join(self.names[:40]) + (", …" if len(self.columns) > 40 else "")
-        raise InputError(f"There is no column “{wanted}”; choose from {listed}.")
+        raise InputError(f"There is no column “{wanted}”; choose from {self.listing}.")
 
     def find_column(self, name: str) -> Column | None:
         """The column of that name, or else the only one that has it in another case."""
@@ -101,4 +118,11 @@ class Table:
 
     def place(self, row: int) -> str:
         """Say where a row is, in the terms of the user's file."""
-        return f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
+        return f"{self.place_word} {self.place_number(row)}"
+
+    @property
+    def place_word(self) -> str:
+        return "row" if self.lines is None else "line"
+
+    def place_number(self, row: int) -> int:
+        return row + 1 if self.lines is None else int(self.lines[row])

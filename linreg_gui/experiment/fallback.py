@@ -11,6 +11,7 @@ from linreg_gui.basics.errors import InputError, Progress
 from linreg_gui.data.choices import worth_adding
 from linreg_gui.data.column_facts import facts
 from linreg_gui.data.columns import default_features, default_target, likely_targets
+from linreg_gui.data.parsing import column_for
 from linreg_gui.data.table import Column, Table
 from linreg_gui.model.problem import Problem
 from linreg_gui.model.settings import Model
@@ -34,7 +35,7 @@ def fallback_problem(table: Table, model: Model, progress: Progress) -> Problem 
 
 def _attempts(table: Table, model: Model) -> Iterator[tuple[Table, Column, list[Column]]]:
     """For each likely target: a few default features, any one column, then the row's number."""
-    targets = likely_targets(table) if model.target is None else [table.column(model.target)]
+    targets = likely_targets(table) if model.target is None else [column_for(table, model.target)]
     for target in targets[:_MOST_TARGETS]:
         usual = sorted(default_features(table, target), key=lambda c: -facts(c).filled)
         if few := worth_adding(table, target, (), usual)[:_MOST_FEATURES]:

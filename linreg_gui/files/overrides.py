@@ -10,6 +10,7 @@ import numpy as np
 
 from linreg_gui.basics.declaration import Setting
 from linreg_gui.basics.errors import InputError
+from linreg_gui.data.editing import rows_at, with_left_out
 from linreg_gui.experiment.comparisons import with_batches, with_ladder, with_methods
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.view import Scene
@@ -29,6 +30,15 @@ COMPARE = Setting(
     None,
     choices={"rates": "Rates", "methods": "Methods", "batches": "Batch sizes"},
 )
+LEAVE_OUT = Setting(
+    int,
+    "Leave out",
+    "the file's lines (or rows, from 1, if it has none) to keep out of the fit; 0 for none",
+    None,
+    low=0,
+    high=2**53,
+    many=True,
+)
 NAMES = (
     *Model.declared(),
     *Run.declared(),
@@ -36,6 +46,7 @@ NAMES = (
     *ReadOptions.declared(),
     "branches",
     "compare",
+    "leave_out",
     "predict",
 )
 
@@ -69,6 +80,7 @@ class Overrides:
             if not self._rates:
                 raise InputError("alpha is empty; give at least one learning rate.")
         self._compare = COMPARE.accept("compare", options.get("compare"))
+        self._leave_out = LEAVE_OUT.accept("leave_out", options.get("leave_out"))
         predict = options.get("predict")
         self.predict = None if predict is None else _several(predict)
 
@@ -86,6 +98,9 @@ class Overrides:
 
     def apply(self, scene: Scene) -> Scene:
         experiment = replace(scene.experiment.with_model(**self._model), **self._own)
+        if self._leave_out is not None:
+            rows = rows_at(experiment.table, () if self._leave_out == (0,) else self._leave_out)
+            experiment = replace(experiment, table=with_left_out(experiment.table, rows))
         view = scene.view
         if self._rates:
             like = experiment.runs[view.selected] if experiment.runs else Run()

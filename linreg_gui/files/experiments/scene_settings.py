@@ -91,7 +91,7 @@ def with_choices(
 
 def _columns(problem: Problem) -> dict[str, Any]:
     dataset = problem.dataset
-    return {"target": dataset.target.name, "features": [c.name for c in dataset.features]}
+    return {"target": dataset.target.name, "features": [c.name for c in dataset.chosen]}
 
 
 def _choices(problem: Problem, run: Run) -> dict[str, Any] | None:

@@ -26,6 +26,7 @@ def describe(table: Table) -> dict[str, Any]:
         "notices": table.notices,
         "credit": table.credit,
         "rows_as_read": table.positions.total if table.positions else None,
+        "left_out": table.left_out,
         "columns": [
             {
                 "name": column.name,
@@ -88,7 +89,9 @@ def restore(description: Mapping[str, Any], stream: IO[bytes], progress: Progres
     require(not stream.read(1))
     require(len({column.name for column in columns}) == len(columns))
     name, credit = typed(description["name"], str), typed(description["credit"], str)
-    return Table(name, tuple(columns), lines, notices, credit, positions)
+    left_out = sorted({typed(row, int) for row in description.get("left_out", [])})
+    require(all(0 <= row < rows for row in left_out))
+    return Table(name, tuple(columns), lines, notices, credit, positions, tuple(left_out))
 
 
 def _column(entry: Mapping[str, Any], values: Any) -> Column:

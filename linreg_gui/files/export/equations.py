@@ -4,15 +4,24 @@ from collections.abc import Iterator
 
 from linreg_gui.basics.notation import equation, exactly, number
 from linreg_gui.data.dataset import Dataset
+from linreg_gui.data.derived import inputs_of, is_product, name_of
 from linreg_gui.data.features import Term
 from linreg_gui.data.table import Column
 from linreg_gui.files.escaping import printable
 from linreg_gui.files.export.baselines import baseline_notes, spelling
+from linreg_gui.files.export.derivations import Language
 from linreg_gui.files.export.digits import digits_needed
 from linreg_gui.files.export.latex import can_typeset, typeset
 from linreg_gui.files.export.report import Export
 from linreg_gui.model.fit import Fit
 from linreg_gui.model.problem import Problem
+
+_TEXT = Language(
+    spelling,
+    lambda category, level: f"[{category.name}={category.levels[level]}]",
+    " · ",
+    {"log": "log(%s)", "sqrt": "sqrt(%s)"},
+)
 
 
 def term_labels(dataset: Dataset) -> list[str]:
@@ -30,8 +39,13 @@ def term_labels(dataset: Dataset) -> list[str]:
 
 def equation_text(problem: Problem, fit: Fit) -> str:
     dataset = problem.dataset
-    labelled = zip(dataset.terms, term_labels(dataset), strict=True)
-    names = [label if term.level is None else f"[{label}]" for term, label in labelled]
+
+    def factor(term: Term, label: str) -> str:
+        if is_product(dataset.features[term.source]):
+            return _TEXT.base(dataset, term)
+        return label if term.level is None else f"[{label}]"
+
+    names = map(factor, dataset.terms, term_labels(dataset))
     terms = list(zip(names, fit.coefficients.tolist(), strict=True))
     intercept = fit.intercept if problem.model.intercept else None
     return printable(equation(dataset.target.name, intercept, terms, digits_needed(problem, fit)))
@@ -57,23 +71,31 @@ def render_latex(export: Export) -> Iterator[str]:
     stand_ins: dict[str, str] = {}
 
     def spell(column: Column, level: int | None = None) -> str:
+        if level is None and column.derivation:
+            return name_of(column, {each.name: spell(each) for each in inputs_of([column])})
         if can_typeset(text := spelling(column, level)):
             return text
         return stand_ins.setdefault(text, f"name {len(stand_ins) + 1}")
 
+    def test(category: Column, level: int) -> str:
+        (source,) = inputs_of([category])
+        return f"[{typeset(f'{spell(source)}={spell(category, level)}')}]"
+
+    functions = {"log": r"\ln(%s)", "sqrt": r"\sqrt{%s}"}
+    latex = Language(lambda column: typeset(spell(column)), test, r" \cdot ", functions)
+
     def factor(term: Term) -> str:
-        column = dataset.features[term.source]
-        if term.level is not None:
-            return f"[{typeset(f'{spell(column)}={spell(column, term.level)}')}]"
-        base = typeset(spell(column))
+        base = latex.base(dataset, term)
         if term.origin:
             base = f"({base} {_signed(-term.origin, exactly(abs(term.origin)))})"
+        elif term.power > 1 and dataset.features[term.source].derivation:
+            base = f"({base})"
         return base if term.power == 1 else f"{base}^{{{term.power}}}"
 
     def rounded(value: float) -> str:
         return _signed(value, number(abs(value), digits))
 
-    digits, target = digits_needed(problem, fit), typeset(spell(dataset.target))
+    digits, target = digits_needed(problem, fit), latex.write(dataset.target)
     parts = [rounded(fit.intercept)] if problem.model.intercept else []
     for term, coefficient in zip(dataset.terms, fit.coefficients.tolist(), strict=True):
         parts.append(rf"{rounded(coefficient)} \cdot {factor(term)}")

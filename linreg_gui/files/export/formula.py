@@ -7,10 +7,12 @@ from itertools import groupby
 from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import exactly
 from linreg_gui.data.dataset import Dataset
+from linreg_gui.data.derived import categories_of, inputs_of
 from linreg_gui.data.features import Term
 from linreg_gui.data.table import Column
 from linreg_gui.files.escaping import printable
 from linreg_gui.files.export.baselines import baseline_notes
+from linreg_gui.files.export.derivations import Language, used_features, used_inputs
 from linreg_gui.files.export.report import Export
 from linreg_gui.model.fit import Fit
 from linreg_gui.model.problem import Problem
@@ -36,9 +38,7 @@ def render_formula(export: Export) -> Iterator[str]:
             f"{MOST_CHARACTERS:,}; choose fewer features, or export the parameters as CSV."
         )
     lines = [text, f"It gives {_described(dataset.target)}."]
-    lines += [
-        f"{_cell(dataset, s)} holds {_described(dataset.features[s])}." for s in _sources(dataset)
-    ]
+    lines += [f"{_cell(dataset, c)} holds {_described(c)}." for c in used_inputs(dataset)]
     lines += [f"In the formula, {note[0].lower()}{note[1:]}" for note in baseline_notes(dataset)]
     yield "".join(printable(line) + "\n" for line in lines)
 
@@ -47,28 +47,24 @@ def formula(problem: Problem, fit: Fit) -> str:
     """An empty cell or an unknown category gives #N/A, where arithmetic would take it for 0."""
     dataset = problem.dataset
     parts = [_signed(fit.intercept)] if problem.model.intercept else []
-    checks = []
-    for source in _sources(dataset):
-        pairs = zip(dataset.terms, fit.coefficients.tolist(), strict=True)
-        own = [(term, _signed(value)) for term, value in pairs if term.source == source]
-        if dataset.features[source].kind == "text":
-            tests = _level_tests(dataset, source)
-            parts += [f"{value}*({tests[term.level]})" for term, value in own]
-            checks.append(f"OR({','.join(tests.values())})")
-        else:
-            parts += [f"{value}*{_factor(dataset, term)}" for term, value in own]
-            checks.append(f'({_cell(dataset, source)}<>"")')
+    tests = {c: _level_tests(dataset, c) for c in categories_of(used_features(dataset))}
+    language = Language(
+        lambda column: _value(dataset, column),
+        lambda category, level: f"({tests[category][level]})",
+        "*",
+        {"log": "LN(%s)", "sqrt": "SQRT(%s)"},
+    )
+    for term, value in zip(dataset.terms, fit.coefficients.tolist(), strict=True):
+        parts.append(f"{_signed(value)}*{_raised(language.base(dataset, term), term)}")
+    checks = [f'({_cell(dataset, c)}<>"")' for c in used_inputs(dataset) if c.kind != "text"]
+    checks += [f"OR({','.join(levels.values())})" for levels in tests.values()]
     parts += ["+" + _EPOCH] * (dataset.target.kind == "date")
     total = "".join(parts).removeprefix("+")
     return f"=IF({'*'.join(checks)},{total},NA())" if checks else f"={total}"
 
 
-def _sources(dataset: Dataset) -> list[int]:
-    return list(dict.fromkeys(term.source for term in dataset.terms))
-
-
-def _cell(dataset: Dataset, source: int) -> str:
-    place, letters = dataset.table.names.index(dataset.features[source].name) + 1, ""
+def _cell(dataset: Dataset, column: Column) -> str:
+    place, letters = dataset.table.names.index(column.name) + 1, ""
     while place:
         place, letter = divmod(place - 1, 26)
         letters = chr(ord("A") + letter) + letters
@@ -80,19 +76,23 @@ def _described(column: Column) -> str:
     return f"“{column.name}”, as {_HOLDS[column.kind]}{unit}"
 
 
-def _factor(dataset: Dataset, term: Term) -> str:
+def _value(dataset: Dataset, column: Column) -> str:
     # A spreadsheet counts days from 1900 or 1904, and this difference is right for either.
-    shift = f"-{_EPOCH}" if dataset.features[term.source].kind == "date" else ""
-    shift += _signed(-term.origin) if term.origin else ""
-    cell = _cell(dataset, term.source)
-    base = f"({cell}{shift})" if shift else cell
+    cell = _cell(dataset, column)
+    return f"({cell}-{_EPOCH})" if column.kind == "date" else cell
+
+
+def _raised(base: str, term: Term) -> str:
+    base = f"({base}{_signed(-term.origin)})" if term.origin else base
     return base if term.power == 1 else f"{base}^{term.power}"
 
 
-def _level_tests(dataset: Dataset, source: int) -> dict[int | None, str]:
+def _level_tests(dataset: Dataset, category: Column) -> dict[int, str]:
     """Whether the cell holds each level. Letter case and spaces count if they tell two apart."""
-    cell = _cell(dataset, source)
-    levels = {code: level for level, code in dataset.levels_met(source).items()}
+    cell = _cell(dataset, *inputs_of([category]))
+    levels = {code: level for level, code in dataset.levels_met[category].items()}
+    if category.derivation:
+        return {code: f"{cell}={level}" for code, level in levels.items()}
     trimmed = {code: re.sub(" +", " ", level).strip(" ") for code, level in levels.items()}
     if len({level.lower() for level in trimmed.values()}) < len(levels):
         return {code: f"EXACT({cell},{_quoted(level)})" for code, level in levels.items()}

@@ -75,7 +75,7 @@ def _report(outcome: Outcome, notation: str, predict: Sequence[object] | None) -
     """The report that docs/formats.md describes. With no runs it holds the exact solution."""
     problem, runs = outcome.problem, outcome.runs
     dataset, model = problem.dataset, problem.model
-    columns = {"target": dataset.target.name, "features": [c.name for c in dataset.features]}
+    columns = {"target": dataset.target.name, "features": [c.name for c in dataset.chosen]}
     report = {
         "format_version": FORMAT_VERSION,
         "holds": _holds([at for _, at in runs]),
@@ -91,6 +91,7 @@ def _report(outcome: Outcome, notation: str, predict: Sequence[object] | None) -
             "rows_used": dataset.rows_used,
             "rows_skipped": len(dataset.skipped),
             "rows_held_out": len(dataset.holdout or ()),
+            "left_out": [dataset.table.place_number(row) for row in dataset.rows_left_out.tolist()],
         },
         "settings": replace(model, delta=problem.objective.loss.delta).in_effect() | columns,
         "convention": convention(problem),

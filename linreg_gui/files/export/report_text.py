@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from linreg_gui.basics.notation import counted, listed, number
+from linreg_gui.basics.notation import listed, number
 from linreg_gui.files.escaping import printable
 from linreg_gui.files.export.digits import DIGITS, digits_needed
 from linreg_gui.files.export.equations import equation_text, term_labels
@@ -27,13 +27,12 @@ def render_text(export: Export) -> Iterator[str]:
     outcome = export.outcome
     report = export.report
     data, runs = report["data"], report["runs"]
-    counts = [f"{counted(data['rows_used'], 'row')} used"]
-    counts += [f"{data['rows_held_out']:,} of them held out"] * bool(data["rows_held_out"])
-    counts += [f"{data['rows_skipped']:,} skipped"] * bool(data["rows_skipped"])
+    dataset = outcome.problem.dataset
     condition = number(report["condition_number"]) if report["condition_number"] else "infinite"
     limit = report["stability_limit"]
     lines = [
-        f"{data['target']} from {listed(data['features'], 12)}: {', '.join(counts)}",
+        f"{data['target']} from {listed(data['features'], 12)}: {dataset.row_counts}",
+        *dataset.leaving_out,
         report["convention"],
         f"Stability limit {number(limit)}, condition number {condition}"
         if limit

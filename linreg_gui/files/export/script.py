@@ -11,7 +11,12 @@ from linreg_gui.basics.notation import counted
 from linreg_gui.data.features import Term
 from linreg_gui.files.export.report import Export, convention
 from linreg_gui.files.export.script_objective import objective_class
-from linreg_gui.files.export.script_predict import baseline_comments, expression, predict_source
+from linreg_gui.files.export.script_predict import (
+    baseline_comments,
+    expression,
+    needs_math,
+    predict_source,
+)
 from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.method import COUNT, OBJECTIVE, THETA
 from linreg_gui.optimize.plan import Plan
@@ -77,18 +82,19 @@ def _function(signature: str, body: str) -> str:
 def _heading(problem: Problem) -> Iterator[str]:
     dataset = problem.dataset
     yield f'"""Repeat a fit made in linreg-gui.\n\n{convention(problem)}.\n"""\n'
-    imports = [] if _has_ascii_names(problem) else ["import sys\n"]
-    if any(column.kind == "date" for column in dataset.features):
+    imports = ["import math\n"] * needs_math(dataset)
+    imports += [] if _has_ascii_names(problem) else ["import sys\n"]
+    if any(column.kind == "date" for column in dataset.inputs):
         imports.append("from datetime import datetime, timezone\n")
     if imports:
         yield "".join(imports)
     yield "import numpy as np\n"
     yield f"TARGET = {dataset.target.name!r}"
-    yield f"INPUTS = {[column.name for column in dataset.features]!r}"
+    yield f"INPUTS = {[column.name for column in dataset.inputs]!r}"
     yield f"FEATURES = {list(dataset.term_names)!r}"
     yield from baseline_comments(dataset)
     if recurrences := dataset.basis.recurrences:
-        yield "\n# By input, the steps of polynomials(): (shift, back, gain).\nSTEPS = {"
+        yield "\n# By column of DATA, the steps of polynomials(): (shift, back, gain).\nSTEPS = {"
         for source, recurrence in recurrences.items():
             yield f"    {source}: ["
             yield from (f"        {tuple(step)!r}," for step in recurrence.steps)
@@ -229,8 +235,11 @@ def _data(export: Export, stand_ins: Floats | None) -> Iterator[str]:
         chosen = [*dataset.features, dataset.target]
         columns = [*dataset.training.features, dataset.training.y]
         yield f"# The training rows. Columns: {[column.name for column in chosen]!r}\n"
-        if any(column.kind == "text" for column in chosen):
+        if any(column.kind == "text" and not column.derivation for column in chosen):
             yield "# A category is numbered as in predict().\n"
+        for column in chosen:
+            if column.kind == "text" and column.derivation:
+                yield f"# {column.name!r} counts from 0 along {', '.join(column.levels)}.\n"
     yield 'DATA = """\\\n'
     count = max(1, SMALL_CELLS // len(columns))
     for first in range(0, len(columns[0]), count):

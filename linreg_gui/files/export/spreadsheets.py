@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from linreg_gui.data.derived import inputs_of, undoing, undone
 from linreg_gui.data.table import Column
 from linreg_gui.experiment.history import check_history_size, history_blocks
 from linreg_gui.files.date_text import iso_dates
@@ -15,8 +16,8 @@ from linreg_gui.files.escaping import spreadsheet_text
 from linreg_gui.files.export.baselines import EPOCH, baselines, dates
 from linreg_gui.files.export.report import EXACT, Export
 from linreg_gui.files.predictions import (
+    actual_values,
     coded_columns,
-    comparable_values,
     matching_columns,
     why_no_prediction,
 )
@@ -33,12 +34,13 @@ def render_parameters(export: Export) -> Iterator[str]:
     after = ["cost", *metrics]
     after += [f"holdout_{name}" for name in metrics] if export.outcome.problem.holdout else []
     after += ["convention"] if export.predict is None else ["prediction", "convention"]
-    after += ["coding"] * bool(report["coding"])
+    after += ["coding"] * bool(report["coding"]) + ["left_out"] * bool(report["data"]["left_out"])
     yield _line([*before, *_distinct_headers(names, before + after), *after])
     for entry in [*report["runs"], report["exact"] | {"holds": EXACT}]:
         held = {f"holdout_{key}": value for key, value in (entry["holdout_metrics"] or {}).items()}
         fields = report | entry.get("settings", {}) | entry | (entry["metrics"] or {}) | held
         fields["coding"] = " ".join(report["coding"])
+        fields["left_out"] = " ".join(map(str, report["data"]["left_out"]))
         coefficients = map((entry["coefficients"] or {}).get, names)
         yield _line([*map(fields.get, before), *coefficients, *map(fields.get, after)])
 
@@ -78,20 +80,27 @@ def render_predictions(export: Export) -> Iterator[str]:
     columns = matching_columns(dataset, table)
     predicted = dataset.predict(fit.intercept, fit.coefficients, coded_columns(dataset, columns))
     results: dict[str, NDArray[Any]] = {"predicted": predicted}
-    target = table.find_column(dataset.target.name)
-    if target and target.kind in ("number", "boolean") and not target.doubt:
-        columns.append(target)
+    if actual := actual_values(dataset, table):
+        columns += [column for column in actual[0] if column not in columns]
         with np.errstate(all="ignore"):
-            results["residual"] = comparable_values(target, dataset.target) - predicted
+            results["residual"] = actual[1] - predicted
+    if (target := dataset.target).derivation:
+        results["units"] = np.full(table.rows, spreadsheet_text(target.name), dtype=object)
+    if undoing(target):
+        results[f"predicted {inputs_of([target])[0].name}"] = undone(target, predicted)
     results["note"] = notes = np.full(table.rows, "", dtype=object)
     if export.other is None:
         notes[dataset.skipped] = "skipped"
+        notes[dataset.rows_left_out] = "left out"
         if dataset.holdout:
             notes[dataset.holdout.indices] = "held out"
     if (unanswered := ~np.isfinite(predicted)).any():
-        reasons = why_no_prediction(dataset, columns[: len(dataset.features)])[unanswered].tolist()
+        reasons = why_no_prediction(dataset, columns[: len(dataset.inputs)])[unanswered].tolist()
         written = {why: spreadsheet_text(why or "too large to compute") for why in set(reasons)}
         notes[unanswered] = [written[why] for why in reasons]
+        if export.other is None:
+            both = dataset.rows_left_out[unanswered[dataset.rows_left_out]]
+            notes[both] = "left out; " + notes[both]
 
     place = "row" if table.lines is None else "line"
     places = np.arange(1, table.rows + 1) if table.lines is None else np.asarray(table.lines)

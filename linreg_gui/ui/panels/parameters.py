@@ -15,7 +15,7 @@ from linreg_gui.experiment.frame import Frame
 from linreg_gui.files.export.baselines import baseline_notes
 from linreg_gui.files.export.digits import DIGITS, digits_needed
 from linreg_gui.files.export.equations import term_labels
-from linreg_gui.files.predictions import predict_row
+from linreg_gui.files.predictions import predict_row, with_units
 from linreg_gui.model.fit import Fit
 from linreg_gui.model.problem import Problem
 from linreg_gui.ui.fields import Field
@@ -109,7 +109,7 @@ class ParametersPanel(Panel):
         self._coding.setVisible(bool(sentences))
 
     def _predict(self, problem: Problem, fit: Fit | None) -> None:
-        names = [each.name for each in problem.dataset.features]
+        names = [each.name for each in problem.dataset.inputs]
         if (listed := ", ".join(names)) != self._inputs.placeholderText():
             self._inputs.setPlaceholderText(listed)
             self._inputs.setToolTip(as_markup(listed))
@@ -124,6 +124,7 @@ class ParametersPanel(Panel):
                 exact = _prediction(problem, problem.exact, cells)
                 own = _prediction(problem, fit, cells) if fit else "—"
                 answer = f"{own}  (exact: {exact})"
+                answer = with_units(answer, problem.dataset, fit or problem.exact, cells)
             except InputError as error:
                 answer = str(error)
         self._prediction.setText(answer)
