@@ -1,4 +1,4 @@
-"""Which contours to draw in a window, and where their costs can be written."""
+"""Which contours to draw in a viewport, and where their costs can be written."""
 
 import math
 from collections.abc import Sequence
@@ -8,67 +8,71 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.notation import number
-from linreg_gui.charts.polyline import Window, segments_of, spaced_along
+from linreg_gui.charts.polyline import segments_of, spaced_along
+from linreg_gui.charts.viewport import Viewport
 from linreg_gui.model.problem import Slice
 
-_RINGS = 11
+_CONTOURS = 11
 _BORDER = 4
 _MOST_DIGITS = 6
 
 
 @dataclass(frozen=True, eq=False)
-class Ring:
+class Contour:
     excess: float
     label: str
     """Its cost, or nothing if that would take too many digits."""
     outline: Floats
-    """The pixels around all that is lower, closed along the window's border."""
+    """The pixels around all that is lower, closed along the viewport's border."""
 
-    def segments(self, window: Window) -> Floats:
+    def segments(self, viewport: Viewport) -> Floats:
         """The outline less the border: the contour itself."""
         segments = segments_of(np.concatenate([self.outline, self.outline[:1]]))
-        seen = window.holds(segments.mean(axis=1), _BORDER - 0.01)
+        seen = viewport.holds(segments.mean(axis=1), _BORDER - 0.01)
         return np.asarray(segments[seen])
 
 
-def ring_at(cut: Slice, window: Window, excess: float) -> Ring:
-    return _rings(cut, window, [(excess, "")])[0]
+def contour_at(cost_slice: Slice, viewport: Viewport, excess: float) -> Contour:
+    return _contours(cost_slice, viewport, [(excess, "")])[0]
 
 
-def rings_in(cut: Slice, window: Window) -> list[Ring]:
+def contours_in(cost_slice: Slice, viewport: Viewport) -> list[Contour]:
     """From the highest down, about evenly spaced on the page and at round costs."""
     shares = np.linspace(0, 1, 33)
-    grid = np.stack(np.meshgrid(shares * window.width, shares * window.height), axis=-1)
+    grid = np.stack(np.meshgrid(shares * viewport.width, shares * viewport.height), axis=-1)
     with np.errstate(all="ignore"):
-        radii = np.sqrt(cut.excess(window.points(grid)).clip(0, np.finfo(float).max))
+        radii = np.sqrt(cost_slice.excess(viewport.points(grid)).clip(0, np.finfo(float).max))
         low, high = float(radii.min()), float(radii.max())
     if not high - low > 1e-14 * high:
         return []
-    # Spacings come from a fixed series, so that the rings stay put as the plot is panned.
-    spacing = 2 ** (round(2 * math.log2((high - low) / _RINGS)) / 2)
+    # Spacings come from a fixed series, so that the contours stay put as the plot is panned.
+    spacing = 2 ** (round(2 * math.log2((high - low) / _CONTOURS)) / 2)
     counts = range(math.floor(high / spacing), max(0, math.floor(low / spacing) - 1), -1)
     spaced = [(count * spacing, spacing) for count in counts]
-    # Closer rings at the bottom show where a long valley is deepest.
+    # Closer contours at the bottom show where a long valley is deepest.
     spaced += [(spacing / part, spacing / part) for part in (2, 4) if low < spacing]
-    levels = [_round_level(cut.problem.minimum, radius, gap) for radius, gap in spaced]
-    return [ring for ring in _rings(cut, window, levels) if len(ring.outline)]
+    levels = [_round_level(cost_slice.problem.minimum, radius, gap) for radius, gap in spaced]
+    return [contour for contour in _contours(cost_slice, viewport, levels) if len(contour.outline)]
 
 
 def label_places(
-    rings: Sequence[Ring], window: Window, avoided: Floats, sizes: Sequence[tuple[float, float]]
-) -> list[tuple[Ring, Floats, float]]:
-    """Give some rings a pixel and an angle at which a label of that size touches nothing."""
-    lines = [spaced_along(ring.segments(window)) for ring in rings]
-    places: list[tuple[Ring, Floats, float]] = []
+    contours: Sequence[Contour],
+    viewport: Viewport,
+    avoided: Floats,
+    sizes: Sequence[tuple[float, float]],
+) -> list[tuple[Contour, Floats, float]]:
+    """Give some contours a pixel and an angle at which a label of that size touches nothing."""
+    lines = [spaced_along(contour.segments(viewport)) for contour in contours]
+    places: list[tuple[Contour, Floats, float]] = []
     previous = None
-    for index in reversed(range(len(rings))):
+    for index in reversed(range(len(contours))):
         (width, height), (spots, headings) = sizes[index], lines[index]
-        if not (rings[index].label and len(spots)) or previous == index + 1:
+        if not (contours[index].label and len(spots)) or previous == index + 1:
             continue
-        beside = [lines[k][0] for k in (index - 1, index + 1) if 0 <= k < len(rings)]
+        beside = [lines[k][0] for k in (index - 1, index + 1) if 0 <= k < len(contours)]
         taken = np.reshape([place for _, place, _ in places], (-1, 2))
         tips = [spots + side * headings * width / 2 for side in (-1, 1)]
-        free = window.holds(tips[0], -height) & window.holds(tips[1], -height)
+        free = viewport.holds(tips[0], -height) & viewport.holds(tips[1], -height)
         free &= _gaps(spots, np.concatenate([spots[:0], *beside])) > 0.7 * height
         free &= np.maximum(_gaps(tips[0], spots), _gaps(tips[1], spots)) < 0.35 * height
         free &= _gaps(spots, taken) > width + height
@@ -80,17 +84,24 @@ def label_places(
         if free.any():
             best = int(np.where(free, merit, -np.inf).argmax())
             angle = math.degrees(math.atan2(headings[best, 1], headings[best, 0]))
-            places.append((rings[index], spots[best], (angle + 90) % 180 - 90))
+            places.append((contours[index], spots[best], (angle + 90) % 180 - 90))
             previous = index
     return places
 
 
-def _rings(cut: Slice, window: Window, levels: Sequence[tuple[float, str]]) -> list[Ring]:
-    left, top, right, bottom = -_BORDER, -_BORDER, window.width + _BORDER, window.height + _BORDER
-    low, high = window.points(np.array([[left, bottom], [right, top]]))
-    outlines = cut.outlines(np.array([excess for excess, _ in levels]), low, high)
+def _contours(
+    cost_slice: Slice, viewport: Viewport, levels: Sequence[tuple[float, str]]
+) -> list[Contour]:
+    left, top, right, bottom = (
+        -_BORDER,
+        -_BORDER,
+        viewport.width + _BORDER,
+        viewport.height + _BORDER,
+    )
+    low, high = viewport.points(np.array([[left, bottom], [right, top]]))
+    outlines = cost_slice.outlines(np.array([excess for excess, _ in levels]), low, high)
     return [
-        Ring(excess, label, window.pixels(outline))
+        Contour(excess, label, viewport.pixels(outline))
         for (excess, label), outline in zip(levels, outlines, strict=True)
     ]
 

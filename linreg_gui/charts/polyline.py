@@ -1,64 +1,26 @@
-"""Lines as a screen shows them: in pixels, clipped to a window and thinned to what can be seen."""
-
-from dataclasses import dataclass
-from functools import cached_property
+"""Lines in pixels, clipped to a viewport and thinned to what can be seen."""
 
 import numpy as np
 
-from linreg_gui.basics.arrays import Floats, Indices, Mask
+from linreg_gui.basics.arrays import Floats, Indices
+from linreg_gui.charts.viewport import MARGIN, Viewport
 
-Span = tuple[float, float]
-
-_FAR = 1e300
-_MARGIN = 8
 _GRAIN = 1.25
 _TANGLED = 8
-"""A line longer than this many times the window's width and height is a scribble."""
+"""A line longer than this many times the viewport's width and height is a scribble."""
 
 
-@dataclass(frozen=True)
-class Window:
-    """A range of each coordinate, laid on so many pixels from the top left."""
-
-    across: Span
-    up: Span
-    width: float
-    height: float
-
-    @cached_property
-    def corner(self) -> Floats:
-        return np.array([self.across[0], self.up[1]])
-
-    @cached_property
-    def pixel(self) -> Floats:
-        """How much of each coordinate a pixel covers; the second is negative."""
-        spans = [self.across[1] - self.across[0], self.up[0] - self.up[1]]
-        return np.asarray(np.divide(spans, (max(self.width, 1), max(self.height, 1))))
-
-    def pixels(self, points: Floats) -> Floats:
-        """For points of (…, 2). What is infinitely far stays finite, and NaN stays NaN."""
-        with np.errstate(all="ignore"):
-            return np.asarray(((points - self.corner) / self.pixel).clip(-_FAR, _FAR))
-
-    def points(self, pixels: Floats) -> Floats:
-        return np.asarray(self.corner + pixels * self.pixel)
-
-    def holds(self, pixels: Floats, margin: float = _MARGIN) -> Mask:
-        far = (self.width + margin, self.height + margin)
-        return np.asarray(((pixels >= -margin) & (pixels <= far)).all(axis=-1))
-
-
-def clipped(segments: Floats, window: Window) -> tuple[Floats, Indices]:
-    """Cut segments of (count, 2 ends, 2) to the window; also say which of them are left."""
-    if window.holds(segments).all():
+def clipped(segments: Floats, viewport: Viewport) -> tuple[Floats, Indices]:
+    """Cut segments of (count, 2 ends, 2) to the viewport; also say which of them are left."""
+    if viewport.holds(segments).all():
         return segments, np.arange(len(segments))
     kept = np.flatnonzero(np.isfinite(segments).all(axis=(1, 2)))
     segments = segments[kept]
-    for axis, high in enumerate((window.width + _MARGIN, window.height + _MARGIN)):
+    for axis, high in enumerate((viewport.width + MARGIN, viewport.height + MARGIN)):
         along = segments[..., axis]
-        seen = (along.max(axis=1) >= -_MARGIN) & (along.min(axis=1) <= high)
+        seen = (along.max(axis=1) >= -MARGIN) & (along.min(axis=1) <= high)
         segments, kept, along = segments[seen], kept[seen], along[seen]
-        inside = along.clip(-_MARGIN, high)
+        inside = along.clip(-MARGIN, high)
         rows, ends = np.nonzero(inside != along)
         edge = inside[rows, ends]
         # Measuring from the nearer end keeps the digits, however far away the other is.
@@ -89,9 +51,9 @@ def spaced_along(segments: Floats) -> tuple[Floats, Floats]:
     return segments[at, 1] - (totals[at] - marks)[:, None] * headings, headings
 
 
-def until_gone(points: Floats, window: Window) -> Floats:
-    """End a line with its last exit; swinging ever wider, it would hatch the whole window."""
-    near = np.flatnonzero(window.holds(window.pixels(points), window.height / 4))
+def until_gone(points: Floats, viewport: Viewport) -> Floats:
+    """End a line with its last exit; swinging ever wider, it would hatch the whole viewport."""
+    near = np.flatnonzero(viewport.holds(viewport.pixels(points), viewport.height / 4))
     gone = np.arange(len(points)) > near.max(initial=0) + 1
     return np.where(gone[:, None], np.nan, points)
 
@@ -99,16 +61,16 @@ def until_gone(points: Floats, window: Window) -> Floats:
 class Polyline:
     """A line through samples, reduced to the segments that leave a mark of their own."""
 
-    def __init__(self, points: Floats, window: Window) -> None:
-        self.pixels = pixels = window.pixels(points)
+    def __init__(self, points: Floats, viewport: Viewport) -> None:
+        self.pixels = pixels = viewport.pixels(points)
         cells = np.floor(pixels / _GRAIN)
         moved = np.ones(len(pixels), dtype=bool)
         moved[1:-1] = (cells[1:-1, 0] != cells[:-2, 0]) | (cells[1:-1, 1] != cells[:-2, 1])
         self.corners: Indices = np.flatnonzero(moved)
         """The samples at which the line bends."""
-        segments, kept = clipped(segments_of(pixels[self.corners]), window)
+        segments, kept = clipped(segments_of(pixels[self.corners]), viewport)
         lengths = lengths_of(segments)
-        self.tangled = bool(lengths.sum() > _TANGLED * (window.width + window.height))
+        self.tangled = bool(lengths.sum() > _TANGLED * (viewport.width + viewport.height))
         if self.tangled:
             fresh = _first_visits(segments)
             segments, kept, lengths = segments[fresh], kept[fresh], lengths[fresh]
@@ -133,6 +95,6 @@ class Polyline:
 
 def _first_visits(segments: Floats) -> Indices:
     """Leave out each segment that goes over an earlier one, in either direction."""
-    cells = ((segments + _MARGIN) / _GRAIN).astype(np.int64)
+    cells = ((segments + MARGIN) / _GRAIN).astype(np.int64)
     ends = np.sort(cells[..., 0] << 15 | cells[..., 1], axis=1)
     return np.sort(np.unique(ends[:, 0] << 30 | ends[:, 1], return_index=True)[1])

@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.charts.levels import rings_in
-from linreg_gui.charts.polyline import Window, segments_of
-from linreg_gui.charts.territory import Territory
+from linreg_gui.charts.bounds import PlotBounds
+from linreg_gui.charts.levels import contours_in
+from linreg_gui.charts.polyline import segments_of
+from linreg_gui.charts.viewport import Viewport
 from linreg_gui.model.problem import Slice
 
 HEIGHT = 1.35
@@ -47,7 +48,7 @@ class Camera:
 
 
 class Relief:
-    def __init__(self, cut: Slice, shown: Territory) -> None:
+    def __init__(self, cut: Slice, shown: PlotBounds) -> None:
         self.cut, self.shown = cut, shown
         self._middle, self._half = (shown.low + shown.high) / 2, (shown.high - shown.low) / 2
         corners = cut.excess(self._middle + FLOOR[:, :2] * self._half)
@@ -91,7 +92,7 @@ class Relief:
     def contours(self) -> Floats:
         """Level sets on the sheet, as segments likewise."""
         across, up = self.shown.spans
-        window = Window(across, up, _PLAN, _PLAN)
-        lines = [ring.segments(window) for ring in rings_in(self.cut, window)]
+        window = Viewport(across, up, _PLAN, _PLAN)
+        lines = [ring.segments(window) for ring in contours_in(self.cut, window)]
         pixels = np.concatenate([segments_of(np.zeros((0, 2))), *lines])
         return self.lift(window.points(pixels.clip(0, _PLAN)))

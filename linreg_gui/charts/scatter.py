@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices, frozen
-from linreg_gui.charts.polyline import Span
+from linreg_gui.charts.viewport import Span, padded
 from linreg_gui.data.dataset import Dataset, Rows
 from linreg_gui.model.problem import Problem
 
@@ -28,14 +28,6 @@ def plotted_feature(dataset: Dataset, name: str | None) -> int | None:
 def is_numeric(dataset: Dataset, feature: int | None) -> bool:
     """Whether the x axis is a feature that takes any value, so that points can be placed."""
     return feature is not None and dataset.features[feature].kind in ("number", "date")
-
-
-def padded(low: float, high: float, share: float = 0.05) -> Span:
-    """A range with a margin, which has a width even when the values have none."""
-    width = high - low
-    if width <= 1e-13 * max(abs(low), abs(high)):
-        width = (abs(low) or 1.0) / share / 2
-    return float(low - share * width), float(high + share * width)
 
 
 def design(problem: Problem, terms: Floats) -> Floats:

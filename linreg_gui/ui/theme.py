@@ -1,40 +1,22 @@
-"""Colours and sizes, for light and dark, at a desk and in a lecture hall."""
+"""Colours and sizes as Qt's objects, for light and dark, at a desk and in a lecture hall."""
 
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication, QPalette, QPen
 
-# Okabe and Ito's colour-blind-safe hues, then Tol's, each shaded to show on its background.
-_RUN_COLOURS = (
-    ("#0072b2", "#56b4e9"),
-    ("#d55e00", "#ff8a3d"),
-    ("#009e73", "#2fd0a0"),
-    ("#b8508f", "#e796c6"),
-    ("#d69400", "#f0d442"),
-    ("#332288", "#a79bf5"),
-    ("#3aa0db", "#a5e3ff"),
-    ("#882255", "#ee6677"),
-    ("#86862b", "#bbcc33"),
-    ("#117733", "#8fd694"),
-    ("#8c510a", "#d9b382"),
-    ("#555f6b", "#c4cad2"),
-)
-# In pen widths. The even dash is the exact solution's alone.
-_RUN_DASHES: tuple[tuple[float, ...], ...] = (
-    (),
-    (8, 2),
-    (0.6, 1.8),
-    (6, 2, 0.6, 2),
-    (2, 2),
-    (6, 2, 0.6, 2, 0.6, 2),
-)
+from linreg_gui.charts import colours
+from linreg_gui.charts.colours import Colour, Pen
+from linreg_gui.charts.style import Font, Style, TextSize
 
 
 @dataclass(frozen=True)
 class Theme:
     dark: bool = False
     presenting: bool = False
+    for_figure: bool = False
+    """A figure is drawn small and then enlarged, so its type must not be fitted to pixels."""
 
     @classmethod
     def of_system(cls) -> "Theme":
@@ -43,83 +25,110 @@ class Theme:
             return cls(QGuiApplication.palette().color(QPalette.ColorRole.Window).lightness() < 128)
         return cls(scheme == Qt.ColorScheme.Dark)
 
-    def _pick(self, light: str, dark: str) -> QColor:
-        return QColor(dark if self.dark else light)
-
     @property
     def paper(self) -> QColor:
-        """Behind plots and tables."""
-        return self._pick("#ffffff", "#1b1e23")
+        return self.colour(colours.PAPER)
 
     @property
     def panel(self) -> QColor:
-        return self._pick("#f3f4f6", "#262a31")
+        return self.colour(colours.PANEL)
 
     @property
     def ink(self) -> QColor:
-        return self._pick("#1f2530", "#e6e9ee")
+        return self.colour(colours.INK)
 
     @property
     def muted(self) -> QColor:
-        """Secondary text, ticks and data points."""
-        return self._pick("#5d6675", "#a0a8b5")
+        return self.colour(colours.MUTED)
 
     @property
     def rule(self) -> QColor:
-        """Borders and grid lines."""
-        return self._pick("#d9dde3", "#3b414b")
+        return self.colour(colours.RULE)
 
     @property
     def accent(self) -> QColor:
-        return self._pick("#0072b2", "#56b4e9")
+        return self.colour(colours.ACCENT)
 
     @property
     def wash(self) -> QColor:
-        """Behind whatever is selected."""
-        return self._pick("#dcecf7", "#2b4254")
+        return self.colour(colours.WASH)
 
     @property
     def good(self) -> QColor:
-        return self._pick("#00795a", "#2fd0a0")
+        return self.colour(colours.GOOD)
 
     @property
     def caution(self) -> QColor:
-        return self._pick("#a86a00", "#f0c042")
+        return self.colour(colours.CAUTION)
 
     @property
     def bad(self) -> QColor:
-        return self._pick("#c23b14", "#ff8466")
+        return self.colour(colours.BAD)
 
     @property
     def zoom(self) -> float:
         """Multiplies type sizes, line widths and markers."""
         return 1.6 if self.presenting else 1.0
 
+    @cached_property
+    def chart_style(self) -> Style:
+        @lru_cache(maxsize=2048)
+        def measure(text: str, font: Font) -> TextSize:
+            metrics = QFontMetricsF(self.font(*font))
+            return TextSize(metrics.horizontalAdvance(text), metrics.height(), metrics.capHeight())
+
+        return Style(measure, self.zoom, self.dark, interactive=not self.for_figure)
+
     def font(self, pixels: float = 12, bold: bool = False) -> QFont:
         font = QFont(QGuiApplication.font())
         font.setPixelSize(round(pixels * self.zoom))
         font.setBold(bold)
+        if self.for_figure:
+            font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
         return font
+
+    def colour(self, colour: Colour) -> QColor:
+        return QColor(_qt_colour(colour, self.dark))
+
+    def qt_pen(self, pen: Pen) -> QPen:
+        return QPen(_qt_pen(pen, self.dark, self.zoom))
+
+    def run_colour(self, colour: int) -> QColor:
+        """`colour` is `RunStyle.colour`."""
+        return self.colour(Colour(colour))
+
+    def run_pen(self, colour: int) -> QPen:
+        return self.qt_pen(colours.run_pen(colour))
 
     def pen(self, colour: QColor, width: float = 1, dashes: tuple[float, ...] = ()) -> QPen:
         pen = QPen(colour, width * self.zoom)
-        pen.setCosmetic(True)
         if dashes:
             pen.setDashPattern(dashes)
         return pen
 
-    def run_colour(self, colour: int) -> QColor:
-        """`colour` is `RunStyle.colour`."""
-        return self._pick(*_RUN_COLOURS[colour % len(_RUN_COLOURS)])
-
-    def run_pen(self, colour: int, width: float = 2) -> QPen:
-        return self.pen(self.run_colour(colour), width, _RUN_DASHES[colour % len(_RUN_DASHES)])
-
     def exact_pen(self) -> QPen:
-        return self.pen(self.ink, 1, (5, 5))
+        return self.qt_pen(colours.EXACT_PEN)
 
 
 def faded(colour: QColor, opacity: float) -> QColor:
     faint = QColor(colour)
     faint.setAlphaF(opacity)
     return faint
+
+
+@lru_cache(maxsize=1024)
+def _qt_colour(colour: Colour, dark: bool) -> QColor:
+    red, green, blue = colour.rgb(dark)
+    return QColor.fromRgbF(red, green, blue, colour.opacity)
+
+
+@lru_cache(maxsize=1024)
+def _qt_pen(pen: Pen, dark: bool, zoom: float) -> QPen:
+    made = QPen(_qt_colour(pen.colour, dark), pen.width * zoom or 1)
+    if pen.dashes:
+        made.setDashPattern(pen.dashes)
+    if pen.flat_ends:
+        made.setCapStyle(Qt.PenCapStyle.FlatCap)
+    if pen.round_joins:
+        made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    return made

@@ -5,14 +5,19 @@ from dataclasses import replace
 from typing import Any, Self
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem
 
 from linreg_gui.basics.notation import counted, listed
+from linreg_gui.charts.catalogue import PLOTS, drawable, plot_types
+from linreg_gui.charts.layout import PlotLayout
+from linreg_gui.charts.marks import Layer
+from linreg_gui.charts.viewport import Box
 from linreg_gui.experiment.frame import Frame, RunFrame, Study
 from linreg_gui.ui.figures.contents import FIGURES, plots_in
 from linreg_gui.ui.plots.canvas import Canvas
-from linreg_gui.ui.plots.catalogue import drawable, pane_types
+from linreg_gui.ui.plots.catalogue import pane_types
+from linreg_gui.ui.plots.drawer import Drawer
 from linreg_gui.ui.plots.legend import Entry, Legend, run_entry
 from linreg_gui.ui.theme import Theme
 
@@ -23,28 +28,17 @@ _MARGIN, _TITLE, _CAPTION = 16, 26, 18
 _MOST_NAMED = 3
 
 
-class _Enlargeable(Theme):
-    def font(self, pixels: float = 12, bold: bool = False) -> QFont:
-        font = super().font(pixels, bold)
-        font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-        return font
-
-    def pen(self, colour: QColor, width: float = 1, dashes: tuple[float, ...] = ()) -> QPen:
-        pen = super().pen(colour, width, dashes)
-        pen.setCosmetic(False)
-        return pen
-
-
 class Slide:
     """A context on the GUI thread. Give it frames whose view is `view_for` the same key."""
 
     def __init__(self, frame: Frame, key: str, theme: Theme) -> None:
-        self.theme = _Enlargeable(theme.dark)
+        self.theme = Theme(theme.dark, for_figure=True)
         self.size = _SEVERAL if key == "all" else _LONE
         self.title = _title(frame, key)
         self._frame, self._key = frame, key
         self._plots = [drawable(plot, frame) for plot in plots_in(frame.view, key)]
         self._canvases: dict[str, Canvas] = {}
+        self._layouts = {p: PlotLayout(self.theme.chart_style) for p in self._plots if p in PLOTS}
         self._legend = Legend(self.theme)
         self._boxes = self._lay_out()
 
@@ -61,6 +55,11 @@ class Slide:
         """Bring the plots up to a frame, pausing after each."""
         self._frame = frame
         for plot, box in zip(self._plots, self._boxes, strict=True):
+            if layout := self._layouts.get(plot):
+                layout.choose(plot, frame.view.side_by_side, names_runs=False)
+                layout.update(frame)
+                yield
+                continue
             if plot not in self._canvases:
                 self._canvases[plot] = canvas = self._canvas(plot, box.size())
                 yield
@@ -73,7 +72,8 @@ class Slide:
 
     def lacking(self) -> list[Study[Any]]:
         """The studies that the plots want and the frame last drawn does not have."""
-        wanted = (s for canvas in self._canvases.values() for s in canvas.studies(self._frame))
+        parts: list[Canvas | PlotLayout] = [*self._canvases.values(), *self._layouts.values()]
+        wanted = (study for part in parts for study in part.studies(self._frame))
         return [study for study in dict.fromkeys(wanted) if study not in self._frame.results]
 
     def blank(self, width: int) -> QImage:
@@ -87,7 +87,15 @@ class Slide:
         painter.scale(scale, scale)
         painter.fillRect(0, 0, self.size.width(), self.size.height(), self.theme.paper)
         self._paint_words(painter)
-        for canvas, box in zip(self._canvases.values(), self._boxes, strict=True):
+        drawer = Drawer(self.theme, on_screen=False)
+        for plot, box in zip(self._plots, self._boxes, strict=True):
+            if layout := self._layouts.get(plot):
+                room = Box(0, 0, box.width(), box.height())
+                for mark in layout.draw(room.width, room.height).marks:
+                    drawer.draw(painter, [Layer(plot, [mark], (box.left(), box.top()), room)], room)
+                    yield
+                continue
+            canvas = self._canvases[plot]
             # The scene could paint itself, but only all at once, and with wrong clipping in SVG.
             for item in canvas.scene().items(Qt.SortOrder.AscendingOrder):
                 if item.isVisible() and not item.flags() & item.GraphicsItemFlag.ItemHasNoContents:
@@ -130,9 +138,8 @@ class Slide:
     def _entries(self) -> list[Entry]:
         frame = self._frame
         if frame.view.side_by_side or not any(
-            kind.shows_every_run
-            for plot in plots_in(frame.view, self._key)
-            for kind in pane_types(plot)
+            (plot_types(plot) if plot in PLOTS else pane_types(plot))[0].shows_every_run
+            for plot in self._plots
         ):
             return []
         return [self._entry(run) for run in frame.visible]

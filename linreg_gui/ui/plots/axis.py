@@ -7,8 +7,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from linreg_gui.ui.plots import ticks
-from linreg_gui.ui.plots.ticks import Scale, Ticks
+from linreg_gui.charts import ticks
+from linreg_gui.charts.ticks import Scale, Ticks
 from linreg_gui.ui.theme import Theme
 
 _GAP = 5

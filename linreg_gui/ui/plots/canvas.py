@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 
 from linreg_gui.experiment.frame import Frame, RunFrame, Study
 from linreg_gui.ui.plots.axis import name_height, write_name
-from linreg_gui.ui.plots.catalogue import drawable, pane_types
+from linreg_gui.ui.plots.catalogue import pane_types
 from linreg_gui.ui.plots.legend import Entry, Legend, run_entry
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.theme import Theme
@@ -126,7 +126,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         return [frame.visible] * len(self.panes)
 
     def _panes_for(self, frame: Frame) -> list[Pane]:
-        key = drawable(self.key, frame)
+        key = self.key
         kinds = pane_types(key)
         if self.side_by_side:
             kinds = kinds[:1] * max(1, len(frame.visible))

@@ -4,19 +4,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from linreg_gui.charts.polyline import Span, Window
-from linreg_gui.charts.scatter import (
-    MOST_POINTS,
-    Counts,
-    Points,
-    is_numeric,
-    padded,
-    points,
-    sample,
-)
+from linreg_gui.charts import ticks
+from linreg_gui.charts.scatter import MOST_POINTS, Counts, Points, is_numeric, points, sample
+from linreg_gui.charts.viewport import Span, Viewport, padded
 from linreg_gui.data.table import Column
 from linreg_gui.model.problem import Problem
-from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.marks import draw_points
 from linreg_gui.ui.theme import Theme, faded
 
@@ -65,7 +57,9 @@ class Cloud:
         )
         return across, padded(bottom, top, 0.06)
 
-    def paint(self, painter: QPainter, window: Window, theme: Theme, counts: Counts | None) -> None:
+    def paint(
+        self, painter: QPainter, window: Viewport, theme: Theme, counts: Counts | None
+    ) -> None:
         radius = self.radius * theme.zoom
         if counts:
             _paint_density(painter, window, counts, theme.muted)
@@ -89,7 +83,7 @@ def captioned(column: Column) -> str:
     return f"{column.name} ({column.unit})" if column.unit else column.name
 
 
-def _paint_density(painter: QPainter, window: Window, counts: Counts, colour: QColor) -> None:
+def _paint_density(painter: QPainter, window: Viewport, counts: Counts, colour: QColor) -> None:
     # A lone row must still show, since it may be the outlier that bends the fit.
     strength = np.sqrt(counts.bins / max(1.0, counts.bins.max()))
     opacity = np.where(counts.bins > 0, 0.25 + 0.6 * strength, 0)[::-1]

@@ -6,10 +6,10 @@ from typing import Any
 from PySide6.QtGui import QPainter
 
 from linreg_gui.basics.notation import number
-from linreg_gui.charts.polyline import Span, Window
+from linreg_gui.charts import ticks
 from linreg_gui.charts.scatter import Counts, Density, plotted_feature
+from linreg_gui.charts.viewport import Span, Viewport
 from linreg_gui.experiment.frame import Frame, RunFrame, Study
-from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.cloud import Cloud, captioned, ruling
 from linreg_gui.ui.plots.fit_hands import FitHands
 from linreg_gui.ui.plots.fit_lines import MOST_RESIDUALS, FitLines, diagonal_pen
@@ -123,11 +123,11 @@ class FitPane(Pane):
         source = cloud.problem if cloud.feature is None else cloud.problem.dataset
         return source, self._density(cloud)
 
-    def _paint_rows(self, painter: QPainter, window: Window) -> None:
+    def _paint_rows(self, painter: QPainter, window: Viewport) -> None:
         if self._cloud:
             self._cloud.paint(painter, window, self.theme, self._counts)
 
-    def _paint_runs(self, painter: QPainter, window: Window) -> None:
+    def _paint_runs(self, painter: QPainter, window: Viewport) -> None:
         if not self._cloud:
             return
         if self._runs and (residuals := self._frame.view.residuals) != "none":

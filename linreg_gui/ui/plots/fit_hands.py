@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QGraphicsSceneMouseEvent
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.notation import number
 from linreg_gui.charts.guessing import cell, freedoms, nearest_row, through, typical_cells
-from linreg_gui.charts.polyline import Window
 from linreg_gui.charts.scatter import section
+from linreg_gui.charts.viewport import Viewport
 from linreg_gui.data.editing import with_cells, with_row, without_rows
 from linreg_gui.data.table import Table
 from linreg_gui.experiment.frame import Frame, RunFrame
@@ -156,7 +156,7 @@ class FitHands(Layer):
     def _edit_table(self, change: Callable[[Table], Table], dragging: bool = False) -> None:
         self._workspace.edit(lambda e: replace(e, table=change(e.table)), dragging)
 
-    def render(self, painter: QPainter, window: Window) -> None:
+    def render(self, painter: QPainter, window: Viewport) -> None:
         run, theme = self._run, self.theme
         if not run or not (self._hovered or run.now.step == 0):
             return

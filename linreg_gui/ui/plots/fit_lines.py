@@ -7,8 +7,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.charts.polyline import Window, clipped, segments_of
+from linreg_gui.charts.polyline import clipped, segments_of
 from linreg_gui.charts.scatter import points, section
+from linreg_gui.charts.viewport import Viewport
 from linreg_gui.experiment.frame import RunFrame
 from linreg_gui.ui.plots.cloud import Cloud
 from linreg_gui.ui.plots.layer import draw_apart, draw_joined, scalable
@@ -23,9 +24,9 @@ _MOST_IN_A_BATCH = 500
 class FitLines:
     def __init__(self, cloud: Cloud, theme: Theme) -> None:
         self._cloud, self._theme = cloud, theme
-        self._section: tuple[Window, Floats, Floats] | None = None
+        self._section: tuple[Viewport, Floats, Floats] | None = None
 
-    def curve(self, window: Window, theta: Floats) -> Floats:
+    def curve(self, window: Viewport, theta: Floats) -> Floats:
         """(k, 2): θ's line across the view; for categories, the ends of a dash at each."""
         cloud = self._cloud
         assert cloud.feature is not None
@@ -41,7 +42,7 @@ class FitLines:
         with np.errstate(all="ignore"):
             return np.column_stack([x, matrix @ theta])
 
-    def paint_exact(self, painter: QPainter, window: Window) -> None:
+    def paint_exact(self, painter: QPainter, window: Viewport) -> None:
         if self._cloud.feature is None:
             line, pen = np.transpose([window.across] * 2), diagonal_pen(self._theme)
         else:
@@ -49,7 +50,7 @@ class FitLines:
         self._paint_line(painter, window, line, pen)
 
     def paint_runs(
-        self, painter: QPainter, window: Window, runs: Sequence[RunFrame], crowd: int
+        self, painter: QPainter, window: Viewport, runs: Sequence[RunFrame], crowd: int
     ) -> None:
         """`crowd` is the number of runs on screen, which share the time for drawing points."""
         in_order = sorted(run.index for run in runs)
@@ -68,13 +69,13 @@ class FitLines:
                 )
                 draw_arrowhead(painter, window, theme, x, above, colour)
 
-    def residuals(self, window: Window, run: RunFrame) -> Floats:
+    def residuals(self, window: Viewport, run: RunFrame) -> Floats:
         """(k, 2 ends, 2): a stick in pixels from each row's actual value to its prediction."""
         rows = self._cloud.training
         ends = [np.column_stack([rows.x, rows.actual]), rows.predicted(run.now.theta)]
         return window.pixels(np.stack(ends, axis=1)[:MOST_RESIDUALS])
 
-    def squares(self, window: Window, run: RunFrame) -> list[QRectF]:
+    def squares(self, window: Viewport, run: RunFrame) -> list[QRectF]:
         sticks = self.residuals(window, run)
         sticks = sticks[np.abs(sticks).max(axis=(1, 2)) < 1e6]
         x, actual, predicted = sticks[:, 0, 0], sticks[:, 0, 1], sticks[:, 1, 1]
@@ -86,7 +87,7 @@ class FitLines:
         return [QRectF(left, top, side, side) for left, top, side in corners]
 
     def paint_residuals(
-        self, painter: QPainter, window: Window, run: RunFrame, squares: bool
+        self, painter: QPainter, window: Viewport, run: RunFrame, squares: bool
     ) -> None:
         if run.now.status == "diverged":
             return
@@ -115,7 +116,7 @@ class FitLines:
         rows = points(cloud.problem, cloud.feature, training, chosen)
         return rows.predicted(run.now.theta) if cloud.feature is None else rows.xy
 
-    def paint_batch(self, painter: QPainter, window: Window, run: RunFrame) -> None:
+    def paint_batch(self, painter: QPainter, window: Viewport, run: RunFrame) -> None:
         if len(batch := self.batch(run)):
             theme = self._theme
             radius = max(self._cloud.radius + 0.6, 4.5 if len(batch) < 20 else 2) * theme.zoom
@@ -123,13 +124,13 @@ class FitLines:
                 painter, window, batch, radius, theme.run_colour(run.style.colour), theme.ink
             )
 
-    def _paint_line(self, painter: QPainter, window: Window, line: Floats, pen: QPen) -> None:
+    def _paint_line(self, painter: QPainter, window: Viewport, line: Floats, pen: QPen) -> None:
         segments = segments_of(window.pixels(line))[:: 1 + self._cloud.categorical]
         painter.setPen(scalable(pen))
         draw_joined(painter, clipped(segments, window)[0])
 
     def _paint_predictions(
-        self, painter: QPainter, window: Window, run: RunFrame, most: int
+        self, painter: QPainter, window: Viewport, run: RunFrame, most: int
     ) -> Floats:
         cloud, theme = self._cloud, self._theme
         colour, radius = theme.run_colour(run.style.colour), cloud.radius * theme.zoom

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
+from linreg_gui.charts.bounds import bowl_axis, chosen_axes
 from linreg_gui.charts.scatter import is_numeric, plotted_feature
-from linreg_gui.charts.territory import bowl_axis, chosen_axes
 from linreg_gui.experiment.frame import Frame
 from linreg_gui.experiment.view import View
 from linreg_gui.model.problem import Problem

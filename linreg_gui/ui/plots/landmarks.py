@@ -9,7 +9,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.charts.polyline import Window, clipped
+from linreg_gui.charts.polyline import clipped
+from linreg_gui.charts.viewport import Viewport
 from linreg_gui.ui.plots.layer import Layer, draw_apart, polygon
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.plots.paths import Paths
@@ -87,7 +88,7 @@ def draw_star(painter: QPainter, theme: Theme, pixel: Floats, hollow: bool = Fal
 
 
 def draw_arrow(
-    painter: QPainter, theme: Theme, window: Window, tail: Floats, stride: Floats, colour: QColor
+    painter: QPainter, theme: Theme, window: Viewport, tail: Floats, stride: Floats, colour: QColor
 ) -> None:
     """The tail and the stride are in pixels."""
     heading, tip = stride / np.hypot(*stride) * theme.zoom, tail + stride

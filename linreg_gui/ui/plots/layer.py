@@ -11,12 +11,12 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QToolTip
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.charts.polyline import Window
+from linreg_gui.charts.viewport import Viewport
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.text import as_markup
 from linreg_gui.ui.theme import Theme
 
-Painting = Callable[[QPainter, Window], None]
+Painting = Callable[[QPainter, Viewport], None]
 
 
 class Layer(pg.GraphicsWidget):  # type: ignore[misc]
@@ -36,7 +36,7 @@ class Layer(pg.GraphicsWidget):  # type: ignore[misc]
         self._follow()
 
     @property
-    def view(self) -> Window:
+    def view(self) -> Viewport:
         return window_of(self._box)
 
     def keep(self, key: Hashable) -> None:
@@ -55,7 +55,7 @@ class Layer(pg.GraphicsWidget):  # type: ignore[misc]
             self.unsetCursor()
         self._tipped = bool(text)
 
-    def render(self, painter: QPainter, window: Window) -> None:
+    def render(self, painter: QPainter, window: Viewport) -> None:
         if self._painting:
             self._painting(painter, window)
 
@@ -78,12 +78,12 @@ class Layer(pg.GraphicsWidget):  # type: ignore[misc]
         self.update()
 
 
-def window_of(box: pg.ViewBox) -> Window:
+def window_of(box: pg.ViewBox) -> Viewport:
     (left, right), (bottom, top) = box.state["viewRange"]
-    return Window((left, right), (bottom, top), box.width(), box.height())
+    return Viewport((left, right), (bottom, top), box.width(), box.height())
 
 
-def blank(window: Window, ratio: float) -> QImage:
+def blank(window: Viewport, ratio: float) -> QImage:
     width, height = (max(1, int(side * ratio) + 1) for side in (window.width, window.height))
     image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(ratio)

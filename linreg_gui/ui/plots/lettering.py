@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.charts.polyline import Window
+from linreg_gui.charts.viewport import Viewport
 from linreg_gui.experiment.frame import Frame
 from linreg_gui.ui.theme import Theme, faded
 
@@ -17,7 +17,7 @@ class Letterer:
     """Writes labels that stay in the window, and keep off each other and some pixels."""
 
     def __init__(
-        self, painter: QPainter, theme: Theme, window: Window, avoided: Floats | None = None
+        self, painter: QPainter, theme: Theme, window: Viewport, avoided: Floats | None = None
     ) -> None:
         self._painter = painter
         self._room = QRectF(0, 0, window.width, window.height)

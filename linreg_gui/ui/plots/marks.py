@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter, QPen, QPixmap
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.charts.polyline import Window
+from linreg_gui.charts.viewport import Viewport
 from linreg_gui.ui.plots.layer import painter_on
 from linreg_gui.ui.theme import Theme
 
@@ -16,7 +16,7 @@ _RIM = 0.4
 
 def draw_points(
     painter: QPainter,
-    window: Window,
+    window: Viewport,
     points: Floats,
     radius: float,
     fill: QColor,
@@ -41,7 +41,7 @@ def draw_points(
 
 
 def draw_tag(
-    painter: QPainter, window: Window, theme: Theme, text: str, at: QPointF, colour: QColor
+    painter: QPainter, window: Viewport, theme: Theme, text: str, at: QPointF, colour: QColor
 ) -> None:
     """Write a few words, centred on a pixel as nearly as the plot's edges allow."""
     metrics = QFontMetricsF(font := theme.font(11))
@@ -57,7 +57,7 @@ def draw_tag(
 
 
 def draw_arrowhead(
-    painter: QPainter, window: Window, theme: Theme, x: float, above: bool, colour: QColor
+    painter: QPainter, window: Viewport, theme: Theme, x: float, above: bool, colour: QColor
 ) -> None:
     """Point past the top or the bottom edge, at something that is out of the picture."""
     size = 5 * theme.zoom

@@ -7,11 +7,11 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainter
 
-from linreg_gui.charts.polyline import Span
+from linreg_gui.charts.ticks import Scale
+from linreg_gui.charts.viewport import Span
 from linreg_gui.experiment.frame import Frame, RunFrame, Study
 from linreg_gui.ui.plots.axis import Axis
 from linreg_gui.ui.plots.legend import Entry
-from linreg_gui.ui.plots.ticks import Scale
 from linreg_gui.ui.theme import Theme, faded
 from linreg_gui.workspace.workspace import Workspace
 

@@ -10,7 +10,8 @@ from PySide6.QtGui import QPainter, QPen
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.notation import number
-from linreg_gui.charts.polyline import Window, spaced_along, until_gone
+from linreg_gui.charts.polyline import spaced_along, until_gone
+from linreg_gui.charts.viewport import Viewport
 from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.optimize.snapshot import Snapshot
 from linreg_gui.optimize.trace import Trace
@@ -118,7 +119,7 @@ class Paths(Layer):
             run, sample = found[0].run, found[1]
             self.workspace.look(step=int(run.trace.steps[sample]), selected=run.index)
 
-    def _paint_ahead(self, painter: QPainter, _window: Window) -> None:
+    def _paint_ahead(self, painter: QPainter, _window: Viewport) -> None:
         for stroke in self.strokes():
             stroke.paint_ahead(painter, dashed=self.workspace is None)
 

@@ -10,10 +10,11 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.notation import number
+from linreg_gui.charts import ticks
 from linreg_gui.charts.penalty_path import PenaltyPath, PenaltySurvey
-from linreg_gui.charts.polyline import Span, Window, clipped, segments_of
+from linreg_gui.charts.polyline import clipped, segments_of
+from linreg_gui.charts.viewport import Span, Viewport
 from linreg_gui.experiment.frame import Frame, RunFrame
-from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.axis import name_height, write_name
 from linreg_gui.ui.plots.layer import Layer, blend, draw_ball, draw_joined, scalable
 from linreg_gui.ui.plots.legend import Entry
@@ -131,7 +132,7 @@ class PenaltyPane(Pane):
             replace(self.storeys.errors, values=(0, 1.08 * float(worst) or 1)),
         )
 
-    def _paint_lines(self, painter: QPainter, window: Window) -> None:
+    def _paint_lines(self, painter: QPainter, window: Viewport) -> None:
         if (path := self.path) is None:
             return
         theme, upper, lower = self.theme, self.storeys.weights, self.storeys.errors
@@ -170,7 +171,7 @@ class PenaltyPane(Pane):
     def _write_names(
         self,
         painter: QPainter,
-        window: Window,
+        window: Viewport,
         named: Sequence[tuple[Floats, str, QColor]],
         floor: float,
     ) -> None:
@@ -189,7 +190,7 @@ class PenaltyPane(Pane):
             box.moveRight(pixel[0] - 2)
             letterer.write(text, box, colour)
 
-    def _paint_mark(self, painter: QPainter, window: Window) -> None:
+    def _paint_mark(self, painter: QPainter, window: Viewport) -> None:
         theme = self.theme
         x = column_of(window, self._strength) if self._strength else -1
         words = f"now {number(self._strength)}"

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from linreg_gui.charts.polyline import Window
+from linreg_gui.charts.viewport import Viewport
 from linreg_gui.ui.plots.layer import Layer
 from linreg_gui.ui.plots.pane import Pane
 from linreg_gui.ui.theme import faded
@@ -24,7 +24,7 @@ class Picker(Layer):
         self.magnets: list[float] = []
         self._offered: float | None = None
 
-    def render(self, painter: QPainter, window: Window) -> None:
+    def render(self, painter: QPainter, window: Viewport) -> None:
         if self._offered:
             x = column_of(window, self._offered)
             painter.setPen(QPen(faded(self.theme.muted, 0.6), 1))
@@ -51,6 +51,6 @@ class Picker(Layer):
         return float(f"{10**exponent:.2g}")
 
 
-def column_of(window: Window, value: float) -> float:
+def column_of(window: Viewport, value: float) -> float:
     """The pixel of a value on a logarithmic axis, kept within what Qt can draw."""
     return float(window.pixels(np.array([np.log10(value), 0]))[0].clip(-1e4, 1e4))

@@ -10,11 +10,12 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.notation import counted, number
-from linreg_gui.charts.polyline import Span, Window, clipped, segments_of
+from linreg_gui.charts import ticks
+from linreg_gui.charts.polyline import clipped, segments_of
 from linreg_gui.charts.rate_survey import RateMap, RateSurvey
+from linreg_gui.charts.viewport import Span, Viewport
 from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.optimize.settings import Run
-from linreg_gui.ui.plots import ticks
 from linreg_gui.ui.plots.layer import Layer, draw_ball, draw_dots, draw_joined
 from linreg_gui.ui.plots.legend import Entry
 from linreg_gui.ui.plots.lettering import Letterer
@@ -74,7 +75,7 @@ class RateMapPane(Pane):
         theme = self.theme
         return [("smooth", theme.good), ("oscillates", theme.caution), ("diverges", theme.bad)]
 
-    def _paint_map(self, painter: QPainter, window: Window) -> None:
+    def _paint_map(self, painter: QPainter, window: Viewport) -> None:
         theme, found = self.theme, self.map
         if self._notice or found is None:
             painter.setFont(theme.font(12))
@@ -102,7 +103,7 @@ class RateMapPane(Pane):
         draw_joined(painter, clipped(segments_of(pixels), window)[0])
         self._name_rates(painter, window, found)
 
-    def _name_rates(self, painter: QPainter, window: Window, found: RateMap) -> None:
+    def _name_rates(self, painter: QPainter, window: Viewport, found: RateMap) -> None:
         theme, letterer = self.theme, Letterer(painter, self.theme, window)
         if found.fastest is None:
             return
@@ -126,7 +127,7 @@ class RateMapPane(Pane):
             if letterer.free(box):
                 letterer.write(text, box, theme.bad)
 
-    def _paint_runs(self, painter: QPainter, window: Window) -> None:
+    def _paint_runs(self, painter: QPainter, window: Viewport) -> None:
         theme = self.theme
         for run, steps, alike in () if self._notice else self.marks:
             colour = theme.run_colour(run.style.colour)
@@ -177,7 +178,7 @@ def _steps(found: RateMap, run: RunFrame, alike: bool) -> float:
     return math.inf if ending in ("budget", "overflow") else math.nan
 
 
-def _pixels(window: Window, rates: Floats, steps: Floats) -> Floats:
+def _pixels(window: Viewport, rates: Floats, steps: Floats) -> Floats:
     return window.pixels(np.log10(np.column_stack([rates, np.maximum(steps, 1)])))
 
 

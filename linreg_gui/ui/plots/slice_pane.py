@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from linreg_gui.basics.notation import counted
-from linreg_gui.charts.territory import Territory, territory
+from linreg_gui.charts.bounds import PlotBounds, bounds_around
 from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.model.problem import Slice
 from linreg_gui.ui.plots.legend import Entry
@@ -13,17 +13,17 @@ from linreg_gui.ui.plots.paths import diverges
 
 class SlicePane(Pane):
     cut: Slice | None = None
-    _territory: Territory | None = None
+    _bounds: PlotBounds | None = None
     _meaning: Hashable = None
     _surveyed: Hashable = None
 
     def reframe(self) -> None:
         super().reframe()
-        self._territory = None
+        self._bounds = None
 
     def survey(
         self, frame: Frame, axes: tuple[int, ...], style: Hashable = None
-    ) -> tuple[Slice, Territory]:
+    ) -> tuple[Slice, PlotBounds]:
         """The slice through the minimum and the part to show; a new `style` frames it afresh."""
         problem, model = frame.problem, frame.problem.model
         if self.cut is None or self.cut.problem is not problem or self.cut.axes != axes:
@@ -36,11 +36,11 @@ class SlicePane(Pane):
         runs = self.framed_runs(frame)
         starts, traces = [r.plan.start for r in runs], [r.trace for r in runs if not diverges(r)]
         surveyed = (problem, *(run.plan for run in runs), *traces)
-        if self._territory is None or not (frame.request.dragging or surveyed == self._surveyed):
-            self._surveyed, wanted = surveyed, territory(self.cut, starts, traces)
-            if self._territory is None or not self._territory.serves_for(wanted):
-                self._territory = wanted
-        return self.cut, self._territory
+        if self._bounds is None or not (frame.request.dragging or surveyed == self._surveyed):
+            self._surveyed, wanted = surveyed, bounds_around(self.cut, starts, traces)
+            if self._bounds is None or not self._bounds.serves_for(wanted):
+                self._bounds = wanted
+        return self.cut, self._bounds
 
     def framed_runs(self, frame: Frame) -> Sequence[RunFrame]:
         return frame.visible

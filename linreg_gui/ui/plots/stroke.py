@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter, QPen
 
 from linreg_gui.basics.arrays import Floats, Indices
-from linreg_gui.charts.polyline import Polyline, Window, clipped
+from linreg_gui.charts.polyline import Polyline, clipped
+from linreg_gui.charts.viewport import Viewport
 from linreg_gui.ui.plots.layer import (
     blank,
     blend,
@@ -25,7 +26,7 @@ _MOST_DOTS = 150
 
 class Stroke:
     def __init__(
-        self, points: Floats, steps: Indices, window: Window, pen: QPen, theme: Theme
+        self, points: Floats, steps: Indices, window: Viewport, pen: QPen, theme: Theme
     ) -> None:
         self.steps, self.window, self._theme = steps, window, theme
         self.line = line = Polyline(points, window)

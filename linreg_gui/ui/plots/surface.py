@@ -10,9 +10,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.charts.polyline import Span, Window
+from linreg_gui.charts.bounds import chosen_axes
 from linreg_gui.charts.relief import FLOOR, HEIGHT, Camera, Relief
-from linreg_gui.charts.territory import chosen_axes
+from linreg_gui.charts.viewport import Span, Viewport
 from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.optimize.trace import Trace
 from linreg_gui.ui.plots.landmarks import draw_star, draw_start
@@ -102,7 +102,7 @@ class SurfacePane(SlicePane):
             size = self.vb.width(), self.vb.height()
             self.hold_view(*_spans(self._camera.project(places), *size, self.theme.zoom))
 
-    def _paint_sheet(self, painter: QPainter, window: Window) -> None:
+    def _paint_sheet(self, painter: QPainter, window: Viewport) -> None:
         if (relief := self.relief) is None:
             return
         theme, camera = self.theme, self._camera
@@ -150,7 +150,7 @@ class SurfacePane(SlicePane):
             painter.drawConvexPolygon(corners.sliced(4 * index, 4))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    def _paint_marks(self, painter: QPainter, window: Window) -> None:
+    def _paint_marks(self, painter: QPainter, window: Viewport) -> None:
         if self.relief:
             with np.errstate(all="ignore"):
                 places = self.relief.lift(np.vstack([self._starts, self.relief.cut.base]))

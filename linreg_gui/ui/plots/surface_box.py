@@ -8,9 +8,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPen
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.charts.polyline import Span, Window
+from linreg_gui.charts import ticks
 from linreg_gui.charts.relief import FLOOR, Camera
-from linreg_gui.ui.plots import ticks
+from linreg_gui.charts.viewport import Span, Viewport
 from linreg_gui.ui.plots.axis import name_height, write_name
 from linreg_gui.ui.plots.layer import blend, draw_apart, polygon
 from linreg_gui.ui.plots.lettering import Letterer
@@ -21,7 +21,7 @@ Seeing = Callable[[Floats], Floats]
 
 
 class SurfaceBox:
-    def __init__(self, painter: QPainter, theme: Theme, window: Window, see: Seeing) -> None:
+    def __init__(self, painter: QPainter, theme: Theme, window: Viewport, see: Seeing) -> None:
         self._painter, self._theme, self._window, self._see = painter, theme, window, see
         self._letterer = Letterer(painter, theme, window)
 

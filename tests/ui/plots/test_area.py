@@ -4,12 +4,10 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QSplitter, QToolButton, QWidget
 
-from linreg_gui.experiment.engine import Engine
-from linreg_gui.experiment.frame import Request
 from linreg_gui.ui.plots.area import PlotArea
-from linreg_gui.ui.plots.canvas import Canvas
 from linreg_gui.ui.theme import Theme
-from tests.ui.plots.driving import LEFT, X, Y, scene, settle, table
+from tests.charts.charting import X, Y, scene, table
+from tests.ui.plots.driving import LEFT, ranges, settle
 
 AWKWARD = "<img src=x> R&D a<b " * 20
 
@@ -38,13 +36,13 @@ def offered(place):
     return {c.objectName() for c in controls if c.isVisible()} - {"reset_zoom", "filling"}
 
 
-def wheel(canvas):
-    middle = QPointF(canvas.mapFromScene(canvas.panes[0].vb.sceneBoundingRect().center()))
+def wheel(view):
+    middle = QPointF(*view.drawing().charts[0].area.centre)
     still = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
     event = QWheelEvent(
-        middle, canvas.viewport().mapToGlobal(middle), QPoint(), QPoint(0, 240), *still, False
+        middle, view.viewport().mapToGlobal(middle), QPoint(), QPoint(0, 240), *still, False
     )
-    QApplication.sendEvent(canvas.viewport(), event)
+    QApplication.sendEvent(view.viewport(), event)
 
 
 def test_controls_appear_only_when_they_apply(show):
@@ -60,26 +58,26 @@ def test_the_keyboard_changes_the_plot(show, qtbot):
     workspace, area, _ = show()
     qtbot.keyClick(area.findChild(QComboBox, "curve_plot"), Qt.Key.Key_Down)
     settle(qtbot, workspace)
-    assert type(area.curve.canvas.panes[0]).__name__ == "ParameterPane"
+    assert area.curve.view.drawing().key[0].text == "exact value"
     assert offered(area.curve) == {"curve_plot", "parameter", "step_scale"}
 
 
 def test_with_one_parameter_the_bowl_stands_in(show):
     _, area, _ = show(model={"intercept": False})
-    assert type(area.surface.canvas.panes[0]).__name__ == "BowlPane"
+    assert area.surface.view.drawing().charts[0].axes["left"].name == "cost J"
     assert area.findChild(QComboBox, "surface_plot").currentText() == "The bowl"
 
 
 def test_a_plot_fills_the_area_naming_the_runs_and_goes_back(show, qtbot):
     workspace, area, corner = show(runs=runs(2))
     labels = {run.label for run in workspace.frame.runs}
-    before = area.fit.size()
+    before = area.surface.size()
     for filling in (True, False):
-        qtbot.mouseClick(area.fit.header.fill, LEFT)
+        qtbot.mouseClick(area.surface.header.fill, LEFT)
         settle(qtbot, workspace)
-        qtbot.waitUntil(lambda f=filling: area.fit.size() == (area.size() if f else before))
+        qtbot.waitUntil(lambda f=filling: area.surface.size() == (area.size() if f else before))
         assert corner.isVisible() == area.curve.isVisible() != filling
-        assert (labels <= {entry.text for entry in area.fit.canvas.legend.entries}) == filling
+        assert (labels <= {entry.text for entry in area.surface.view.drawing().key}) == filling
 
 
 def test_presenting_gives_the_corner_to_the_cost_curve(show, qtbot):
@@ -87,39 +85,41 @@ def test_presenting_gives_the_corner_to_the_cost_curve(show, qtbot):
     area.set_theme(Theme(dark=True, presenting=True))
     qtbot.waitUntil(lambda: area.curve.width() == area.width())
     assert not corner.isVisible()
-    assert area.curve.canvas.grab().toImage().pixelColor(2, 2) == Theme(dark=True).paper
+    assert area.curve.view.grab().toImage().pixelColor(2, 2) == Theme(dark=True).paper
 
 
 @pytest.mark.parametrize("by_button", [True, False])
 def test_a_zoom_lasts_through_play_until_it_is_reset(show, qtbot, by_button):
     workspace, area, _ = show()
-    canvas = area.fit.canvas
-    whole = canvas.panes[0].vb.viewRange()
-    wheel(canvas)
+    view = area.surface.view
+    whole = ranges(view)
+    wheel(view)
     workspace.look(step=5)
     settle(qtbot, workspace)
-    assert np.ptp(canvas.panes[0].vb.viewRange()[0]) < 0.9 * np.ptp(whole[0])
+    assert np.ptp(ranges(view)[0]) < 0.9 * np.ptp(whole[0])
     if by_button:
-        qtbot.mouseClick(area.fit.header.reset, LEFT)
+        qtbot.mouseClick(area.surface.header.reset, LEFT)
     else:
-        qtbot.mouseDClick(canvas.viewport(), LEFT, pos=QPoint(100, 40))
-    assert canvas.panes[0].vb.viewRange() == whole
+        qtbot.mouseDClick(view.viewport(), LEFT, pos=QPoint(100, 40))
+    assert (ranges(view) == whole).all()
 
 
-@pytest.mark.parametrize(("count", "repeated"), [(4, "contours"), (5, "cost"), (12, "fit")])
+@pytest.mark.parametrize(("count", "repeated"), [(4, "contours"), (5, "cost"), (12, "contours")])
 def test_side_by_side_plots_are_titled_and_share_their_axes(show, qtbot, count, repeated):
     workspace, area, corner = show(runs=runs(count), side_by_side=True, repeated=repeated)
-    canvas = area.multiples.canvas
-    assert [h.entries[0].text for h in canvas.headings] == [r.label for r in workspace.frame.runs]
-    boxes = [pane.vb.geometry().translated(pane.pos()) for pane in canvas.panes]
-    assert len({(box.width(), box.height()) for box in boxes}) == 1
-    assert min(boxes[0].width(), boxes[0].height()) > 120
-    assert sum(one.intersects(other) for one in boxes for other in boxes) == count
-    whole = canvas.panes[0].vb.viewRange()
-    wheel(canvas)
-    for pane in canvas.panes:
-        assert np.allclose(pane.vb.viewRange(), canvas.panes[0].vb.viewRange())
-        assert pane.vb.viewRange() != whole
+    view = area.multiples.view
+    drawing = view.drawing()
+    headings = [mark for mark in drawing.marks if getattr(mark, "name", "") == "heading"]
+    assert [h.marks[1].text for h in headings] == [run.label for run in workspace.frame.runs]
+    boxes = [chart.area for chart in drawing.charts]
+    assert len({(box.width, box.height) for box in boxes}) == 1
+    assert min(boxes[0].width, boxes[0].height) > 120
+    assert sum(one.overlaps(other) for one in boxes for other in boxes) == count
+    whole = ranges(view)
+    wheel(view)
+    for index in range(count):
+        assert (ranges(view, index) == ranges(view)).all()
+        assert (ranges(view, index) != whole).all()
     if not corner.isVisible():
         qtbot.mouseClick(area.findChild(QToolButton, "run_table"), LEFT)
     assert corner.isVisible()
@@ -143,63 +143,23 @@ def test_names_appear_as_typed_and_never_widen_the_area(show):
     _, area, _ = show(rows, model={}, fit_feature=AWKWARD, curve_plot="parameters", parameter=1)
     assert area.minimumSizeHint().width() <= 900
     assert area.findChild(QComboBox, "fit_feature").currentText() == f"Against {AWKWARD}"
-    assert area.fit.canvas.panes[0].getAxis("left").name == "R&D"
+    assert area.surface.view.drawing().charts[0].axes["left"].name == "θ₂: scaled a<b"
 
 
-@pytest.mark.parametrize(
-    "case",
-    [
-        {"runs": ()},
-        {"runs": ({"hidden": True},)},
-        {"runs": ({"alpha": 1e300},)},
-        {"runs": ({"steps": 0},)},
-        {"runs": ({"start": (0.0, 2.0)},), "rows": table(x=X, y=2 * X)},
-        {"rows": table(x=[3], y=[4])},
-        {"rows": table(x=X, y=0 * X)},
-        {"rows": table(x=X, y=0 * X + 5)},
-        {"rows": table(x=0 * X + 1, y=Y)},
-        {"rows": table(x=1e150 * X, y=1e150 * Y), "model": {}},
-        {"rows": table(x=1e-150 * X, y=1e-150 * Y), "model": {"holdout": 0.3}},
-        {"rows": table(x=X, z=X**2, y=Y), "runs": ({"alpha": 1e300, "batch_size": 2},)},
-    ],
-)
-def test_odd_problems_draw_without_complaint_and_without_a_workspace(qtbot, case):
-    engine = Engine()
-    qtbot.addWidget(canvas := Canvas(Theme(), None))
-    canvas.resize(500, 300)
-    for key, view in (
-        ("fit", {"residuals": "squares"}),
-        ("fit", {"residuals": "sticks", "side_by_side": True}),
-        ("cost", {}),
-        ("cost", {"cost_scale": "log", "step_scale": "log"}),
-        ("cost", {"cost_scale": "excess", "side_by_side": True}),
-        ("parameters", {}),
-    ):
-        for step in (0, 10**6):
-            shown = scene(**case, **view, step=step)
-            canvas.show_plot(key, shown.view.side_by_side)
-            canvas.draw(engine.complete(Request(shown.experiment, shown.view)))
-            canvas.grab()
-            assert np.isfinite(canvas.panes[0].vb.viewRange()).all()
-            assert len(canvas.panes[0].getAxis("left").ticks.labels) >= 2
-
-
-def test_the_keyboard_pans_zooms_and_turns_a_plot(show, qtbot):
-    workspace, area, _ = show(surface_plot="surface")
-    box, azimuth = area.fit.canvas.panes[0].vb, workspace.view.azimuth
-    left, right = box.viewRange()[0]
-    qtbot.keyClick(area.fit.canvas, Qt.Key.Key_Right)
-    assert box.viewRange()[0][0] == pytest.approx(left + (right - left) / 10)
-    qtbot.keyClick(area.fit.canvas, Qt.Key.Key_Plus)
-    assert np.ptp(box.viewRange()[0]) == pytest.approx(0.8 * (right - left))
-    qtbot.keyClick(area.surface.canvas, Qt.Key.Key_Right)
-    assert workspace.view.azimuth == azimuth - 5
+def test_the_keyboard_pans_and_zooms_a_plot(show, qtbot):
+    _, area, _ = show()
+    view = area.curve.view
+    left, right = ranges(view)[0]
+    qtbot.keyClick(view, Qt.Key.Key_Right)
+    assert ranges(view)[0, 0] == pytest.approx(left + (right - left) / 10)
+    qtbot.keyClick(view, Qt.Key.Key_Plus)
+    assert np.ptp(ranges(view)[0]) == pytest.approx(0.8 * (right - left))
 
 
 @pytest.mark.parametrize(("scale", "pair"), [("zscore", (1, 2)), ("none", (0, 1))])
 def test_the_first_pair_shown_is_one_with_a_valley(show, scale, pair):
     _, area, _ = show(table(x=X, z=X**2, y=Y), model={"scale": scale})
-    assert area.surface.canvas.panes[0].cut.axes == pair
+    assert area.surface.view.content.plots[0].slice.axes == pair
     assert tuple(area.findChild(QComboBox, n).currentIndex() for n in ("across", "up")) == pair
 
 
@@ -207,10 +167,10 @@ def test_the_first_pair_shown_is_one_with_a_valley(show, scale, pair):
 @pytest.mark.parametrize("key", [Qt.Key.Key_Plus, Qt.Key.Key_Minus])
 def test_no_amount_of_zooming_upsets_a_plot(show, qtbot, size, key):
     _, area, _ = show(table(x=X, y=Y * size))
-    for place in (area.fit, area.surface, area.curve):
+    for place in (area.surface, area.curve):
         for press in range(200):
-            qtbot.keyClick(place.canvas, key)
+            qtbot.keyClick(place.view, key)
             if press % 50 == 0:
-                place.canvas.repaint()
-        (left, right), (bottom, top) = place.canvas.panes[0].vb.viewRange()
+                place.view.viewport().repaint()
+        (left, right), (bottom, top) = ranges(place.view)
         assert left < right and bottom < top and np.isfinite([right - left, top - bottom]).all()

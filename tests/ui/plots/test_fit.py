@@ -4,7 +4,7 @@ import pytest
 from linreg_gui.charts.scatter import Density
 from linreg_gui.ui.plots.layer import window_of
 from linreg_gui.ui.theme import Theme
-from tests.ui.plots.driving import LEFT, RIGHT, Plot, X, Y, descend, scene, table
+from tests.ui.plots.old_driving import LEFT, RIGHT, Plot, X, Y, descend, scene, table
 
 BLUE, ORANGE = Theme().run_colour(0), Theme().run_colour(1)
 

@@ -6,7 +6,7 @@ from sklearn.linear_model import Lasso, Ridge
 
 from linreg_gui.optimize.settings import Run
 from linreg_gui.solving import start_run
-from tests.ui.plots.driving import Plot, X, Y, half_mse, scene, table
+from tests.ui.plots.old_driving import Plot, X, Y, half_mse, scene, table
 
 Z = np.array([2.0, -1, 4, 0, 3, 1, -2, 5])
 

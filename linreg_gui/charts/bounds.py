@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.charts.polyline import Span
+from linreg_gui.charts.viewport import Span
 from linreg_gui.experiment.view import View
 from linreg_gui.model.problem import Problem, Slice
 from linreg_gui.optimize.trace import Trace
@@ -16,7 +16,7 @@ _HIGHEST = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Territory:
+class PlotBounds:
     low: Floats
     high: Floats
     needed: Floats
@@ -28,7 +28,7 @@ class Territory:
     def spans(self) -> list[Span]:
         return list(zip(self.low.tolist(), self.high.tolist(), strict=True))
 
-    def serves_for(self, other: "Territory") -> bool:
+    def serves_for(self, other: "PlotBounds") -> bool:
         """Whether it shows the other well enough that the plot need not move."""
         size = self.high - self.low
         inside = (other.needed >= self.low + size / 50) & (other.needed <= self.high - size / 50)
@@ -58,9 +58,11 @@ def bowl_axis(view: View, problem: Problem) -> int:
 
 
 @np.errstate(all="ignore")
-def territory(cut: Slice, starts: Sequence[Floats], traces: Sequence[Trace]) -> Territory:
+def bounds_around(
+    cost_slice: Slice, starts: Sequence[Floats], traces: Sequence[Trace]
+) -> PlotBounds:
     """Around the minimum, these starts and these paths, with some of the bowl on every side."""
-    problem, axes = cut.problem, list(cut.axes)
+    problem, axes = cost_slice.problem, list(cost_slice.axes)
     begun = np.array(starts or [np.zeros(problem.size)])
     height = float(problem.excess(begun).max())
     if problem.converged(begun).all() or not height > 0:
@@ -70,21 +72,24 @@ def territory(cut: Slice, starts: Sequence[Floats], traces: Sequence[Trace]) -> 
     minima = np.array([problem.optimum, problem.unpenalized.optimum])
     points = np.concatenate([begun[:, axes], minima[:, axes], *followed])
     needed = np.array([points.min(axis=0), points.max(axis=0)])
-    rise = float(cut.excess(begun[:, axes]).max())
-    reaches = cut.reaches(max(min(rise, height), height / 100))
+    rise = float(cost_slice.excess(begun[:, axes]).max())
+    reaches = cost_slice.reaches(max(min(rise, height), height / 100))
     around = np.fmax(0.33 * (needed[1] - needed[0]), np.nan_to_num(0.4 * reaches, posinf=0))
-    around = np.maximum(around, 1e-12 * np.abs(cut.base) + 1e-300)
-    low, high = np.minimum(needed[0], cut.base - around), np.maximum(needed[1], cut.base + around)
+    around = np.maximum(around, 1e-12 * np.abs(cost_slice.base) + 1e-300)
+    low, high = (
+        np.minimum(needed[0], cost_slice.base - around),
+        np.maximum(needed[1], cost_slice.base + around),
+    )
     margin = 0.12 * (high - low)
     highest = max([height, *(float(trace.excess[mask].max(initial=0)) for trace, mask in kept)])
-    return Territory(low - margin, high + margin, needed, highest)
+    return PlotBounds(low - margin, high + margin, needed, highest)
 
 
-def bowl_spans(cut: Slice, shown: Territory) -> tuple[Span, Span]:
+def bowl_spans(cost_slice: Slice, bounds: PlotBounds) -> tuple[Span, Span]:
     """For one parameter and the cost: both walls, as high as the highest path."""
-    best, minimum = float(cut.base[0]), cut.problem.minimum
-    half = float(np.abs(np.append(shown.low, shown.high) - best).max())
-    rise = max(shown.height, 1e-12 * minimum, 1e-300)
+    best, minimum = float(cost_slice.base[0]), cost_slice.problem.minimum
+    half = float(np.abs(np.append(bounds.low, bounds.high) - best).max())
+    rise = max(bounds.height, 1e-12 * minimum, 1e-300)
     # Where other parameters account for most of the cost, a narrower view would look flat.
-    half = max(half, 0.9 * float(np.nan_to_num(cut.reaches(rise)[0], posinf=0)))
+    half = max(half, 0.9 * float(np.nan_to_num(cost_slice.reaches(rise)[0], posinf=0)))
     return (best - half, best + half), (minimum - 0.1 * rise, minimum + 1.25 * rise)

@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 
-from linreg_gui.charts.levels import rings_in
-from linreg_gui.charts.polyline import Polyline, Window, clipped
-from linreg_gui.charts.territory import chosen_axes, territory
+from linreg_gui.charts.bounds import bounds_around, chosen_axes
+from linreg_gui.charts.levels import contours_in
+from linreg_gui.charts.polyline import Polyline, clipped
+from linreg_gui.charts.viewport import Viewport
 from linreg_gui.experiment.view import View
 from linreg_gui.model.settings import Model
 from linreg_gui.solving import build_problem
-from tests.ui.plots.driving import X, Y, table
+from tests.charts.charting import X, Y, table
 
 Z = np.array([2.0, -1, 4, 0, 3, 1, -2, 5])
 CASES = {
@@ -18,7 +19,7 @@ CASES = {
     "singular": ({"x": X, "twice": 2 * X}, {"intercept": False}, (0, 1)),
     "singular lasso": ({"x": X, "twice": 2 * X}, {"intercept": False, "l1": 5.0}, (0, 1)),
 }
-SCREEN = Window((0, 400), (0, 300), 400, 300)
+SCREEN = Viewport((0, 400), (0, 300), 400, 300)
 
 
 def posed(name):
@@ -42,43 +43,45 @@ def posed(name):
     ("zoom", "at"), [(1, None), (1e-3, None), (1e4, None), (1e3, (0.5, 0.5)), (1e7, (0.3, 0.2))]
 )
 def test_every_contour_joins_points_of_one_cost(name, zoom, at):
-    cut, cost = posed(name)
-    shown = territory(cut, [], [])
-    size = shown.high - shown.low
-    middle = cut.base if at is None else shown.low + size * at
-    window = Window(*zip(middle - size / zoom / 2, middle + size / zoom / 2, strict=True), 440, 220)
-    rings = rings_in(cut, window)
-    assert len(rings) >= 6
+    cost_slice, cost = posed(name)
+    bounds = bounds_around(cost_slice, [], [])
+    size = bounds.high - bounds.low
+    middle = cost_slice.base if at is None else bounds.low + size * at
+    viewport = Viewport(
+        *zip(middle - size / zoom / 2, middle + size / zoom / 2, strict=True), 440, 220
+    )
+    contours = contours_in(cost_slice, viewport)
+    assert len(contours) >= 6
     nudges = 0.5 * np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1)])
-    for ring in rings:
-        level, segments = cut.problem.minimum + ring.excess, ring.segments(window)
-        corners = segments[window.holds(segments, 0)]
-        assert cost(window.points(corners)) == pytest.approx(level, rel=1e-9)
+    for contour in contours:
+        level, segments = cost_slice.problem.minimum + contour.excess, contour.segments(viewport)
+        corners = segments[viewport.holds(segments, 0)]
+        assert cost(viewport.points(corners)) == pytest.approx(level, rel=1e-9)
         # Between its corners too, the true level passes within about half a pixel.
         middles = segments.mean(axis=1)
-        around = np.array([cost(window.points(middles + nudge)) for nudge in nudges])
+        around = np.array([cost(viewport.points(middles + nudge)) for nudge in nudges])
         assert (around.max(axis=0) >= level * (1 - 1e-12)).all()
-        if ring.label:
-            assert float(ring.label) == pytest.approx(level, rel=1e-9)
+        if contour.label:
+            assert float(contour.label) == pytest.approx(level, rel=1e-9)
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_a_slice_through_any_point_has_the_true_costs(name):
-    cut, cost = posed(name)
+    cost_slice, cost = posed(name)
     generator = np.random.default_rng(1)
-    theta, points = generator.normal(size=cut.problem.size), generator.normal(size=(20, 2))
-    excess = cut.problem.slice(cut.axes, theta).excess(points)
-    assert cut.problem.minimum + excess == pytest.approx(cost(points, theta))
+    theta, points = generator.normal(size=cost_slice.problem.size), generator.normal(size=(20, 2))
+    excess = cost_slice.problem.slice(cost_slice.axes, theta).excess(points)
+    assert cost_slice.problem.minimum + excess == pytest.approx(cost(points, theta))
 
 
 @pytest.mark.parametrize(
-    ("asked", "size", "shown"),
+    ("asked", "size", "bounds"),
     [((5, 9), 2, (0, 1)), ((9, 9), 4, (0, 3)), ((0, 0), 3, (1, 0)), ((2, 1), 3, (2, 1))],
 )
-def test_the_axes_are_two_different_parameters(asked, size, shown):
+def test_the_axes_are_two_different_parameters(asked, size, bounds):
     columns = {f"x{power}": X**power for power in range(1, size)}
     problem = build_problem(table(**columns, y=Y), Model(scale="none"))
-    assert chosen_axes(View(across=asked[0], up=asked[1]), problem) == shown
+    assert chosen_axes(View(across=asked[0], up=asked[1]), problem) == bounds
 
 
 def test_a_segment_from_far_away_keeps_its_direction():

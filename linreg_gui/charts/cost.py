@@ -1,0 +1,113 @@
+"""The cost curve: each run's cost by step, over the minimum, with the hold-out's beside it."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.notation import number
+from linreg_gui.charts import ticks
+from linreg_gui.charts.axes import Axis
+from linreg_gui.charts.colours import EXACT_PEN, MUTED, Pen
+from linreg_gui.charts.key import KeyEntry
+from linreg_gui.charts.marks import Layer, Mark
+from linreg_gui.charts.shapes import level_line
+from linreg_gui.charts.step_plot import Quantity, StepPlot, band_pen
+from linreg_gui.charts.viewport import Span, padded
+from linreg_gui.experiment.frame import RunFrame
+from linreg_gui.model.fit import Scorer
+from linreg_gui.model.problem import Problem
+from linreg_gui.optimize.trace import Trace
+
+_DEEPEST = 1e-24
+"""Of the first cost. Below this there is only rounding, and a perfect fit's zero rests here."""
+_HIGHEST = 4
+"""Times the first cost: room for an overshoot that comes back."""
+
+
+class CostPlot(StepPlot):
+    controls = ("cost_scale", "step_scale")
+
+    _least: float
+    """On a logarithmic axis, any lower cost is drawn at this one."""
+    _floor: float | None
+    """The minimum's height, where the axis has a place for it."""
+
+    def settings(self) -> Hashable:
+        return self.frame.view.cost_scale
+
+    def quantities(self) -> Sequence[Quantity]:
+        problem, holdout = self.frame.problem, self.frame.problem.holdout
+        if self._excess:
+            return [Quantity("J − minimum", lambda trace: trace.excess)]
+        drawn = [Quantity("J", lambda trace: trace.costs)]
+        # A penalty makes J no match for the hold-out's error, so the training error joins them.
+        if holdout and _penalized(problem):
+            training = partial(_as_cost, problem, problem.training)
+            drawn.append(Quantity("training error", training, band=2))
+        if holdout:
+            drawn.append(Quantity("held-out error", partial(_as_cost, problem, holdout), band=4.5))
+        return drawn
+
+    def upright_axis(self) -> Axis:
+        problem, what = self.frame.problem, "J − minimum" if self._excess else "cost J"
+        name = f"{what} ({problem.model.convention.name}{' + penalty' * _penalized(problem)})"
+        return Axis(name, ticks.linear if self._linear else ticks.logarithmic, gridded=True)
+
+    def upright_range(self, runs: Sequence[RunFrame]) -> Span:
+        problem, traces = self.frame.problem, [run.trace for run in self.frame.visible]
+        starts = [trace.excess[0] if self._excess else trace.costs[0] for trace in traces]
+        first = float(max(starts, default=problem.objective.cost(np.zeros(problem.size)))) or 1.0
+        self._least = max(first * _DEEPEST, 1e-307)
+        has_floor = self._linear or (not self._excess and problem.minimum > self._least)
+        self._floor = float(self.heights_of(problem.minimum)) if has_floor else None
+
+        heights = [self.heights(each, run.trace) for run in runs for each in self.quantities()]
+        start, ceiling = self.heights_of(np.array([first, min(_HIGHEST * first, 1e307)]))
+        top = min(max([start, *(each.max() for each in heights)]), ceiling) if runs else ceiling
+        lows = [start, *(each.min() for each in heights)]
+        bottom = min(lows if self._floor is None else [*lows, self._floor])
+        # From zero, unless the whole fall would then be a sliver.
+        if self._linear and bottom < 0.6 * top:
+            bottom = 0
+        low, high = padded(bottom, top)
+        return low, high + 0.06 * (high - low)
+
+    def heights_of(self, costs: Floats | float) -> Floats:
+        return np.asarray(costs if self._linear else np.log10(np.maximum(costs, self._least)))
+
+    def layers(self) -> list[Layer]:
+        return [Layer("minimum", list(self._minimum())), *super().layers()]
+
+    def key(self) -> list[KeyEntry]:
+        quantities, entries = self.quantities(), []
+        if self._floor is not None:
+            entries.append(KeyEntry(f"minimum {number(self.frame.problem.minimum)}", EXACT_PEN))
+        if len(quantities) == 2:
+            entries.append(KeyEntry("training error", Pen(MUTED, 2)))
+        entries += [KeyEntry(q.name, band_pen(MUTED, q.band)) for q in quantities if q.band]
+        return [*entries, *super().key()]
+
+    @property
+    def _linear(self) -> bool:
+        return self.frame.view.cost_scale == "linear"
+
+    @property
+    def _excess(self) -> bool:
+        return self.frame.view.cost_scale == "excess"
+
+    def _minimum(self) -> Iterator[Mark]:
+        viewport = self.viewport
+        if self._floor is not None and viewport.up[0] <= self._floor <= viewport.up[1]:
+            yield level_line(viewport, viewport.y_of(self._floor), EXACT_PEN)
+
+
+def _penalized(problem: Problem) -> bool:
+    return bool(problem.model.l1 or problem.model.l2)
+
+
+def _as_cost(problem: Problem, rows: Scorer, trace: Trace) -> Floats:
+    """The error on some rows in J's units; for the RSS, as if there were as many as in training."""
+    with np.errstate(all="ignore"):
+        return problem.objective.factor / 2 * rows.mse(trace.thetas)

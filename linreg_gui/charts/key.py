@@ -1,0 +1,73 @@
+"""The key above a plot. It has a strip of its own, so that it never hides the data."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from linreg_gui.charts.colours import INK, MUTED, PAPER, Colour, Pen, run_pen
+from linreg_gui.charts.marks import Layer, Lines, Mark, Points, Text, segment
+from linreg_gui.charts.style import Font, Style
+from linreg_gui.charts.viewport import Box
+from linreg_gui.experiment.frame import RunFrame
+
+
+@dataclass(frozen=True)
+class KeyEntry:
+    """Plain text after a stretch of line, a dot, both or neither."""
+
+    text: str
+    line: Pen | None = None
+    dot: Colour | None = None
+    hollow: bool = False
+    reserve: str = ""
+    """Room is kept for this text instead, so that a changing number moves nothing."""
+
+
+def run_entry(run: RunFrame) -> KeyEntry:
+    return KeyEntry(run.label, run_pen(run.style.colour))
+
+
+def lay_out_key(
+    style: Style, entries: Sequence[KeyEntry], room: Box, heading: bool = False
+) -> tuple[Layer, float]:
+    """Flow entries into rows from the top of the room; also return their height.
+
+    A heading has larger type, and leaves out what does not fit on one row.
+    """
+    return _key(style, tuple(entries), room.left, room.top, room.width, heading)
+
+
+# An unchanged key is then the same layer, whose picture is kept.
+@lru_cache(maxsize=64)
+def _key(
+    style: Style, entries: tuple[KeyEntry, ...], x: float, y: float, width: float, heading: bool
+) -> tuple[Layer, float]:
+    font = Font(12 if heading else 11)
+    row = round(style.line_height(font) + 3 * style.zoom)
+    marks: list[Mark] = []
+    left, top = 0.0, 0
+    for entry in entries:
+        swatch = (28 if entry.line else 13 if entry.dot else 0) * style.zoom
+        size = swatch + style.width(entry.reserve or entry.text, font)
+        if left and left + size > width:
+            if heading:
+                break
+            left, top = 0, top + row
+        marks += _swatch(entry, x + left, x + left + swatch - 5 * style.zoom, y + top + row / 2)
+        box = Box(x + left, y + top, min(size + 2, width - left), row).inset(left=swatch)
+        text = style.elided(entry.text, box.width, font)
+        marks.append(Text(text, box, INK if heading and swatch else MUTED, font, "left"))
+        left += size + 12 * style.zoom
+    height = top + row if entries else 0
+    clip = Box(x, y, width, height).inset(left=-2)
+    return Layer("heading" if heading else "key", marks, clip=clip, static=True), height
+
+
+def _swatch(entry: KeyEntry, left: float, right: float, y: float) -> Iterator[Mark]:
+    if entry.line:
+        yield Lines(segment(left + 1, y, right, y), entry.line)
+    if entry.dot:
+        centre = np.array([[(left + right) / 2, y]])
+        yield Points(centre, 2.8, PAPER if entry.hollow else entry.dot, Pen(entry.dot, 1.2))

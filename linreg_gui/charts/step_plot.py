@@ -1,0 +1,231 @@
+"""What the plots against the step share: the step axis, the epochs, the cursor and the curves."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from linreg_gui.basics.arrays import Floats, Indices
+from linreg_gui.basics.notation import number
+from linreg_gui.charts import ticks
+from linreg_gui.charts.axes import Axis, Side
+from linreg_gui.charts.colours import MUTED, PAPER, Colour, Pen
+from linreg_gui.charts.key import KeyEntry
+from linreg_gui.charts.marks import Layer, Mark
+from linreg_gui.charts.paths import RunCurve, RunPaths, diverges
+from linreg_gui.charts.plot import DragHandler, Editor, Hint, Plot
+from linreg_gui.charts.shapes import edge_arrowhead, upright_line
+from linreg_gui.charts.style import Style
+from linreg_gui.charts.viewport import Ranges, Span
+from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.optimize.trace import Trace
+
+_EARLY = 0.05
+_NEARLY_ALL = 0.85
+_FEWEST_FOR_A_LOG = 60
+_REACH = 7
+
+
+@dataclass(frozen=True, eq=False)
+class Quantity:
+    """Something that is drawn against the step for each run."""
+
+    name: str
+    values: Callable[[Trace], Floats]
+    band: float = 0
+    """If it has this width, it is a pale band beneath the others."""
+
+    def describe(self, trace: Trace, sample: int) -> str:
+        return f"{self.name} = {number(float(self.values(trace)[sample]), 6)}"
+
+
+class StepPlot(Plot):
+    room_on_the_right: ClassVar[float] = 0.02
+    """As a share of the step axis."""
+
+    def __init__(self, style: Style) -> None:
+        super().__init__(style)
+        self._bands, self._paths = RunPaths(self, "bands", ball_radius=3.5), RunPaths(self)
+        self._logarithmic = False
+        self._last_step = 1
+        self._up: Span = (0, 1)
+        self._framed_for: object = None
+        self._subject: object = None
+
+    @abstractmethod
+    def settings(self) -> Hashable:
+        """The settings that the curves' heights depend on."""
+
+    @abstractmethod
+    def quantities(self) -> Sequence[Quantity]: ...
+
+    @abstractmethod
+    def upright_axis(self) -> Axis: ...
+
+    @abstractmethod
+    def upright_range(self, runs: Sequence[RunFrame]) -> Span:
+        """One that shows these runs."""
+
+    def heights_of(self, values: Floats) -> Floats:
+        """Where values stand on the upright axis."""
+        return values
+
+    def heights(self, quantity: Quantity, trace: Trace) -> Floats:
+        with np.errstate(all="ignore"):
+            heights = self.heights_of(quantity.values(trace))
+        return np.where(np.isnan(heights), np.inf, heights)
+
+    def reframe(self) -> None:
+        super().reframe()
+        self._framed_for = None
+
+    def update(self, frame: Frame, runs: Sequence[RunFrame]) -> None:
+        super().update(frame, runs)
+        # A zoom into one quantity means nothing for another.
+        if (subject := (frame.problem, self.settings())) != self._subject:
+            self._subject = subject
+            self.reframe()
+        traces = [(run.trace, run.final is None) for run in frame.visible]
+        if (state := (traces, frame.view.step_scale, frame.request.dragging)) != self._framed_for:
+            self._frame_axes()
+            self._framed_for = state
+        quantities = self.quantities()
+        self._bands.update([self._curve(run, q) for run in runs for q in quantities if q.band])
+        self._paths.update([self._curve(run, q) for run in runs for q in quantities if not q.band])
+
+    def axes(self) -> dict[Side, Axis]:
+        step, per_epoch, logarithmic = self.frame.step, self._steps_per_epoch(), self._logarithmic
+        name = "step, logarithmic" if logarithmic else "step"
+        epoch = f", epoch {number(step / per_epoch, 3)}" if per_epoch else ""
+        steps = Axis(name, ticks.Steps(logarithmic), remark=f"at step {step:,}{epoch}")
+        axes: dict[Side, Axis] = {"left": self.upright_axis(), "bottom": steps}
+        if per_epoch:
+            axes["top"] = Axis(scale=ticks.Steps(logarithmic, per_epoch))
+        return axes
+
+    def ranges(self, width: float, height: float) -> Ranges:
+        right = float(self._position(self._last_step))
+        return (-0.02 * right, (1 + self.room_on_the_right) * right), self._up
+
+    def layers(self) -> list[Layer]:
+        x = self._cursor_x
+        cursor = upright_line(self.viewport, x, Pen(MUTED.faded(0.5)))
+        return [
+            Layer("cursor", [cursor] * (0 <= x <= self.viewport.width)),
+            self._bands.ahead(),
+            self._paths.ahead(),
+            self._bands.so_far(),
+            self._paths.so_far(),
+            Layer("diverged", list(self._diverged())),
+        ]
+
+    def key(self) -> list[KeyEntry]:
+        per_epoch = self._steps_per_epoch()
+        if per_epoch and len(set(self._epoch_lengths())) > 1:
+            return [KeyEntry(f"epochs of {per_epoch:,} steps")]
+        return []
+
+    def hover(self, pixel: Floats) -> Hint | None:
+        on_cursor = Hint("move_across") if self._is_on_cursor(pixel) else None
+        return self._paths.hover(pixel) or self._bands.hover(pixel) or on_cursor
+
+    def click(self, pixel: Floats, editor: Editor) -> None:
+        if not (self._paths.click(pixel, editor) or self._bands.click(pixel, editor)):
+            self._seek(pixel, editor)
+
+    def drag(self, pixel: Floats, editor: Editor) -> DragHandler | None:
+        """Until the plot is zoomed there is nothing to pan to, so every drag moves the cursor."""
+        if self.zoomed_to is None or self._is_on_cursor(pixel):
+            return lambda to: self._seek(to, editor)
+        return None
+
+    def _position(self, steps: Indices | int) -> Floats:
+        """Where steps stand on the step axis."""
+        return np.log10(1.0 + np.asarray(steps)) if self._logarithmic else np.asarray(steps, float)
+
+    @property
+    def _cursor_x(self) -> float:
+        return self.viewport.x_of(float(self._position(min(self.frame.step, self._last_step))))
+
+    def _is_on_cursor(self, pixel: Floats) -> bool:
+        return bool(abs(self._cursor_x - pixel[0]) <= _REACH * self.style.zoom)
+
+    def _seek(self, pixel: Floats, editor: Editor) -> None:
+        position = float(self.viewport.points(pixel)[0].clip(0, self._position(self._last_step)))
+        editor.look(step=round(10**position - 1 if self._logarithmic else position))
+
+    def _curve(self, run: RunFrame, quantity: Quantity) -> RunCurve:
+        def coordinates(trace: Trace) -> tuple[Floats, Floats]:
+            heights = self.heights(quantity, trace)
+            if diverges(run):
+                # Swinging ever wider, it would otherwise shade the whole plot on its way past.
+                heights[trace.steps > self._last_seen(quantity, run) + 1] = np.nan
+            return self._position(trace.steps), heights
+
+        pen = band_pen(Colour(run.style.colour), quantity.band) if quantity.band else None
+        key = (quantity.name, self.settings(), self._logarithmic, self._up)
+        return RunCurve(run, coordinates, key, pen, quantity.describe)
+
+    def _frame_axes(self) -> None:
+        frame = self.frame
+        # A diverging run has no say in the framing while any other is on view.
+        steady = [run for run in frame.visible if not diverges(run)]
+        self._up = self.upright_range(steady)
+        ends = [run.final.step if run.final else run.plan.last_step for run in steady]
+        self._last_step = last = max([1, *(ends or map(self._steps_to_leave, frame.visible))])
+        was, chosen = self._logarithmic, frame.view.step_scale
+        if chosen != "auto":
+            self._logarithmic = chosen == "log"
+        elif not frame.request.dragging:
+            early = (self._nearly_done_by(run) < _EARLY * last for run in steady)
+            self._logarithmic = last >= _FEWEST_FOR_A_LOG and any(early)
+        if self._logarithmic != was:
+            self.reframe()
+
+    def _nearly_done_by(self, run: RunFrame) -> float:
+        """The step by which the run's curves have come nearly all of their way."""
+        bottom, top = self._up
+        lines = (quantity for quantity in self.quantities() if not quantity.band)
+        heights = np.clip([self.heights(quantity, run.trace) for quantity in lines], bottom, top)
+        left = np.abs(heights - heights[:, -1:]).max(axis=0)
+        if left.max() <= 0.01 * (top - bottom):
+            return np.inf
+        # Noise may throw a stochastic run back, so its first arrival is what counts.
+        far, peak = left > (1 - _NEARLY_ALL) * left.max(), int(left.argmax())
+        return float(run.trace.steps[peak + far[peak:].argmin()])
+
+    def _steps_to_leave(self, run: RunFrame) -> int:
+        """Long enough to watch a diverging run leave the picture."""
+        last = min(self._last_seen(quantity, run) for quantity in self.quantities())
+        return min(max(10, 2 * last), int(run.trace.steps[-1]))
+
+    def _last_seen(self, quantity: Quantity, run: RunFrame) -> int:
+        (bottom, top), heights = self._up, self.heights(quantity, run.trace)
+        return int(run.trace.steps[(heights >= bottom) & (heights <= top)].max(initial=0))
+
+    def _diverged(self) -> Iterator[Mark]:
+        """An arrowhead at the cursor stands for each run that has diverged out of the picture."""
+        viewport, zoom, x = self.viewport, self.style.zoom, self._cursor_x
+        gone = {
+            curve.run.style.colour
+            for curve in self._paths.curves
+            if curve.run.now.status == "diverged"
+            and not viewport.holds(viewport.pixels(curve.point_at_cursor()))
+        }
+        for index, colour in enumerate(sorted(gone)):
+            at = x - 11 * zoom * index * (1 if x > viewport.width / 2 else -1)
+            yield edge_arrowhead(viewport, at, True, Colour(colour), zoom)
+
+    def _epoch_lengths(self) -> list[int]:
+        """In steps, for each run that has epochs; the selected run's comes first."""
+        runs = sorted(self.frame.visible, key=lambda run: run is not self.frame.selected)
+        return [run.plan.batching.steps_per_epoch for run in runs if run.plan.batching.stochastic]
+
+    def _steps_per_epoch(self) -> int | None:
+        return None if self.frame.view.side_by_side else next(iter(self._epoch_lengths()), None)
+
+
+def band_pen(colour: Colour, width: float) -> Pen:
+    return Pen(PAPER.mixed(colour, 0.45), width)

@@ -1,0 +1,123 @@
+"""The widget that shows a `PlotLayout`, and passes the mouse and the keys to its plots."""
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
+
+from linreg_gui.charts.layout import Drawing, PlotLayout
+from linreg_gui.charts.plot import Plot
+from linreg_gui.charts.viewport import Box, Ranges
+from linreg_gui.experiment.frame import Frame
+from linreg_gui.ui.plots.drawer import Drawer
+from linreg_gui.ui.plots.mouse import MouseArea
+from linreg_gui.ui.theme import Theme
+from linreg_gui.workspace.workspace import Workspace
+
+_Key = Qt.Key
+_ARROWS = {
+    _Key.Key_Left: (-1, 0),
+    _Key.Key_Right: (1, 0),
+    _Key.Key_Up: (0, 1),
+    _Key.Key_Down: (0, -1),
+}
+_ZOOMS = {_Key.Key_Plus: 1.25, _Key.Key_Equal: 1.25, _Key.Key_Minus: 0.8}
+_NEED_THE_DRAWING = {
+    QEvent.Type.Paint,
+    QEvent.Type.Wheel,
+    QEvent.Type.MouseMove,
+    QEvent.Type.MouseButtonPress,
+    QEvent.Type.MouseButtonRelease,
+    QEvent.Type.MouseButtonDblClick,
+}
+
+
+class ChartView(pg.GraphicsView):  # type: ignore[misc]
+    zoomed = Signal()
+    """The user has moved or reset the view, which may change the studies."""
+
+    def __init__(self, theme: Theme, workspace: Workspace) -> None:
+        super().__init__(background=theme.paper)
+        self.content = PlotLayout(theme.chart_style)
+        self._theme, self._workspace = theme, workspace
+        self._drawer = Drawer(theme, on_screen=True)
+        self._drawing: tuple[Box, Drawing] | None = None
+        self._mouse_areas: list[MouseArea] = []
+        # The scene's items draw nothing, so their changes need no repainting.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMinimumSize(120, 90)
+
+    def show_frame(self, frame: Frame) -> None:
+        self.content.update(frame)
+        self._redraw()
+
+    def reframe(self) -> None:
+        self.content.reframe()
+        self._redraw()
+        self.zoomed.emit()
+
+    def drawing(self) -> Drawing:
+        """It is made only when needed, so a frame or a size that is never seen costs little."""
+        room = Box(0, 0, self.width(), self.height())
+        if self._drawing is None or self._drawing[0] != room:
+            self._drawing = room, self.content.draw(room.width, room.height)
+            self._place_mouse_areas(self._drawing[1])
+        return self._drawing[1]
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() in _NEED_THE_DRAWING and self.content.plots:
+            self.drawing()
+        # The scene has no tooltips of its own, and saying so would hide those of the plots.
+        return event.type() == QEvent.Type.ToolTip or bool(super().viewportEvent(event))
+
+    def drawForeground(self, painter: QPainter, _exposed: QRectF) -> None:
+        if self._drawing:
+            room, drawing = self._drawing
+            self._drawer.draw(painter, drawing.marks, room)
+        if self.hasFocus():
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.setPen(QPen(self._theme.accent, 1))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+
+    def focusInEvent(self, _event: QEvent) -> None:
+        self.viewport().update()
+
+    def focusOutEvent(self, _event: QEvent) -> None:
+        self.viewport().update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        super().mouseDoubleClickEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.reframe()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        self.drawing()
+        if key in _ARROWS:
+            self._mouse_areas[0].arrow_key(*_ARROWS[key])
+        elif key in _ZOOMS:
+            self._mouse_areas[0].magnify(_ZOOMS[key])
+        else:
+            event.ignore()
+
+    def _place_mouse_areas(self, drawing: Drawing) -> None:
+        areas = self._mouse_areas
+        while len(areas) < len(drawing.charts):
+            areas.append(area := MouseArea(self._workspace))
+            area.zoomed.connect(self._zoom)
+            area.pointed.connect(self._redraw)
+            self.addItem(area)
+        for area, plot, chart in zip(areas, self.content.plots, drawing.charts, strict=False):
+            area.follow(plot, chart)
+        for index, area in enumerate(areas):
+            area.setVisible(index < len(drawing.charts))
+
+    def _zoom(self, plot: Plot, ranges: Ranges) -> None:
+        self.content.zoom(plot, ranges)
+        self._redraw()
+        self.zoomed.emit()
+
+    def _redraw(self) -> None:
+        self._drawing = None
+        self.viewport().update()

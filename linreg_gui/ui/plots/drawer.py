@@ -1,0 +1,246 @@
+"""Draw marks of any chart with a QPainter, on screen or into a figure.
+
+pyqtgraph draws the lines. Its other items are not used: for marks that change with every frame,
+its points take three times as long and ignore a figure's enlargement, and its text ten times.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPainterPath, QPixmap
+
+from linreg_gui.basics.arrays import Floats, Mask
+from linreg_gui.charts.colours import Colour, Pen
+from linreg_gui.charts.marks import (
+    Image,
+    Layer,
+    Lines,
+    Mark,
+    Path,
+    PathSoFar,
+    Points,
+    Polygons,
+    Text,
+)
+from linreg_gui.charts.viewport import Box
+from linreg_gui.ui.theme import Theme
+
+_SMOOTH = QPainter.RenderHint.Antialiasing
+_FEW_POINTS = 40
+_ALIGNMENTS = {
+    "left": Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter,
+    "centre": Qt.AlignmentFlag.AlignCenter,
+    "right": Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
+}
+
+
+@dataclass
+class _Picture:
+    """What has been drawn of a static layer, or of a path as far as a step."""
+
+    image: QImage
+    step: int = -1
+
+
+class Drawer:
+    """On screen it keeps pictures from one frame to the next. A figure stays sharp at any size."""
+
+    def __init__(self, theme: Theme, on_screen: bool) -> None:
+        self._theme, self._on_screen = theme, on_screen
+        self._pictures: dict[Layer | Path, _Picture] = {}
+        self._earlier: dict[Layer | Path, _Picture] = {}
+        self._curve = pg.PlotCurveItem()
+        self._curve.setSegmentedLineMode("on")
+
+    def draw(self, painter: QPainter, marks: Iterable[Mark], room: Box) -> None:
+        """Draw one frame. Any picture that it does not use is forgotten."""
+        self._earlier, self._pictures = self._pictures, {}
+        self._draw_all(painter, marks, room)
+        self._earlier = {}
+
+    def _draw_all(self, painter: QPainter, marks: Iterable[Mark], room: Box) -> None:
+        for mark in marks:
+            match mark:
+                case Layer():
+                    self._draw_layer(painter, mark, room)
+                case PathSoFar():
+                    self._draw_path(painter, mark, room)
+                case Lines():
+                    self._draw_lines(painter, mark)
+                case Points():
+                    self._draw_points(painter, mark)
+                case Polygons():
+                    self._draw_polygons(painter, mark)
+                case Text():
+                    self._draw_text(painter, mark)
+                case Image():
+                    self._draw_image(painter, mark)
+
+    def _draw_layer(self, painter: QPainter, layer: Layer, room: Box) -> None:
+        if not layer.marks:
+            return
+        painter.save()
+        painter.translate(*layer.origin)
+        room = layer.clip or room.moved(-layer.origin[0], -layer.origin[1])
+        if layer.clip:
+            painter.setRenderHint(_SMOOTH, False)
+            painter.setClipRect(QRectF(*room), Qt.ClipOperation.IntersectClip)
+        if layer.static and self._on_screen:
+            picture = self._picture_of(layer, painter, room)
+            self._extend(picture, layer.marks if picture.step < 0 else (), 0, painter, room)
+        else:
+            self._draw_all(painter, layer.marks, room)
+        painter.restore()
+
+    def _draw_path(self, painter: QPainter, mark: PathSoFar, room: Box) -> None:
+        if not self._on_screen:
+            self._draw_all(painter, mark.path.between(-1, mark.step), room)
+            return
+        picture = self._picture_of(mark.path, painter, room)
+        if mark.step < picture.step:
+            picture.image.fill(0)
+            picture.step = -1
+        new = mark.path.between(picture.step, mark.step) if mark.step > picture.step else ()
+        self._extend(picture, new, mark.step, painter, room)
+
+    def _picture_of(self, subject: Layer | Path, painter: QPainter, room: Box) -> _Picture:
+        ratio = painter.device().devicePixelRatioF()
+        picture = self._pictures.get(subject) or self._earlier.get(subject)
+        if picture is None or picture.image.devicePixelRatio() != ratio:
+            picture = _Picture(_transparent(room.width * ratio + 1, room.height * ratio + 1))
+            picture.image.setDevicePixelRatio(ratio)
+        self._pictures[subject] = picture
+        return picture
+
+    def _extend(
+        self, picture: _Picture, new: Iterable[Mark], step: int, painter: QPainter, room: Box
+    ) -> None:
+        """Add marks to a picture, and show it."""
+        left, top = int(room.left), int(room.top)
+        if new:
+            with QPainter(picture.image) as keeper:
+                keeper.translate(-left, -top)
+                self._draw_all(keeper, new, room)
+        picture.step = step
+        painter.drawImage(left, top, picture.image)
+
+    def _draw_lines(self, painter: QPainter, mark: Lines) -> None:
+        if not len(segments := mark.segments):
+            return
+        pen, smooth = self._theme.qt_pen(mark.pen), not (mark.crisp and self._on_screen)
+        if mark.pen.dashes:
+            pen.setDashOffset(mark.dash_offset / pen.widthF())
+        painter.setRenderHint(_SMOOTH, smooth)
+        if len(segments) == 1:
+            painter.setPen(pen)
+            painter.drawLine(QLineF(*segments.ravel().tolist()))
+        elif mark.joined:
+            painter.strokePath(_joined(segments), pen)
+        else:
+            x, y = segments.reshape(-1, 2).T
+            self._curve.setData(
+                x, y, connect="pairs", pen=pen, antialias=smooth, skipFiniteCheck=True
+            )
+            self._curve.paint(painter, None, None)
+
+    def _draw_points(self, painter: QPainter, mark: Points) -> None:
+        radius = mark.radius * self._theme.zoom
+        crowd = mark.snapped and len(mark.centres) > _FEW_POINTS
+        if crowd and _is_raster(painter) and not painter.transform().isScaling():
+            self._stamp_points(painter, mark)
+        elif len(mark.centres):
+            self._take_up(painter, mark.fill, mark.outline)
+            for x, y in mark.centres.tolist():
+                painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    def _stamp_points(self, painter: QPainter, mark: Points) -> None:
+        """Draw one point, and copy its pixels to every place."""
+        ratio, zoom = painter.device().devicePixelRatioF(), self._theme.zoom
+        outline = mark.outline.width if mark.outline else 0.4 * mark.radius
+        side = round((2 * mark.radius + outline) * zoom * ratio + 2)
+        image, middle = _transparent(side, side), np.full((1, 2), side / 2 / ratio)
+        with QPainter(image) as stamper:
+            stamper.scale(ratio, ratio)
+            self._draw_points(stamper, Points(middle, mark.radius, mark.fill, mark.outline))
+        stamp = QPixmap.fromImage(image)
+        painter.save()
+        painter.scale(1 / ratio, 1 / ratio)
+        for x, y in (mark.centres * ratio - side / 2).round().astype(int).tolist():
+            painter.drawPixmap(x, y, stamp)
+        painter.restore()
+
+    def _draw_polygons(self, painter: QPainter, mark: Polygons) -> None:
+        if not len(mark.shapes):
+            return
+        outline = mark.outline
+        # A vector viewer smooths edges regardless, so there neighbours must overlap.
+        if mark.crisp and mark.fill and mark.fill.opacity == 1 and not _is_raster(painter):
+            outline = outline or Pen(mark.fill, 0)
+        self._take_up(painter, mark.fill, outline, smooth=not mark.crisp)
+        corners = np.concatenate(mark.shapes)
+        connected = np.ones(len(corners), dtype=bool)
+        connected[np.cumsum([len(shape) for shape in mark.shapes]) - 1] = False
+        for polygon in _path(corners, connected).toSubpathPolygons():
+            painter.drawPolygon(polygon)
+
+    def _draw_text(self, painter: QPainter, mark: Text) -> None:
+        box = QRectF(*mark.box)
+        painter.save()
+        if mark.angle:
+            painter.translate(box.center())
+            painter.rotate(mark.angle)
+            box.translate(-box.center())
+        if mark.backing:
+            self._take_up(painter, mark.backing, None)
+            painter.drawRoundedRect(box, mark.corner_radius, mark.corner_radius)
+        painter.setFont(self._theme.font(*mark.font))
+        painter.setPen(self._theme.colour(mark.colour))
+        breaking = Qt.TextFlag.TextWordWrap if mark.wrapped else Qt.TextFlag.TextSingleLine
+        flags = _ALIGNMENTS[mark.align] | breaking | Qt.TextFlag.TextDontClip
+        painter.drawText(box, flags, mark.text)
+        painter.restore()
+
+    def _draw_image(self, painter: QPainter, mark: Image) -> None:
+        rgb = self._theme.colour(mark.colour).rgb() & 0xFFFFFF
+        pixels = np.ascontiguousarray((255 * mark.opacities).astype(np.uint32) << 24 | rgb)
+        rows, columns = pixels.shape
+        image = QImage(pixels.data, columns, rows, QImage.Format.Format_ARGB32).copy()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(QRectF(*mark.box), image)
+
+    def _take_up(
+        self, painter: QPainter, fill: Colour | None, outline: Pen | None, smooth: bool = True
+    ) -> None:
+        painter.setRenderHint(_SMOOTH, smooth)
+        painter.setBrush(self._theme.colour(fill) if fill else Qt.BrushStyle.NoBrush)
+        painter.setPen(self._theme.qt_pen(outline) if outline else Qt.PenStyle.NoPen)
+
+
+def _is_raster(painter: QPainter) -> bool:
+    return painter.paintEngine().type() == QPaintEngine.Type.Raster
+
+
+def _transparent(width: float, height: float) -> QImage:
+    size = max(1, int(width)), max(1, int(height))
+    image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    return image
+
+
+def _joined(segments: Floats) -> QPainterPath:
+    """A path that breaks only where a segment does not start at the last one's end."""
+    kept = np.ones((len(segments), 2), dtype=bool)
+    kept[1:, 0] = (segments[1:, 0] != segments[:-1, 1]).any(axis=1)
+    connected = np.ones_like(kept)
+    connected[:-1, 1] = ~kept[1:, 0]
+    return _path(segments[kept], connected[kept])
+
+
+def _path(pixels: Floats, connected: Mask) -> QPainterPath:
+    """`connected` says whether each pixel is joined to the next."""
+    connect = "all" if connected[:-1].all() else connected
+    path: QPainterPath = pg.arrayToQPath(*pixels.T, connect=connect, finiteCheck=False)
+    return path
