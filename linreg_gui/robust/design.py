@@ -8,7 +8,7 @@ from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.robust.spread import median, robust_spread
 from linreg_gui.robust.squared import SquaredFrame
 
-_BLOCK_CELLS = 100_000
+_BLOCK_CELLS = 180_000
 _UNSHARED_PRODUCTS = 500_000
 _FAR_OUT = 1000
 """In spreads from zero."""
@@ -19,7 +19,7 @@ def blocks(rows: int, width: int = 1, stack: int = 1) -> Iterator[slice]:
 
     A run fits the processor's cache, and BLAS does not stop to share its product among threads.
     """
-    cached = _BLOCK_CELLS // max(width, 3 * stack)
+    cached = _BLOCK_CELLS // max(width, 6 * stack)
     size = max(min(cached, _UNSHARED_PRODUCTS // (width * stack)), 512)
     return (slice(first, first + size) for first in range(0, rows, size))
 

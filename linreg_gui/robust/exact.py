@@ -2,7 +2,8 @@
 
 Many rows are handled by Portnoy and Koenker's preprocessing: solve a sample, set aside the rows
 that its fit leaves far from a corner of the loss, solve the rest, and verify that none of the rows
-set aside has crossed a corner after all.
+set aside has crossed a corner after all. Under Huber loss a few quasi-Newton steps from the
+sample's fit are quicker, and are tried first.
 """
 
 from contextlib import suppress
@@ -15,23 +16,15 @@ from linreg_gui.basics.errors import Progress
 from linreg_gui.model.losses import Loss
 from linreg_gui.robust.design import sample_of
 from linreg_gui.robust.newton import minimize_huber
-from linreg_gui.robust.piecewise import Minimum, Piecewise, UnboundedError, out_of_digits
+from linreg_gui.robust.piecewise import Minimum, NoMinimumError, Piecewise, Solution, out_of_digits
+from linreg_gui.robust.quasi_newton import polish
 from linreg_gui.robust.screening import radius_keeping, screen
 from linreg_gui.robust.simplex import minimize_absolute
 
 _FEW_ROWS = 4000
+_MOST_SHARE = 0.4
 _STANDARD_ERRORS = 4.5
 """How far from a sample's fit the whole table's is expected to be, at most."""
-
-
-@dataclass(frozen=True, eq=False)
-class Solution:
-    local: Floats
-    residuals: Floats
-    slopes: Floats
-    """The loss's slope at each row. On a corner, the one that makes the gradient zero."""
-    last: tuple[Piecewise, Minimum]
-    """The cost that was solved last, which is the whole cost near its minimum."""
 
 
 def portion(progress: Progress, low: float, high: float) -> Progress:
@@ -51,16 +44,20 @@ class Solver:
         margin = _STANDARD_ERRORS * np.sqrt(self.to_local.shape[1])
         # A sample of s rows leaves a share of margin / √s in doubt. This makes the two equal.
         share = (margin**2 / rows) ** (1 / 3)
-        if rows > _FEW_ROWS and share < 0.4:
+        if rows > _FEW_ROWS and share < _MOST_SHARE:
             some = sample_of(rows, int(share * rows))
-            pilot = self.solve(
-                matrix.take(some, 1), targets[some], start, portion(progress, 0, 0.2)
-            )
-            start, progress = pilot.local, portion(progress, 0.2, 1)
+            sample = matrix.take(some, axis=1)
+            pilot = self.solve(sample, targets[some], start, portion(progress, 0, 0.2))
+            start = pilot.local
+            if self.loss.smooth:
+                whole = (matrix, targets, self.loss, self.to_local, self.ridges)
+                if found := polish(*whole, sample, pilot, portion(progress, 0.2, 0.6)):
+                    return found
+            progress = portion(progress, 0.6 if self.loss.smooth else 0.2, 1)
         residuals = start @ matrix - targets
-        while rows > _FEW_ROWS and share < 0.4:
+        while rows > _FEW_ROWS and share < _MOST_SHARE:
             nearer = False
-            with suppress(UnboundedError):
+            with suppress(NoMinimumError):
                 found, verified = self._among_near_rows(matrix, residuals, start, share, progress)
                 if verified:
                     return found
@@ -73,7 +70,7 @@ class Solver:
         cost = self._piecewise(matrix, residuals, start, rows)
         try:
             best = self._minimize(cost, progress)
-        except UnboundedError:
+        except NoMinimumError:
             raise out_of_digits() from None
         local = start + self.to_local @ best.point
         return Solution(local, best.residuals, best.slopes, (cost, best))

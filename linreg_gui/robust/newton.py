@@ -10,7 +10,7 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats, squared_length
 from linreg_gui.basics.errors import Progress, unwatched
-from linreg_gui.robust.piecewise import Minimum, Piecewise, UnboundedError, out_of_digits
+from linreg_gui.robust.piecewise import Minimum, NoMinimumError, Piecewise
 
 _ROUNDING = 16 * np.finfo(float).eps
 
@@ -22,6 +22,7 @@ def minimize_huber(cost: Piecewise, delta: float, progress: Progress = unwatched
     # With too few rows within δ, the damping turns the step along the level directions.
     damped = cost.bend + 1e-13 * np.diag(lengths**2 + np.diag(cost.bend) + 1e-3)
     least = _ROUNDING * min(delta, np.abs(residuals).max(initial=0)) / 1e3
+    previous = np.inf
     for step in range(1, 1000 + 200 * size):
         progress(step / (step + 4))
         slopes = residuals.clip(-delta, delta)
@@ -29,17 +30,19 @@ def minimize_huber(cost: Piecewise, delta: float, progress: Progress = unwatched
         gradient = columns @ slopes + smooth
         terms = np.abs(cost.tilt) + np.abs(cost.bend) @ np.abs(point)
         noise = _ROUNDING * (lengths * np.sqrt(slopes @ slopes) + terms).max() + least
-        if np.abs(gradient).max() <= noise:
+        steepest = np.abs(gradient).max()
+        # A long sum of equal terms rounds worse than most, which shows as a stall.
+        if steepest <= noise or previous <= steepest <= 1e4 * noise:
             return Minimum(point, residuals, slopes)
-        inner = columns * (slopes == residuals)
+        inner, previous = columns.compress(slopes == residuals, axis=1), steepest
         direction = -np.linalg.solve(inner @ inner.T + damped, gradient)
         moves = direction @ columns
         slope = gradient @ direction
-        curvature = max(float(direction @ cost.bend @ direction), 0.0)
+        curvature = cost.curvature_along(direction)
         length = _lowest_along(residuals, moves, delta, slope, curvature)
         point += length * direction
         residuals += length * moves
-    raise out_of_digits()
+    raise NoMinimumError
 
 
 def _lowest_along(
@@ -62,5 +65,5 @@ def _lowest_along(
         share = min(1, falling / (falling - slope_at(lengths[after])))
         return float(low + share * (lengths[after] - low))
     if not curvature:
-        raise UnboundedError
+        raise NoMinimumError
     return float(low - falling / curvature)

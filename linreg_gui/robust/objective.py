@@ -15,10 +15,11 @@ from linreg_gui.model.losses import Loss
 from linreg_gui.model.objective import Objective
 from linreg_gui.model.penalty import Penalty
 from linreg_gui.robust.design import Design, Whitening, blocks
-from linreg_gui.robust.exact import Solution
+from linreg_gui.robust.piecewise import Solution
 from linreg_gui.robust.screening import radius_keeping, screen
 
 _STACK = 16
+_REMEMBERED = 64
 _FEW_CELLS = 100_000
 _KEPT_SHARE = 0.25
 
@@ -110,6 +111,7 @@ class RobustObjective(Objective):
         residuals, self._from_local = solution.residuals, whitening.from_local
         total = sum(loss.value(residuals[part]).sum() for part in blocks(self._rows))
         self.minimum = float(total / self._rows + penalty.value(self.optimum))
+        self._recent: dict[bytes, float] = {}
         rank = len(self._from_local)
         nothing = np.zeros(rank), np.zeros((rank, rank))
         self.everywhere = Neighbourhood(
@@ -119,8 +121,18 @@ class RobustObjective(Objective):
     def cost(self, theta: Floats) -> Floats:
         return self.minimum + self.excess(theta)
 
-    @np.errstate(all="ignore")
     def excess(self, theta: Floats) -> Floats:
+        if theta.size > len(self.optimum):
+            return self._excess(theta)
+        # A snapshot, its verdict and its plots all ask about the same θ.
+        if (known := self._recent.get(key := theta.tobytes())) is None:
+            if len(self._recent) >= _REMEMBERED:
+                self._recent.clear()
+            known = self._recent[key] = self._excess(theta).item()
+        return np.full(theta.shape[:-1], known)
+
+    @np.errstate(all="ignore")
+    def _excess(self, theta: Floats) -> Floats:
         errors = (theta - self.optimum).reshape(-1, len(self.optimum))
         changes, excess = self._design.local_change(errors), np.empty(len(errors))
         for part, around in self._stacks(changes):

@@ -17,6 +17,11 @@ class Piecewise:
     bend: Floats
     """(k, k)"""
 
+    def curvature_along(self, direction: Floats) -> float:
+        """The bend's; zero where that may be rounding."""
+        curvature = float(direction @ self.bend @ direction)
+        return curvature if curvature > 1e-16 * self.bend.trace() * (direction @ direction) else 0.0
+
 
 @dataclass(frozen=True, eq=False)
 class Minimum:
@@ -26,8 +31,19 @@ class Minimum:
     """The loss's slope at each row. On a corner, the one that makes the gradient zero."""
 
 
-class UnboundedError(ArithmeticError):
-    """The tilt outweighs the rows, so the cost falls for ever in some direction."""
+@dataclass(frozen=True, eq=False)
+class Solution:
+    local: Floats
+    residuals: Floats
+    slopes: Floats
+    """The loss's slope at each row. On a corner, the one that makes the gradient zero."""
+    last: tuple[Piecewise, Minimum] | None
+    """The cost that was solved last, which is the whole cost near its minimum; None if that
+    minimum is known to be unique."""
+
+
+class NoMinimumError(ArithmeticError):
+    """The tilt outweighs the rows, so that the cost falls for ever; or rounding hides the end."""
 
 
 def out_of_digits() -> InputError:

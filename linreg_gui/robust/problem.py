@@ -17,8 +17,9 @@ from linreg_gui.quadratic import exact as least_squares
 from linreg_gui.quadratic.convergence import Tolerances
 from linreg_gui.quadratic.problem import reduce_table
 from linreg_gui.robust.design import Design, Whitening, sample_of
-from linreg_gui.robust.exact import Solution, Solver, portion
+from linreg_gui.robust.exact import Solver, portion
 from linreg_gui.robust.objective import RobustObjective
+from linreg_gui.robust.piecewise import Solution
 from linreg_gui.robust.slices import DrawnRows, RobustSlice
 from linreg_gui.robust.spread import automatic_delta
 from linreg_gui.robust.squared import SquaredFrame
@@ -56,7 +57,9 @@ class RobustProblem(Problem):
             loss = self._chosen_loss(portion(progress, 0.4, 0.5))
         whitening = Whitening(squared, design)
         best = self._solve(loss, whitening, model.l2, slice(None), portion(progress, 0.5, 1))
-        self._singular = squared.singular or not is_unique(*best.last, loss, design.resolution)
+        self._singular = squared.singular or bool(
+            best.last and not is_unique(*best.last, loss, design.resolution)
+        )
         self.objective = RobustObjective(design, whitening, best, loss, squared.objective.penalty)
         self.optimum, self.minimum = self.objective.optimum, self.objective.minimum
         self.exact = self.fit(self.optimum)
@@ -84,9 +87,10 @@ class RobustProblem(Problem):
         design, to_local, ridges = self._design, whitening.to_local, np.zeros(self.size)
         ridges[self.scaling.weights] = l2
         matrix, targets = design.matrix[:, rows], design.targets[rows]
-        if to_local.shape[1] > len(targets):
-            # Ridge keeps the solution among the directions that some row feels.
-            to_local = to_local @ np.linalg.qr(to_local.T @ matrix).Q
+        if to_local.shape[1] > len(targets) + 1:
+            # Under ridge the weights are a sum of rows, and only the intercept is free.
+            spanning = whitening.from_local @ np.hstack([matrix, np.eye(self.size, 1)])
+            to_local = to_local @ np.linalg.qr(spanning).Q
         return Solver(loss, to_local, ridges).solve(matrix, targets, design.flat_line, progress)
 
     @property
@@ -136,5 +140,7 @@ class RobustProblem(Problem):
         # Rows pull on the weights less than under squared loss, by the slope at a typical error.
         error = np.hypot(self._design.spread, 0 if self.model.intercept else self.means[-1]) or 1.0
         shift = math.log10(self.objective.loss.slope(np.array(error)) / error)
+        if not self.objective.loss.smooth:
+            low -= 1  # A weak ridge can still slide the fit along a nearly level edge.
         high = min(max(high + shift, -290), 300)
         return max(min(low + shift, high - 4), -300), high

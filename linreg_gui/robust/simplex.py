@@ -10,7 +10,7 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices, Mask, squared_length
 from linreg_gui.basics.errors import Progress, unwatched
-from linreg_gui.robust.piecewise import Minimum, Piecewise, UnboundedError, out_of_digits
+from linreg_gui.robust.piecewise import Minimum, NoMinimumError, Piecewise
 
 _FREE = -1
 _ROUNDING = 64 * np.finfo(float).eps
@@ -22,8 +22,8 @@ def minimize_absolute(cost: Piecewise, progress: Progress = unwatched) -> Minimu
     point, residuals = np.zeros(size), cost.residuals.copy()
     # Edge j moves row held[j] by one, and no other held row. The free edges span the face.
     held, normals, edges = np.full(size, _FREE), np.eye(size), np.eye(size)
-    curved, face_is_level = bool(cost.bend.any()), False
-    noise = _ROUNDING * (np.sqrt(rows * squared_length(columns)) + np.abs(cost.tilt))
+    curved, bend_sizes, face_is_level = bool(cost.bend.any()), np.abs(cost.bend), False
+    sums = np.sqrt(rows * squared_length(columns)) * (1 + rows**0.5 / 100) + np.abs(cost.tilt)
     ties = _TieBreaker(cost.residuals)
     for step in range(1, 1000 + 200 * size):
         progress(step / (step + 4 * size))
@@ -31,15 +31,15 @@ def minimize_absolute(cost: Piecewise, progress: Progress = unwatched) -> Minimu
         ties.separate(residuals, held[~free])
         slopes = np.sign(residuals)
         gradient = columns @ slopes + cost.tilt + cost.bend @ point
+        noise = _ROUNDING * (sums + bend_sizes @ np.abs(point))
         pulls = edges @ gradient
         # Leaving zero costs a held row a slope of one.
         gains = np.abs(pulls) - ~free - np.abs(edges) @ noise
         if gains.max() <= 0:
             slopes[held[~free]] = -pulls[~free]
             drift = cost.residuals[held[~free]] + point @ columns[:, held[~free]]
-            return Minimum(
-                point - drift @ edges[~free], ties.rejoined(residuals), slopes.clip(-1, 1)
-            )
+            point = ties.rejoined(point - drift @ edges[~free])
+            return Minimum(point, ties.rejoined(residuals), slopes.clip(-1, 1))
         if curved and not face_is_level and (gains[free] > 0).any():
             direction = _along_face(edges[free], pulls[free], cost.bend)
             slope, face_is_level = float(gradient @ direction), True
@@ -50,7 +50,7 @@ def minimize_absolute(cost: Piecewise, progress: Progress = unwatched) -> Minimu
             held[edge], free[edge] = _FREE, True
         moves = direction @ columns
         moves[held[~free]] = 0
-        curvature = max(float(direction @ cost.bend @ direction), 0.0)
+        curvature = cost.curvature_along(direction)
         level = slope + np.abs(direction) @ noise / 2
         length, row = _lowest_along(residuals, moves, slope, level, curvature)
         point += length * direction
@@ -61,7 +61,7 @@ def minimize_absolute(cost: Piecewise, progress: Progress = unwatched) -> Minimu
             held[edge], normals[edge] = row, columns[:, row]
         if step % max(size, 20) == 0:
             edges[:] = np.linalg.inv(normals).T
-    raise out_of_digits()
+    raise NoMinimumError
 
 
 class _TieBreaker:
@@ -79,8 +79,9 @@ class _TieBreaker:
             residuals[tied] = self._least * self._random.normal(size=len(tied))
         residuals[held] = 0
 
-    def rejoined(self, residuals: Floats) -> Floats:
-        return np.where(np.abs(residuals) < 1e20 * self._least, 0, residuals)
+    def rejoined(self, values: Floats) -> Floats:
+        """Put back to zero whatever has left it only because ties were broken."""
+        return np.where(np.abs(values) < 1e20 * self._least, 0, values)
 
 
 def _along_face(edges: Floats, pulls: Floats, bend: Floats) -> Floats:
@@ -113,7 +114,7 @@ def _lowest_along(
     if passed < len(rows) and slope + rises[passed] + curvature * lengths[passed] <= 0:
         return lengths[passed], int(rows[passed])
     if not curvature:
-        raise UnboundedError
+        raise NoMinimumError
     return -(slope + rises[passed]) / curvature, None
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linreg_gui.model.losses import Loss
-from linreg_gui.robust.piecewise import Minimum, Piecewise, UnboundedError
+from linreg_gui.robust.piecewise import Minimum, NoMinimumError, Piecewise
 from linreg_gui.robust.simplex import minimize_absolute
 
 
@@ -32,6 +32,6 @@ def is_unique(cost: Piecewise, found: Minimum, loss: Loss, resolution: float) ->
         minimize_absolute(
             Piecewise(one_way, np.zeros(poised.sum()), tilt, np.zeros((len(tilt),) * 2))
         )
-    except UnboundedError:
+    except NoMinimumError:
         return False
     return True

@@ -28,16 +28,17 @@ def awkward(kind, seed):
     return x, y + noise * (kind != "perfect")
 
 
-def least_absolute(design, targets):
+def least_absolute(design, targets, tilt=0.0):
     """θ and the mean |r| by a linear program, with each residual split into its two signs."""
     size, rows = design.shape
     found = linprog(
-        np.append(np.zeros(size), np.ones(2 * rows) / rows),
+        np.append(np.zeros(size) + tilt, np.ones(2 * rows)),
         A_eq=np.hstack([design.T, np.eye(rows), -np.eye(rows)]),
         b_eq=targets,
+        method="highs-ipm",
         bounds=[(None, None)] * size + [(0, None)] * 2 * rows,
     )
-    return found.x[:size], found.fun
+    return found.x[:size], found.fun / rows
 
 
 def least_cost(problem):
