@@ -1,4 +1,4 @@
-"""The descent as a film. Painting takes short turns on the GUI thread; a thread does the rest."""
+"""The descent as a GIF. Painting takes short turns on the GUI thread; a thread does the rest."""
 
 import time
 from collections.abc import Callable, Generator, Sequence
@@ -17,14 +17,14 @@ from linreg_gui.experiment.frame import Frame, Request
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.atomic import check_unprotected, write_atomically
 from linreg_gui.model.problem import Problem
-from linreg_gui.ui.figures.contents import studied, view_for
+from linreg_gui.ui.figures.contents import view_for, with_studies
 from linreg_gui.ui.figures.slide import Slide
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.jobs import Job
 from linreg_gui.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from linreg_gui.ui.figures.gif import Reel
+    from linreg_gui.ui.figures.gif import GifWriter
 
 Result = TypeVar("Result")
 Turns = Generator[float, None, Result]
@@ -40,7 +40,9 @@ _COMPUTED, _PAINTED = 0.1, 0.85
 
 def save_animation(workspace: Workspace, key: str, path: Path) -> Job:
     source = workspace.document.source
-    turns = filming(workspace.scene, key, path, [source] if source else [], workspace.frame.problem)
+    turns = animation_turns(
+        workspace.scene, key, path, [source] if source else [], workspace.frame.problem
+    )
     announce = partial(workspace.announced.emit, f"Saved {path.name}.")
     return workspace.jobs.start_in_turns(f"Saving {path.name}", turns, announce)
 
@@ -54,17 +56,17 @@ def paced_steps(last: int) -> list[int]:
     return steps
 
 
-def filming(
+def animation_turns(
     scene: Scene, key: str, path: Path, protect: Sequence[Path] = (), posed: Problem | None = None
 ) -> Turns[None]:
-    """Closing the generator abandons the film, and leaves `path` as it was."""
+    """Closing the generator abandons the animation, and leaves `path` as it was."""
     check_unprotected(path, protect)
     if all(style.hidden for style in scene.experiment.styles):
         raise InputError("There is no descent to animate; add a run, or show a hidden one.")
     request = Request(scene.experiment, view_for(scene.view, key), posed=posed)
     with ThreadPoolExecutor(1) as thread:
-        frames = yield from _aside(thread, partial(_frames, request), 0, _COMPUTED)
-        reel = yield from _aside(thread, _new_reel, _COMPUTED, _COMPUTED)
+        frames = yield from _on_thread(thread, partial(_frames, request), 0, _COMPUTED)
+        writer = yield from _on_thread(thread, _new_writer, _COMPUTED, _COMPUTED)
         results = frames[-1].results
         with Slide(frames[-1], key, Theme()) as slide:
             # The last picture comes first, to settle the axes and to give the palette its colours.
@@ -73,21 +75,23 @@ def filming(
                 frame = replace(frame, results=results)
                 yield from (done for _ in slide.draw(frame))
                 while lacking := slide.lacking():
-                    frame = yield from _aside(thread, partial(studied, frame, lacking), done, done)
+                    frame = yield from _on_thread(
+                        thread, partial(with_studies, frame, lacking), done, done
+                    )
                     yield from (done for _ in slide.draw(frame))
                 results, image = frame.results, slide.blank(_WIDTH)
                 with QPainter(image) as painter:
                     yield from (done for _ in slide.paint(painter))
-                yield from _aside(thread, partial(_add, reel, frame.step, image), done, done)
+                yield from _on_thread(thread, partial(_add, writer, frame.step, image), done, done)
 
         def write(progress: Progress) -> None:
             with write_atomically(path, protect) as stream:
-                reel.write(stream, _milliseconds(len(frames)), progress)
+                writer.write(stream, _milliseconds(len(frames)), progress)
 
-        yield from _aside(thread, write, _PAINTED, 1)
+        yield from _on_thread(thread, write, _PAINTED, 1)
 
 
-def _aside(
+def _on_thread(
     thread: ThreadPoolExecutor, work: Callable[[Progress], Result], first: float, last: float
 ) -> Turns[Result]:
     """Wait for work on the thread, while the fraction done goes from `first` to `last`."""
@@ -126,15 +130,15 @@ def _frames(request: Request, progress: Progress) -> list[Frame]:
     return frames
 
 
-def _new_reel(_progress: Progress) -> "Reel":
-    from linreg_gui.ui.figures.gif import Reel
+def _new_writer(_progress: Progress) -> "GifWriter":
+    from linreg_gui.ui.figures.gif import GifWriter
 
-    return Reel()
+    return GifWriter()
 
 
-def _add(reel: "Reel", step: int, image: QImage, _progress: Progress) -> None:
+def _add(writer: "GifWriter", step: int, image: QImage, _progress: Progress) -> None:
     pixels = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width())
-    reel.add(step, pixels & np.uint32(0xFFFFFF))
+    writer.add(step, pixels & np.uint32(0xFFFFFF))
 
 
 def _milliseconds(count: int) -> list[int]:

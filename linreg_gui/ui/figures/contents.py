@@ -30,21 +30,23 @@ def plots_in(view: View, key: str) -> list[str]:
     return [view.repeated] if view.side_by_side else ["fit", view.surface_plot, view.curve_plot]
 
 
-def seen_as(frame: Frame, view: View) -> Frame:
+def with_view(frame: Frame, view: View) -> Frame:
     """The frame under another view. Runs are computed again only if they must be."""
     request = Request(frame.experiment, view, posed=frame.problem)
-    twinned = view.surface_plot == "scalings"
+    compares_scalings = view.surface_plot == "scalings"
     if (
         frame.step != min(view.step, frame.last_step)
         or frame.view.selected != view.selected
-        or (twinned and (frame.twin is None or frame.view != view))
+        or (compares_scalings and (frame.twin is None or frame.view != view))
     ):
         return Engine().complete(request)
     # Until a frame has settled, its studies may be half done.
     return replace(frame, request=request, results=frame.results if frame.settled else {})
 
 
-def studied(frame: Frame, studies: Iterable[Study[Any]], progress: Progress = unwatched) -> Frame:
+def with_studies(
+    frame: Frame, studies: Iterable[Study[Any]], progress: Progress = unwatched
+) -> Frame:
     results = dict(frame.results)
     for study in studies:
         results[study] = None

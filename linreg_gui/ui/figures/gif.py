@@ -42,7 +42,7 @@ class _Palette:
         self._nearest[new] = distances.argmin(axis=1)
 
 
-class Reel:
+class GifWriter:
     """Takes pictures in any order. The first two that it is given decide the palette."""
 
     def __init__(self) -> None:
@@ -53,10 +53,10 @@ class Reel:
     def add(self, place: int, pixels: Pixels) -> None:
         self._waiting[place] = pixels
         if self._palette or len(self._waiting) > 1:
-            self._develop()
+            self._quantize()
 
     def write(self, stream: BinaryIO, milliseconds: list[int], progress: Progress) -> None:
-        self._develop()
+        self._quantize()
 
         def in_order() -> Iterator[Image.Image]:
             for count, place in enumerate(sorted(self._pictures)):
@@ -69,7 +69,7 @@ class Reel:
         )
         progress(1)
 
-    def _develop(self) -> None:
+    def _quantize(self) -> None:
         self._palette = self._palette or _Palette(list(self._waiting.values()))
         while self._waiting:
             place, pixels = self._waiting.popitem()

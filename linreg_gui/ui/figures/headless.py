@@ -16,11 +16,11 @@ def save_figure_headless(scene: Scene, path: Path, posed: Problem | None = None)
     """Draw all the plots. `posed` is the scene's problem, if that has been built already."""
     _start_qt()
 
-    from linreg_gui.ui.figures.animation import filming
+    from linreg_gui.ui.figures.animation import animation_turns
     from linreg_gui.ui.figures.stills import save_figure
 
     if path.suffix.lower() == ".gif":
-        list(filming(scene, "all", path, posed=posed))
+        list(animation_turns(scene, "all", path, posed=posed))
     else:
         view = view_for(scene.view, "all")
         frame = Engine().complete(Request(scene.experiment, view, posed=posed))

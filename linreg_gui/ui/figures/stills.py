@@ -13,7 +13,7 @@ from linreg_gui.basics.errors import InputError
 from linreg_gui.experiment.frame import Frame
 from linreg_gui.experiment.view import View
 from linreg_gui.files.atomic import write_atomically
-from linreg_gui.ui.figures.contents import seen_as, studied, view_for
+from linreg_gui.ui.figures.contents import view_for, with_studies, with_view
 from linreg_gui.ui.figures.slide import Slide
 from linreg_gui.ui.theme import Theme
 
@@ -49,11 +49,11 @@ def save_figure(
 
 @contextmanager
 def _drawn(frame: Frame, view: View, key: str, theme: Theme) -> Iterator[Slide]:
-    frame = seen_as(frame, view_for(view, key))
+    frame = with_view(frame, view_for(view, key))
     with Slide(frame, key, theme) as slide:
         list(slide.draw(frame))
         while lacking := slide.lacking():
-            list(slide.draw(frame := studied(frame, lacking)))
+            list(slide.draw(frame := with_studies(frame, lacking)))
         yield slide
 
 

@@ -1,7 +1,7 @@
 """Draw marks of any chart with a QPainter, on screen or into a figure.
 
-pyqtgraph draws the lines. Its other items are not used: for marks that change with every frame,
-its points take three times as long and ignore a figure's enlargement, and its text ten times.
+pyqtgraph builds the paths and draws the long lines. Its items for points and text are not used:
+they take three and ten times as long, and its points ignore a figure's enlargement.
 """
 
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPainterPath, QPixmap
 
 from linreg_gui.basics.arrays import Floats, Mask
@@ -29,7 +29,8 @@ from linreg_gui.charts.viewport import Box
 from linreg_gui.ui.theme import Theme
 
 _SMOOTH = QPainter.RenderHint.Antialiasing
-_FEW_POINTS = 40
+_FEW = 40
+"""Up to this many points or segments are drawn soonest one by one."""
 _ALIGNMENTS = {
     "left": Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter,
     "centre": Qt.AlignmentFlag.AlignCenter,
@@ -42,7 +43,13 @@ class _Picture:
     """What has been drawn of a static layer, or of a path as far as a step."""
 
     image: QImage
+    room: Box
+    blank: bool = True
     step: int = -1
+
+    @property
+    def corner(self) -> QPoint:
+        return QPoint(int(self.room.left), int(self.room.top))
 
 
 class Drawer:
@@ -90,7 +97,9 @@ class Drawer:
             painter.setClipRect(QRectF(*room), Qt.ClipOperation.IntersectClip)
         if layer.static and self._on_screen:
             picture = self._picture_of(layer, painter, room)
-            self._extend(picture, layer.marks if picture.step < 0 else (), 0, painter, room)
+            if picture.blank:
+                self._add_to(picture, layer.marks)
+            painter.drawImage(picture.corner, picture.image)
         else:
             self._draw_all(painter, layer.marks, room)
         painter.restore()
@@ -103,29 +112,25 @@ class Drawer:
         if mark.step < picture.step:
             picture.image.fill(0)
             picture.step = -1
-        new = mark.path.between(picture.step, mark.step) if mark.step > picture.step else ()
-        self._extend(picture, new, mark.step, painter, room)
+        if mark.step > picture.step:
+            self._add_to(picture, mark.path.between(picture.step, mark.step))
+            picture.step = mark.step
+        painter.drawImage(picture.corner, picture.image)
 
     def _picture_of(self, subject: Layer | Path, painter: QPainter, room: Box) -> _Picture:
         ratio = painter.device().devicePixelRatioF()
         picture = self._pictures.get(subject) or self._earlier.get(subject)
         if picture is None or picture.image.devicePixelRatio() != ratio:
-            picture = _Picture(_transparent(room.width * ratio + 1, room.height * ratio + 1))
+            picture = _Picture(_transparent(room.width * ratio + 1, room.height * ratio + 1), room)
             picture.image.setDevicePixelRatio(ratio)
         self._pictures[subject] = picture
         return picture
 
-    def _extend(
-        self, picture: _Picture, new: Iterable[Mark], step: int, painter: QPainter, room: Box
-    ) -> None:
-        """Add marks to a picture, and show it."""
-        left, top = int(room.left), int(room.top)
-        if new:
-            with QPainter(picture.image) as keeper:
-                keeper.translate(-left, -top)
-                self._draw_all(keeper, new, room)
-        picture.step = step
-        painter.drawImage(left, top, picture.image)
+    def _add_to(self, picture: _Picture, marks: Iterable[Mark]) -> None:
+        with QPainter(picture.image) as painter:
+            painter.translate(-picture.corner)
+            self._draw_all(painter, marks, picture.room)
+        picture.blank = False
 
     def _draw_lines(self, painter: QPainter, mark: Lines) -> None:
         if not len(segments := mark.segments):
@@ -134,11 +139,11 @@ class Drawer:
         if mark.pen.dashes:
             pen.setDashOffset(mark.dash_offset / pen.widthF())
         painter.setRenderHint(_SMOOTH, smooth)
-        if len(segments) == 1:
-            painter.setPen(pen)
-            painter.drawLine(QLineF(*segments.ravel().tolist()))
-        elif mark.joined:
+        if mark.joined and len(segments) > 1:
             painter.strokePath(_joined(segments), pen)
+        elif len(segments) <= _FEW:
+            painter.setPen(pen)
+            painter.drawLines([QLineF(*ends) for ends in segments.reshape(-1, 4).tolist()])
         else:
             x, y = segments.reshape(-1, 2).T
             self._curve.setData(
@@ -148,11 +153,11 @@ class Drawer:
 
     def _draw_points(self, painter: QPainter, mark: Points) -> None:
         radius = mark.radius * self._theme.zoom
-        crowd = mark.snapped and len(mark.centres) > _FEW_POINTS
+        crowd = mark.snapped and len(mark.centres) > _FEW
         if crowd and _is_raster(painter) and not painter.transform().isScaling():
             self._stamp_points(painter, mark)
         elif len(mark.centres):
-            self._take_up(painter, mark.fill, mark.outline)
+            self._set_pen_and_brush(painter, mark.fill, mark.outline)
             for x, y in mark.centres.tolist():
                 painter.drawEllipse(QPointF(x, y), radius, radius)
 
@@ -179,7 +184,7 @@ class Drawer:
         # A vector viewer smooths edges regardless, so there neighbours must overlap.
         if mark.crisp and mark.fill and mark.fill.opacity == 1 and not _is_raster(painter):
             outline = outline or Pen(mark.fill, 0)
-        self._take_up(painter, mark.fill, outline, smooth=not mark.crisp)
+        self._set_pen_and_brush(painter, mark.fill, outline, smooth=not mark.crisp)
         corners = np.concatenate(mark.shapes)
         connected = np.ones(len(corners), dtype=bool)
         connected[np.cumsum([len(shape) for shape in mark.shapes]) - 1] = False
@@ -194,7 +199,7 @@ class Drawer:
             painter.rotate(mark.angle)
             box.translate(-box.center())
         if mark.backing:
-            self._take_up(painter, mark.backing, None)
+            self._set_pen_and_brush(painter, mark.backing, None)
             painter.drawRoundedRect(box, mark.corner_radius, mark.corner_radius)
         painter.setFont(self._theme.font(*mark.font))
         painter.setPen(self._theme.colour(mark.colour))
@@ -211,7 +216,7 @@ class Drawer:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(QRectF(*mark.box), image)
 
-    def _take_up(
+    def _set_pen_and_brush(
         self, painter: QPainter, fill: Colour | None, outline: Pen | None, smooth: bool = True
     ) -> None:
         painter.setRenderHint(_SMOOTH, smooth)

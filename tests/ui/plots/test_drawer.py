@@ -24,6 +24,7 @@ PATH = Path(Lines(ZIGZAG, PEN, joined=True), np.arange(1, 4), np.zeros(4), DOT, 
 FILLING_THE_TARGET = {
     "one line": Lines(np.array([[(21.0, 31), (59, 49)]]), PEN),
     "separate lines": Lines(ZIGZAG, PEN),
+    "many separate lines": Lines(np.tile(ZIGZAG, (20, 1, 1)), PEN),
     "joined lines": Lines(ZIGZAG, PEN, joined=True),
     "points": Points(CROWD[[0, -1]], 3, BLUE),
     "a crowd of points": Points(CROWD, 3, BLUE, snapped=True),
