@@ -7,6 +7,7 @@ from linreg_gui.experiment.frame import Frame
 
 # The module, then its plots from left to right.
 PLOTS = {
+    "fit": ("fit", "FitPlot"),
     "contours": ("contours", "ContourPlot"),
     "bowl": ("bowl", "BowlPlot"),
     "scalings": ("scalings", "RawPlot", "NormalizedPlot"),

@@ -47,7 +47,7 @@ def section(problem: Problem, feature: int, values: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Points:
+class PlottedRows:
     """Some rows, each at (`x`, `y`): the feature and the target, or else actual and exact."""
 
     x: Floats
@@ -65,13 +65,15 @@ class Points:
             return np.column_stack([self.x, self.design @ theta])
 
 
-def points(problem: Problem, feature: int | None, rows: Rows, chosen: Indices | slice) -> Points:
+def plotted_rows(
+    problem: Problem, feature: int | None, rows: Rows, chosen: Indices | slice
+) -> PlottedRows:
     actual = rows.y[chosen]
     terms = np.array([term[chosen] for term in rows.x]).reshape(len(rows.x), len(actual))
     matrix = design(problem, terms.T)
     if feature is None:
-        return Points(actual, matrix @ problem.optimum, actual, matrix)
-    return Points(_across(problem.dataset, feature, rows, chosen), actual, actual, matrix)
+        return PlottedRows(actual, matrix @ problem.optimum, actual, matrix)
+    return PlottedRows(_across(problem.dataset, feature, rows, chosen), actual, actual, matrix)
 
 
 def _across(dataset: Dataset, feature: int, rows: Rows, chosen: Indices | slice) -> Floats:
@@ -135,7 +137,7 @@ class Density:
         for first in range(0, len(rows), size):
             block = slice(first, first + size)
             if self.feature is None:
-                found = points(problem, None, rows, block)
+                found = plotted_rows(problem, None, rows, block)
                 yield found.x, found.y
             else:
                 yield _across(problem.dataset, self.feature, rows, block), rows.y[block]
