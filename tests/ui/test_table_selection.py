@@ -71,7 +71,7 @@ def test_all_rows_but_three_are_selected_and_deleted_without_visiting_them(table
 
 
 def test_a_column_is_selected_by_its_name_and_copied_whole(table, asked):
-    click(table.view.horizontalHeader(), 3)
+    click(table.view.horizontalHeader(), 3, Held.ControlModifier)
     click(table.view.horizontalHeader(), 2, Held.ControlModifier)
     click(table.view.horizontalHeader(), 3, Held.ControlModifier)
     press(table, Key.Key_C)
@@ -84,7 +84,7 @@ def test_copied_text_stays_text_and_numbers_stay_numbers(table):
     click(table.view.verticalHeader(), 0)
     click(table.view.verticalHeader(), 1, Held.ShiftModifier)
     press(table, Key.Key_C)
-    assert QGuiApplication.clipboard().text() == "'=1+1\t-1.5\t0\nplain\t-0.5\t\n"
+    assert QGuiApplication.clipboard().text() == "'=1+1\t-1.5\t0\t0\t0\nplain\t-0.5\t\t0\t\n"
 
 
 def test_too_many_cells_are_refused_and_the_clipboard_is_kept(table, monkeypatch):
@@ -93,12 +93,12 @@ def test_too_many_cells_are_refused_and_the_clipboard_is_kept(table, monkeypatch
     press(table, Key.Key_A)
     press(table, Key.Key_C)
     shown = [label.text() for label in table.dialog.findChildren(QLabel) if label.isVisible()]
-    assert any("150,000 are selected" in text for text in shown)
+    assert any("250,000 are selected" in text for text in shown)
     assert QGuiApplication.clipboard().text() == "mine"
 
 
 def test_among_skipped_rows_only_those_are_deleted(table):
-    table.click("Only skipped rows", table.dialog)
+    table.click("Only rows not used", table.dialog)
     table.view.selectAll()
     table.click("Delete selected rows", table.dialog)
     assert table.frame.experiment.table.column("x").values[:2].tolist() == [-1.5, 0.5]

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QDialog, QWidget
 from linreg_gui.basics.errors import InputError, Progress
 from linreg_gui.data.table import Table
 from linreg_gui.files.read import Reading, ReadOptions, read_table
-from linreg_gui.ui.dialogs.table_model import TableModel, table_view
+from linreg_gui.ui.dialogs.table_model import TableModel
+from linreg_gui.ui.dialogs.table_view import table_view
 from linreg_gui.ui.fields import Chooser, SettingsForm
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.text import plain_label

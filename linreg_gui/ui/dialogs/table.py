@@ -6,25 +6,36 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from linreg_gui.basics.arrays import Indices
 from linreg_gui.basics.errors import InputError, Progress
-from linreg_gui.data.editing import with_cells, with_name, with_row, without_rows
+from linreg_gui.data.editing import (
+    follow_rename,
+    with_cells,
+    with_left_out,
+    with_name,
+    with_row,
+    without_rows,
+)
 from linreg_gui.data.table import Column, Table
 from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.frame import Frame
 from linreg_gui.files.export.clipboard import as_tab_separated
 from linreg_gui.files.read import parse_cell
 from linreg_gui.ui.dialogs.asking import ask_for_text
-from linreg_gui.ui.dialogs.table_model import TableModel, cell_text, table_view
+from linreg_gui.ui.dialogs.table_model import Predictor, TableModel, cell_text
+from linreg_gui.ui.dialogs.table_view import table_view
 from linreg_gui.ui.layouts import button, column, row
+from linreg_gui.ui.panels.column_menu import show_column_menu
 from linreg_gui.ui.panels.offers import plain_notices
 from linreg_gui.ui.text import plain_label
 from linreg_gui.workspace.workspace import Workspace
 
 MAX_COPIED_CELLS = 2_000_000
+_FIT_RESTS_MS = 300
 
 
 class TableDialog(QDialog):
@@ -38,25 +49,34 @@ class TableDialog(QDialog):
         self._model = TableModel(self)
         self._model.typed.connect(self._set_cell)
         self._view = table_view(self._model, "Table")
-        self._view.horizontalHeader().sectionDoubleClicked.connect(self._ask_for_name)
+        header = self._view.horizontalHeader()
+        header.sectionClicked.connect(self._sort)
+        header.setSortIndicatorShown(True)
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self._show_header_menu)
+        self._fit_rested = QTimer(self, singleShot=True, interval=_FIT_RESTS_MS)
+        self._fit_rested.timeout.connect(self._follow_results)
+        self._scored: object = None
         QShortcut(QKeySequence.StandardKey.Copy, self._view).activated.connect(self._copy)
-        self._only_skipped = QCheckBox("Only skipped rows")
-        self._only_skipped.toggled.connect(self._draw)
+        self._only_unused = QCheckBox("Only rows not used")
+        self._only_unused.toggled.connect(self._draw)
         self._about = plain_label(role="muted", wrap=True)
         self._refusal = plain_label(role="bad", wrap=True)
+        self._derive = button("Derive a column", self._show_button_menu)
         buttons = row(
+            button("Leave out", partial(self._leave_out, True)),
+            button("Bring back", partial(self._leave_out, False)),
             button("Add a row", self._add_row),
             button("Delete selected rows", self._delete_rows),
-            button(
-                "Rename the column…", lambda: self._ask_for_name(self._view.currentIndex().column())
-            ),
-            self._only_skipped,
+            button("Rename the column…", self._ask_for_name),
+            self._derive,
+            self._only_unused,
             None,
             button("Close", self.close),
         )
         self.setLayout(column(self._view, self._about, self._refusal, buttons, margins=(10, 10)))
         self._refusal.hide()
-        self.resize(780, 480)
+        self.resize(960, 520)
         workspace.framed.connect(self._draw)
         workspace.refused.connect(self._refuse)
 
@@ -64,20 +84,71 @@ class TableDialog(QDialog):
         self._draw()
 
     def _draw(self) -> None:
-        problem, only_skipped = self._workspace.frame.problem, self._only_skipped.isChecked()
-        if not self.isVisible() or (problem, only_skipped) == self._drawn:
+        if not self.isVisible():
             return
-        self._drawn, dataset = (problem, only_skipped), problem.dataset
-        place = self._view.verticalScrollBar().value()
-        self._model.show_table(dataset.table, dataset, only_skipped)
-        self._view.verticalScrollBar().setValue(place)
-        self._view.setColumnWidth(0, 230 if len(dataset.skipped) else 70)
+        frame, only_unused = self._workspace.frame, self._only_unused.isChecked()
+        problem, now = frame.problem, frame.selected.now if frame.selected else None
+        scored = problem, frame.selected and frame.selected.plan, now and now.step
+        if rescored := scored != self._scored:
+            self._scored = scored
+            self._model.show_results(_predictor(frame))
+        if (problem, only_unused) == self._drawn:
+            if rescored:
+                self._model.refresh()
+                self._fit_rested.start()
+            return
+        self._drawn, dataset = (problem, only_unused), problem.dataset
+        self._keeping_place(lambda: self._model.show_table(dataset.table, dataset, only_unused))
+        self._view.setColumnWidth(0, 250 if len(dataset.skipped) else 70)
         about = [
-            "Double-click a cell or a name to edit it.",
+            "Click a name to sort, and double-click a cell to edit it.",
+            f"A residual is the actual {dataset.target.name} less the predicted.",
             *plain_notices(problem),
             dataset.table.credit,
         ]
         self._about.setText(" ".join(about))
+
+    def _keeping_place(self, change: Callable[[], None]) -> None:
+        place = self._view.verticalScrollBar().value()
+        change()
+        self._view.verticalScrollBar().setValue(place)
+        self._mark_order()
+
+    def _mark_order(self) -> None:
+        orders = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
+        header = self._view.horizontalHeader()
+        header.setSortIndicator(self._model.sorted_by, orders[self._model.descending])
+
+    def _sort(self, section: int) -> None:
+        """Rising, then falling, then as the table is. With Ctrl or Shift a click only selects."""
+        model = self._model
+        if not QGuiApplication.keyboardModifiers():
+            again = section == model.sorted_by
+            model.sort_by(-1 if again and model.descending else section, again)
+            self._view.selectColumn(section)
+            self._view.verticalScrollBar().setValue(0)
+        self._mark_order()
+
+    def _follow_results(self) -> None:
+        if self._view.state() == self._view.State.EditingState:
+            self._fit_rested.start()
+        elif self._model.sorted_by_results:
+            self._keeping_place(self._model.sort_again)
+
+    def _show_header_menu(self, at: QPoint) -> None:
+        header = self._view.horizontalHeader()
+        self._show_menu(header.logicalIndexAt(at), header.mapToGlobal(at))
+
+    def _show_button_menu(self) -> None:
+        below = self._derive.mapToGlobal(self._derive.rect().bottomLeft())
+        self._show_menu(self._view.currentIndex().column(), below)
+
+    def _show_menu(self, section: int, at: QPoint) -> None:
+        self._refusal.hide()
+        source = (
+            self._model.column_at(max(1, section)) or self._workspace.frame.problem.dataset.target
+        )
+        show_column_menu(self, self._workspace, source.name, at)
 
     def _edit(self, change: Callable[[Table], Table]) -> None:
         self._refusal.hide()
@@ -90,19 +161,25 @@ class TableDialog(QDialog):
     def _set_cell(self, at: int, target: Column, text: str) -> None:
         self._edit(lambda table: with_cells(table, at, {target.name: parse_cell(text, target)}))
 
-    def _ask_for_name(self, section: int) -> None:
-        old = self._workspace.frame.experiment.table.names[max(0, section - 1)]
-        ask_for_text(self, "Rename the column", "Name", old, partial(self._rename, old))
+    def _ask_for_name(self) -> None:
+        source = self._model.column_at(max(1, self._view.currentIndex().column()))
+        if source is None or source.derivation:
+            self._refuse(InputError("Only the table's own columns can be renamed; select one."))
+        else:
+            rename = partial(self._rename, source.name)
+            ask_for_text(self, "Rename the column", "Name", source.name, rename)
 
     def _rename(self, old: str, typed: str) -> None:
-        dataset, new = self._workspace.frame.problem.dataset, typed.strip()
-        *features, target = (
-            new if c.name == old else c.name for c in (*dataset.features, dataset.target)
-        )
+        dataset = self._workspace.frame.problem.dataset
 
         def rename(experiment: Experiment) -> Experiment:
+            table = with_name(experiment.table, old, typed.strip())
+            *features, target = (
+                follow_rename(experiment.table, table, column.name)
+                for column in (*dataset.chosen, dataset.target)
+            )
             model = replace(experiment.model, target=target, features=tuple(features))
-            return replace(experiment, table=with_name(experiment.table, old, new), model=model)
+            return replace(experiment, table=table, model=model)
 
         self._refusal.hide()
         self._workspace.edit(rename)
@@ -112,15 +189,25 @@ class TableDialog(QDialog):
         self._workspace.when_current(lambda _: self._go_to_last_row())
 
     def _go_to_last_row(self) -> None:
-        self._view.setCurrentIndex(self._model.index(self._model.rowCount() - 1, 1))
-        self._view.scrollToBottom()
+        last = self._model.shown_row(self._workspace.frame.experiment.table.rows - 1)
+        self._view.setCurrentIndex(self._model.index(last, 1))
+        self._view.scrollTo(self._view.currentIndex())
         self._view.setFocus()
 
-    def _delete_rows(self) -> None:
+    def _edit_selected(self, change: Callable[[Table, list[int]], Table]) -> None:
         rows = self._model.selected_rows(self._view.selectionModel().selection())
+        if not len(rows):
+            self._refuse(InputError("No row is selected; click a cell in each."))
         # The rows' numbers are those of the table on show.
-        if len(rows) and self._workspace.frame_is_fresh:
-            self._edit(lambda table: without_rows(table, rows.tolist()))
+        elif self._workspace.frame_is_fresh:
+            self._edit(lambda table: change(table, rows.tolist()))
+
+    def _delete_rows(self) -> None:
+        self._edit_selected(without_rows)
+
+    def _leave_out(self, leaving: bool) -> None:
+        combine = set.union if leaving else set.difference
+        self._edit_selected(lambda t, rows: with_left_out(t, combine(set(t.left_out), rows)))
 
     def _copy(self) -> None:
         """Copy the selection's rows and columns, in the background."""
@@ -137,6 +224,13 @@ class TableDialog(QDialog):
     def _copied(self, text: str) -> None:
         QGuiApplication.clipboard().setText(text)
         self._workspace.announced.emit("Copied the selected cells.")
+
+
+def _predictor(frame: Frame) -> Predictor | None:
+    if (run := frame.selected) is None:
+        return Predictor(frame.problem.dataset, frame.problem.exact, "exact")
+    fit = run.now.fit
+    return Predictor(run.plan.problem.dataset, fit, f"step {run.now.step:,}") if fit else None
 
 
 def _as_text(columns: Sequence[Column], rows: Indices, progress: Progress) -> str:

@@ -17,7 +17,9 @@ from linreg_gui.data.choices import (
 )
 from linreg_gui.data.columns import likely_targets
 from linreg_gui.data.dataset import Dataset
+from linreg_gui.data.derived import gives_away
 from linreg_gui.data.notices import choice_notices
+from linreg_gui.data.parsing import column_for
 from linreg_gui.data.table import Column
 from linreg_gui.diagnosis.notices import fit_notices
 from linreg_gui.experiment.document import Experiment
@@ -70,7 +72,7 @@ class Offers:
 
     def draw(self, problem: Problem) -> None:
         dataset, model, origin = problem.dataset, problem.model, self._workspace.document.origin
-        table, target, features = dataset.table, dataset.target, dataset.features
+        table, target, features = dataset.table, dataset.target, dataset.chosen
 
         guess = target_guess(table, target) if model.target is None else ""
         keep = partial(self._workspace.edit, lambda e: _naming_target(e, target.name))
@@ -93,10 +95,10 @@ class Offers:
             self.costly.say("")
 
     def _offer_to_add(self, dataset: Dataset, unused: dict[Column, str]) -> None:
-        added = worth_adding(dataset.table, dataset.target, dataset.features, unused)
+        added = worth_adding(dataset.table, dataset.target, dataset.chosen, unused)
         rest = {c: reason for c, reason in unused.items() if c not in added}
         whole = f"Left out: {with_reasons(unused, 50)}."
-        add = self._choosing(dataset, [*dataset.features, *added])
+        add = self._choosing(dataset, [*dataset.chosen, *added])
         self.left_out.say(f"Left out: {_named(added)}." if added else "", add, whole)
         lead = "Also left out" if added else "Left out"
         self.unsuitable.say(f"{lead}: {with_reasons(rest, 2)}." if rest else "", whole=whole)
@@ -104,6 +106,7 @@ class Offers:
     def _choosing(self, dataset: Dataset, features: Sequence[Column]) -> Callable[[], None]:
         chosen = set(features)
         names = [c.name for c in dataset.table.columns if c in chosen]
+        names += [c.name for c in features if c.derivation]
         return partial(choose_features, self._workspace, names, dataset.target.name)
 
 
@@ -112,17 +115,29 @@ def choose_features(workspace: Workspace, features: Sequence[str], target: str) 
 
     def choose(experiment: Experiment) -> Experiment:
         table = experiment.table
-        likeliest = likely_targets(table, [table.column(name) for name in features])[:1]
+        likeliest = likely_targets(table, [column_for(table, name) for name in features])[:1]
         guessed = experiment.model.target is None and [c.name for c in likeliest] == [target]
         return experiment.with_model(target=None if guessed else target, features=features)
 
     workspace.edit(choose)
 
 
+def choose_target(workspace: Workspace, target: Column) -> None:
+    dataset = workspace.frame.problem.dataset
+    # If the new target was the only feature, the two change places.
+    features = [c.name for c in dataset.chosen if not gives_away(c, target)] or [
+        dataset.target.name
+    ]
+    # Default features follow the target, as they do in the command.
+    workspace.edit(
+        lambda e: e.with_model(target=target.name, features=e.model.features and features)
+    )
+
+
 def plain_notices(problem: Problem) -> list[str]:
     """The notices that are not already shown as an offer."""
     data = problem.dataset
-    offered = choice_notices(data.table, problem.model, data.target, data.features, data.skipped)
+    offered = choice_notices(data.table, problem.model, data.target, data.chosen, data.skipped)
     return [notice for notice in fit_notices(problem) if notice not in offered]
 
 

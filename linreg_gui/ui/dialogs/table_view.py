@@ -1,0 +1,49 @@
+"""The view of a `TableModel`."""
+
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel
+from PySide6.QtWidgets import QTableView
+
+from linreg_gui.ui.dialogs.table_model import Index, TableModel
+
+_Select = QItemSelectionModel.SelectionFlag
+_ROWS_MEASURED = 10
+_CELLS_LISTED = 1000
+
+
+class _TableView(QTableView):
+    """Stays quick with huge selections, where Qt would ask the model about every cell."""
+
+    def __init__(self, model: TableModel) -> None:
+        super().__init__(wordWrap=False)
+        self.setModel(model)
+        # A header asks whether each of its sections is wholly selected whenever it is painted.
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setSelectionModel(QItemSelectionModel(model, header))
+
+    def selectionCommand(self, index: Index, event: QEvent | None = None) -> _Select:
+        command = super().selectionCommand(index, event)
+        # So a header cannot tell what a Ctrl+click on it should do. Headers pass no event.
+        if event is None and command & _Select.Toggle and self.selectionModel().isSelected(index):
+            return command & ~_Select.Toggle | _Select.Deselect
+        return command
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        # For a screen reader, Qt lists every cell that has changed.
+        spans = (*selected.toList(), *deselected.toList())
+        if sum(span.width() * span.height() for span in spans) > _CELLS_LISTED:
+            self.viewport().update()
+        else:
+            super().selectionChanged(selected, deselected)
+
+
+def table_view(model: TableModel, name: str) -> QTableView:
+    view = _TableView(model)
+    view.setTabKeyNavigation(False)
+    view.setAccessibleName(name)
+    view.setCornerButtonEnabled(False)
+    view.verticalHeader().setDefaultSectionSize(22)
+    view.horizontalHeader().setMinimumSectionSize(84)
+    view.horizontalHeader().setMaximumSectionSize(280)
+    view.horizontalHeader().setResizeContentsPrecision(_ROWS_MEASURED)
+    model.reshaped.connect(view.resizeColumnsToContents)
+    return view
