@@ -58,7 +58,9 @@ def open_table(app):
 
 def click_name(view, section):
     header = view.horizontalHeader()
-    QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionPosition(section) + 20, 5))
+    QTest.mouseClick(
+        header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(section) + 20, 5)
+    )
 
 
 def cells(view, section):

@@ -50,8 +50,9 @@ class TableDialog(QDialog):
         self._model.typed.connect(self._set_cell)
         self._view = table_view(self._model, "Table")
         header = self._view.horizontalHeader()
-        header.sectionClicked.connect(self._sort)
-        header.setSortIndicatorShown(True)
+        # A press may scroll the view, and the release then misses the name.
+        header.sectionPressed.connect(self._sort)
+        header.sectionDoubleClicked.connect(self._sort)
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         header.customContextMenuRequested.connect(self._show_header_menu)
         self._fit_rested = QTimer(self, singleShot=True, interval=_FIT_RESTS_MS)
@@ -76,7 +77,7 @@ class TableDialog(QDialog):
         )
         self.setLayout(column(self._view, self._about, self._refusal, buttons, margins=(10, 10)))
         self._refusal.hide()
-        self.resize(960, 520)
+        self.resize(1000, 520)
         workspace.framed.connect(self._draw)
         workspace.refused.connect(self._refuse)
 
@@ -94,7 +95,7 @@ class TableDialog(QDialog):
             self._model.show_results(_predictor(frame))
         if (problem, only_unused) == self._drawn:
             if rescored:
-                self._model.refresh()
+                self._model.refresh(only_results=True)
                 self._fit_rested.start()
             return
         self._drawn, dataset = (problem, only_unused), problem.dataset
@@ -112,12 +113,6 @@ class TableDialog(QDialog):
         place = self._view.verticalScrollBar().value()
         change()
         self._view.verticalScrollBar().setValue(place)
-        self._mark_order()
-
-    def _mark_order(self) -> None:
-        orders = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
-        header = self._view.horizontalHeader()
-        header.setSortIndicator(self._model.sorted_by, orders[self._model.descending])
 
     def _sort(self, section: int) -> None:
         """Rising, then falling, then as the table is. With Ctrl or Shift a click only selects."""
@@ -127,7 +122,6 @@ class TableDialog(QDialog):
             model.sort_by(-1 if again and model.descending else section, again)
             self._view.selectColumn(section)
             self._view.verticalScrollBar().setValue(0)
-        self._mark_order()
 
     def _follow_results(self) -> None:
         if self._view.state() == self._view.State.EditingState:

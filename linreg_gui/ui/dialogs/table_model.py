@@ -125,10 +125,10 @@ class TableModel(QAbstractTableModel):
             self._rows = rows
             self.endResetModel()
 
-    def refresh(self) -> None:
-        last = self.columnCount() - 1
-        self.dataChanged.emit(self.index(0, 0), self.index(len(self._rows) - 1, last))
-        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, last)
+    def refresh(self, only_results: bool = False) -> None:
+        first, last = (len(self._columns) + 1) * only_results, self.columnCount() - 1
+        self.dataChanged.emit(self.index(0, first), self.index(len(self._rows) - 1, last))
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, first, last)
 
     def table_row(self, shown: int) -> int:
         return int(self._rows[shown])
@@ -168,6 +168,11 @@ class TableModel(QAbstractTableModel):
             return None
         if orientation == Qt.Orientation.Vertical:
             return str(self._table.place_number(self.table_row(section)))
+        # Qt's own indicator would widen every column.
+        mark = (" ▼" if self.descending else " ▲") * (section == self.sorted_by)
+        return self._heading(section).replace("\n", mark + "\n", 1)
+
+    def _heading(self, section: int) -> str:
         if not (column := self.column_at(section)):
             if not section:
                 return "In the fit\n"

@@ -42,7 +42,7 @@ def table_view(model: TableModel, name: str) -> QTableView:
     view.setAccessibleName(name)
     view.setCornerButtonEnabled(False)
     view.verticalHeader().setDefaultSectionSize(22)
-    view.horizontalHeader().setMinimumSectionSize(84)
+    view.horizontalHeader().setMinimumSectionSize(88)
     view.horizontalHeader().setMaximumSectionSize(280)
     view.horizontalHeader().setResizeContentsPrecision(_ROWS_MEASURED)
     model.reshaped.connect(view.resizeColumnsToContents)
