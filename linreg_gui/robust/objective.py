@@ -143,8 +143,8 @@ class RobustObjective(Objective):
 
     def gradient(self, theta: Floats) -> Floats:
         design, local = self._design, self._design.local(theta)
-        if theta.ndim == 1 and not self.everywhere.inner_radius:
-            total = self.everywhere.gradient(local)
+        if theta.ndim == 1 and design.matrix.size < _FEW_CELLS:
+            total = design.matrix.dot(self.loss.slope(local.dot(design.matrix) - design.targets))
         else:
             local = local.reshape(-1, len(self.optimum))
             changes = design.local_change(theta - self.optimum).reshape(local.shape)

@@ -14,11 +14,14 @@ from linreg_gui.basics.arrays import Floats, Indices
 Tangents = Callable[[Floats], tuple[Floats, Floats]]
 """From points of (count, 2) to the function's values and gradients there."""
 
-_NEAR = 4e-4
+_NEAR = 7e-4
 """How far a vertex may stand outside its level set: a fraction of a pixel."""
 _PARALLEL = 1e-9
 _MOST_ROUNDS = 40
 _GRID = np.stack(np.meshgrid(*[(np.arange(5) + 0.5) / 5] * 2), axis=-1).reshape(-1, 2)
+_TURNS = np.arange(48)
+_SPIRAL = 0.3 * 0.88 ** _TURNS[:, None] * np.c_[np.cos(2.4 * _TURNS), np.sin(2.4 * _TURNS)]
+"""Offsets in every direction and of every size, whose tangents start the small polygons off."""
 
 # A side is the half-plane (cos angle, sin angle) · point ≤ offset. Its end is the vertex that it
 # had when it was last tested.
@@ -27,13 +30,17 @@ _SQUARE = np.array([[0, k * np.pi / 2, 0 <= k <= 1, np.nan, np.nan] for k in (-1
 
 
 @np.errstate(all="ignore")
-def level_sets(tangents: Tangents, levels: Floats) -> list[Floats]:
-    """For each level, the vertices in order of the part of the unit square that is lower."""
+def level_sets(tangents: Tangents, levels: Floats, lowest: Floats) -> list[Floats]:
+    """For each level, the vertices in order of the part of the unit square that is lower.
+
+    `lowest` is a guess at where the function is least, and only saves time.
+    """
     count = len(levels)
     sides = np.tile(_SQUARE, (count, 1))
     sides[:, _LEVEL] = np.arange(count).repeat(4)
-    which, spots = np.divmod(np.arange(count * len(_GRID)), len(_GRID))
-    points, values, gradients = (each[spots] for each in (_GRID, *tangents(_GRID)))
+    seeds = np.vstack([_GRID, (lowest + _SPIRAL).clip(0, 1)])
+    which, spots = np.divmod(np.arange(count * len(seeds)), len(seeds))
+    points, values, gradients = (each[spots] for each in (seeds, *tangents(seeds)))
     for _ in range(_MOST_ROUNDS):
         cuts = _cuts(which, points, values - levels[which], gradients)
         sides, ends = _polygons(np.vstack([sides, cuts]))

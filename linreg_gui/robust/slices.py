@@ -112,7 +112,7 @@ class RobustSlice(Slice):
             values, gradients = self._tangents(corner + places * size)
             return values, gradients * size
 
-        return [low + places * size for places in level_sets(tangents, levels)]
+        return [low + places * size for places in level_sets(tangents, levels, -corner / size)]
 
     def _tangents(self, offsets: Floats) -> tuple[Floats, Floats]:
         """The excess and its gradient, at offsets of (count, axes) from the base."""
