@@ -10,6 +10,7 @@ PLOTS = {
     "fit": ("fit", "FitPlot"),
     "contours": ("contours", "ContourPlot"),
     "bowl": ("bowl", "BowlPlot"),
+    "surface": ("surface", "SurfacePlot"),
     "scalings": ("scalings", "RawPlot", "NormalizedPlot"),
     "cost": ("cost", "CostPlot"),
     "parameters": ("parameters", "ParameterPlot"),

@@ -6,7 +6,6 @@ from linreg_gui.ui.plots.pane import Pane
 
 # The module, then its panes from left to right.
 PLOTS = {
-    "surface": ("surface", "SurfacePane"),
     "rates": ("rate_map", "RateMapPane"),
     "penalty": ("penalty", "PenaltyPane"),
 }

@@ -17,7 +17,7 @@ HEIGHT = 1.35
 """The box runs from −1 to 1 along each parameter, and from 0 to this in cost."""
 FLOOR = np.array([[-1.0, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]])
 _CELLS = 24
-_PLAN = 400
+_CONTOUR_PIXELS = 400
 
 
 @dataclass(frozen=True)
@@ -47,31 +47,33 @@ class Camera:
         return np.asarray(places @ self.axes[:2].T)
 
 
-class Relief:
-    def __init__(self, cut: Slice, shown: PlotBounds) -> None:
-        self.cut, self.shown = cut, shown
-        self._middle, self._half = (shown.low + shown.high) / 2, (shown.high - shown.low) / 2
-        corners = cut.excess(self._middle + FLOOR[:, :2] * self._half)
+class SurfaceMesh:
+    """A slice of the cost within some bounds, scaled to fill the box."""
+
+    def __init__(self, cost_slice: Slice, bounds: PlotBounds) -> None:
+        self.slice, self.bounds = cost_slice, bounds
+        self._middle, self._half = (bounds.low + bounds.high) / 2, (bounds.high - bounds.low) / 2
+        corners = cost_slice.excess(self._middle + FLOOR[:, :2] * self._half)
         self.top = float(np.nan_to_num(corners).max()) or 1.0
         """The highest cost above the minimum; being convex, the sheet has it at a corner."""
         ticks = np.linspace(-1, 1, _CELLS + 1)
-        plan = np.stack(np.meshgrid(ticks, ticks), axis=-1)
-        self.mesh = self.lift(self._middle + plan * self._half)
+        grid = np.stack(np.meshgrid(ticks, ticks), axis=-1)
+        self.vertices = self.lift(self._middle + grid * self._half)
         """(cells + 1, cells + 1, 3)"""
 
     @np.errstate(all="ignore")
     def lift(self, points: Floats) -> Floats:
         """Lay values of the two parameters, (…, 2), on the sheet."""
         heights = (
-            np.nan_to_num(self.cut.excess(points) / self.top, nan=1e300).clip(0, 1e300) * HEIGHT
+            np.nan_to_num(self.slice.excess(points) / self.top, nan=1e300).clip(0, 1e300) * HEIGHT
         )
         return np.concatenate([(points - self._middle) / self._half, heights[..., None]], axis=-1)
 
     @cached_property
     def tiles(self) -> Floats:
         """(count, 4 corners, 3), anticlockwise from above."""
-        mesh = self.mesh
-        corners = [mesh[:-1, :-1], mesh[:-1, 1:], mesh[1:, 1:], mesh[1:, :-1]]
+        vertices = self.vertices
+        corners = [vertices[:-1, :-1], vertices[:-1, 1:], vertices[1:, 1:], vertices[1:, :-1]]
         return np.stack(corners, axis=2).reshape(-1, 4, 3)
 
     @cached_property
@@ -84,15 +86,17 @@ class Relief:
     @cached_property
     def rim(self) -> Floats:
         """The sheet's edge, as segments of (count, 2 ends, 3)."""
-        mesh = self.mesh
-        edge = np.concatenate([mesh[0], mesh[1:, -1], mesh[-1, -2::-1], mesh[-2::-1, 0]])
+        vertices = self.vertices
+        edge = np.concatenate(
+            [vertices[0], vertices[1:, -1], vertices[-1, -2::-1], vertices[-2::-1, 0]]
+        )
         return np.stack([edge[:-1], edge[1:]], axis=1)
 
     @cached_property
     def contours(self) -> Floats:
         """Level sets on the sheet, as segments likewise."""
-        across, up = self.shown.spans
-        window = Viewport(across, up, _PLAN, _PLAN)
-        lines = [ring.segments(window) for ring in contours_in(self.cut, window)]
+        across, up = self.bounds.spans
+        viewport = Viewport(across, up, _CONTOUR_PIXELS, _CONTOUR_PIXELS)
+        lines = [ring.segments(viewport) for ring in contours_in(self.slice, viewport)]
         pixels = np.concatenate([segments_of(np.zeros((0, 2))), *lines])
-        return self.lift(window.points(pixels.clip(0, _PLAN)))
+        return self.lift(viewport.points(pixels.clip(0, _CONTOUR_PIXELS)))
