@@ -14,6 +14,8 @@ PLOTS = {
     "scalings": ("scalings", "RawPlot", "NormalizedPlot"),
     "cost": ("cost", "CostPlot"),
     "parameters": ("parameters", "ParameterPlot"),
+    "rates": ("rate_map", "RateMapPlot"),
+    "penalty": ("penalty_path", "PenaltyPathPlot"),
 }
 
 

@@ -1,51 +1,220 @@
-"""The exact solution at each strength of a penalty."""
+"""What a penalty does as it grows: the exact weights above, and their errors below."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.basics.errors import InputError
-from linreg_gui.model.problem import Problem
+from linreg_gui.basics.notation import number
+from linreg_gui.charts import ticks
+from linreg_gui.charts.axes import Axis, Side, axis_name, name_height
+from linreg_gui.charts.choice_plot import ChoicePlot
+from linreg_gui.charts.colours import INK, MUTED, PANEL, PAPER, RULE, Colour, Pen
+from linreg_gui.charts.key import KeyEntry
+from linreg_gui.charts.labels import LabelPlacer, tag
+from linreg_gui.charts.marks import Layer, Mark, Polygons
+from linreg_gui.charts.penalty_study import PenaltyPath, PenaltyStudy
+from linreg_gui.charts.plot import Editor
+from linreg_gui.charts.shapes import ball, curve, upright_line
+from linreg_gui.charts.style import Style
+from linreg_gui.charts.viewport import Box, Ranges, Span
+from linreg_gui.experiment.frame import Frame, RunFrame
 
-_SMALL = 50
-"""With more parameters than this each solution is slow, so the path has fewer."""
-
-
-@dataclass(frozen=True, eq=False)
-class PenaltyPath:
-    """From the weakest penalty to the strongest. What has yet to be solved is NaN."""
-
-    strengths: Floats
-    weights: Floats
-    """(strengths, terms), as the penalty sees them: of the scaled features."""
-    errors: Floats
-    """(strengths, 2): the RMSE on the training rows and on the held-out rows."""
-    complete: bool
+_MOST_NAMED = 6
+_WIDEST_GUTTER = 0.3
+"""The most of the width, on the left, that is kept for the weights' names."""
+_NAMES = {"l1": "Lasso (L1)", "l2": "Ridge (L2)"}
+_WEIGHT_HEIGHTS, _ERROR_HEIGHTS = (0.45, 0.98), (0, 0.36)
+_TRAINING_PEN, _HOLDOUT_PEN = Pen(MUTED, 1.8), Pen(INK, 1.8, (2, 1.8))
 
 
 @dataclass(frozen=True)
-class PenaltySurvey:
-    penalty: str
-    """The setting that varies: l1 or l2."""
+class _Band:
+    """A range of values laid on part of the upright axis, which runs from 0 to 1."""
+
+    values: Span
+    heights: Span
+
+    def place(self, values: Floats) -> Floats:
+        (low, high), (bottom, top) = self.values, self.heights
+        with np.errstate(all="ignore"):
+            return np.asarray(bottom + (values - low) / (high - low) * (top - bottom))
+
+
+@dataclass(frozen=True)
+class _SplitScale:
+    """The upright axis, with ticks for each of its two bands."""
+
+    weights: _Band = _Band((0, 1), _WEIGHT_HEIGHTS)
+    errors: _Band = _Band((0, 1), _ERROR_HEIGHTS)
 
     @classmethod
-    def of(cls, problem: Problem) -> "PenaltySurvey":
-        return cls("l1" if problem.model.l1 else "l2")
+    def fitting(cls, path: PenaltyPath) -> "_SplitScale":
+        weights = np.nan_to_num(path.weights)
+        low, high = float(weights.min(initial=0)), float(weights.max(initial=0))
+        margin = 0.04 * (high - low) or 1
+        # An overfitted model's hold-out error can dwarf all the rest.
+        errors = np.nan_to_num(path.errors)
+        worst = min(errors.max(), 2 * max(errors[:, 0].max(), errors[-1, 1]))
+        return cls(
+            _Band((low - margin, high + margin), _WEIGHT_HEIGHTS),
+            _Band((0, 1.08 * float(worst) or 1), _ERROR_HEIGHTS),
+        )
 
-    def __call__(self, problem: Problem) -> Iterator[PenaltyPath]:
-        count = 70 if problem.size <= _SMALL else 30
-        strengths = np.logspace(*problem.penalty_decades(self.penalty), count)
-        weights = np.full((count, len(problem.dataset.terms)), np.nan)
-        errors = np.full((count, 2), np.nan)
-        for index, strength in enumerate(strengths.tolist()):
-            try:
-                solved = problem.varied(**{self.penalty: strength})
-            except InputError:
-                pass  # Too strong to compute, which leaves a gap.
+    def __call__(self, _low: float, _high: float) -> Iterator[ticks.Ticks]:
+        for most in (8, 6, 5, 4, 3, 2):
+            places: list[float] = []
+            labels: list[str] = []
+            for band, count in ((self.errors, max(2, round(0.6 * most))), (self.weights, most)):
+                few = (t for t in ticks.linear(*band.values) if len(t.labels) <= count)
+                chosen = next(few, ticks.Ticks())
+                places += band.place(np.array(chosen.positions)).tolist()
+                labels += chosen.labels
+            yield ticks.Ticks(tuple(places), tuple(labels))
+
+
+class PenaltyPathPlot(ChoicePlot):
+    shows_every_run = False
+    zooms_up = False
+
+    def __init__(self, style: Style) -> None:
+        super().__init__(style)
+        self.path: PenaltyPath | None = None
+        self._scale = _SplitScale()
+        self._subject: Hashable = None
+        self._penalty = "l2"
+        self._decades = [0.0, 1.0]
+        self._terms: tuple[str, ...] = ()
+
+    def studies(self, frame: Frame) -> Sequence[PenaltyStudy]:
+        """The path does not depend on the present strength, so it outlasts a change of that."""
+        known = self.path and self.path.complete and self._subject == _subject(frame)
+        return [] if known else [PenaltyStudy.of(frame.problem)]
+
+    def update(self, frame: Frame, runs: Sequence[RunFrame]) -> None:
+        super().update(frame, runs)
+        study = PenaltyStudy.of(frame.problem)
+        if study.penalty != self._penalty:
+            self.reframe()
+        self._penalty, self._terms = study.penalty, frame.problem.dataset.basis.names
+        if self.studies(frame):
+            self.path, self._subject = frame.result(study), _subject(frame)
+            if self.path:
+                self._scale = _SplitScale.fitting(self.path)
+                self._decades = np.log10(self.path.strengths[[0, -1]]).tolist()
+
+    def axes(self) -> dict[Side, Axis]:
+        return {
+            "left": Axis(" ", self._scale),  # Room for the names of the two bands.
+            "bottom": Axis(f"{_NAMES[self._penalty]} strength", ticks.logarithmic),
+        }
+
+    def ranges(self, width: float, height: float) -> Ranges:
+        low, high = self._decades
+        widest = max(map(self.style.width, self._terms), default=0)
+        gutter = min((widest + 18) / width, _WIDEST_GUTTER)
+        return (low - gutter / (1 - gutter) * (high - low), high), (0, 1)
+
+    def key(self) -> list[KeyEntry]:
+        problem = self.frame.problem
+        held = KeyEntry("hold-out", _HOLDOUT_PEN) if problem.holdout else KeyEntry("no hold-out")
+        scaled = [KeyEntry("weights of scaled features")] * (problem.model.scale != "none")
+        return [KeyEntry("training", _TRAINING_PEN), held, *scaled]
+
+    def margin_marks(self, box: Box, area: Box) -> Iterator[Mark]:
+        for name, heights in (("weights", _WEIGHT_HEIGHTS), ("RMSE", _ERROR_HEIGHTS)):
+            bottom, top = (area.bottom - share * area.height for share in heights)
+            beside = Box(box.left, top, name_height(self.style), bottom - top)
+            yield axis_name(self.style, beside, name, upright=True)
+
+    def layers(self) -> list[Layer]:
+        return [
+            self.static_layer("path", (self.path, self._terms), self._path),
+            Layer("now", list(self._present_strength())),
+            self.preview(),
+        ]
+
+    def describe(self, value: float) -> str:
+        lines = [f"{_NAMES[self._penalty]} {number(value)}"]
+        if self.path and self.path.strengths[0] <= value <= self.path.strengths[-1]:
+            places = np.log(self.path.strengths)
+            for name, errors in zip(("Training", "Hold-out"), self.path.errors.T, strict=True):
+                if np.isfinite(error := np.interp(np.log(value), places, errors)):
+                    lines.append(f"{name} RMSE about {number(float(error), 3)}")
+        return "\n".join([*lines, "Click to use it"])
+
+    def choose(self, value: float, editor: Editor) -> None:
+        editor.edit(lambda e: e.with_model(**{self._penalty: value}))
+
+    def _pixels(self, path: PenaltyPath, band: _Band, values: Floats) -> Floats:
+        return self.viewport.pixels(np.column_stack([np.log10(path.strengths), band.place(values)]))
+
+    def _path(self) -> Iterator[Mark]:
+        if path := self.path:
+            below = self.viewport.box.inset(top=self.viewport.y_of(_ERROR_HEIGHTS[1] + 0.03))
+            yield Polygons([below.corners], PAPER.mixed(PANEL, 0.8))
+            yield Layer("weights", list(self._weights(path, below.top)))
+            yield Layer("errors", list(self._errors(path)), clip=below)
+            yield Layer("lowest", list(self._lowest(path, below.top)))
+
+    def _weights(self, path: PenaltyPath, floor: float) -> Iterator[Mark]:
+        """The largest few are coloured and named."""
+        viewport, band, named = self.viewport, self._scale.weights, []
+        zero = self._pixels(path, band, np.zeros(len(path.strengths)))
+        yield curve(viewport, zero, Pen(RULE, 0))
+        order = np.argsort(-np.nan_to_num(np.abs(path.weights)).max(axis=0), kind="stable").tolist()
+        for rank, term in reversed(list(enumerate(order))):
+            pixels = self._pixels(path, band, path.weights[:, term])
+            if rank < _MOST_NAMED:
+                yield curve(viewport, pixels, Pen(Colour(rank), 1.8))
+                named.append((pixels[0], self._terms[term], Colour(rank)))
             else:
-                weights[index] = solved.optimum[solved.scaling.weights]
-                held = solved.exact.holdout_metrics
-                errors[index] = solved.exact.metrics.rmse, held.rmse if held else np.nan
-            yield PenaltyPath(strengths, weights.copy(), errors.copy(), index == count - 1)
+                yield curve(viewport, pixels, Pen(PAPER.mixed(MUTED, 0.5), 0))
+        yield from self._names(named, floor)
+
+    def _names(self, named: Sequence[tuple[Floats, str, Colour]], floor: float) -> Sequence[Mark]:
+        """To the left of the lines' ends, spread out just enough not to touch."""
+        placer, line = LabelPlacer(self.style, self.viewport), 0.9 * self.style.line_height()
+        named = [each for each in named if self.viewport.holds(each[0])]
+        named = sorted(named[-max(1, int(floor / line)) :], key=lambda each: each[0][1])
+        stack = line * np.arange(len(named))
+        tops = np.array([pixel[1] for pixel, _, _ in named]) - stack
+        tops = (np.maximum.accumulate(tops) + np.minimum.accumulate(tops[::-1])[::-1]) / 2
+        heights = tops.clip(line / 2, floor - line * (len(named) - 0.5)) + stack
+        for (pixel, name, colour), y in zip(named, heights.tolist(), strict=True):
+            text = self.style.elided(name, pixel[0] - 8)
+            box = placer.box(text, 0, y)
+            placer.add(text, box._replace(left=float(pixel[0]) - 2 - box.width), colour)
+        return placer.labels
+
+    def _errors(self, path: PenaltyPath) -> Iterator[Mark]:
+        for errors, pen in zip(path.errors.T, (_TRAINING_PEN, _HOLDOUT_PEN), strict=True):
+            yield curve(self.viewport, self._pixels(path, self._scale.errors, errors), pen)
+
+    def _lowest(self, path: PenaltyPath, ceiling: float) -> Iterator[Mark]:
+        errors = path.errors[:, 1]
+        if not (path.complete and np.isfinite(errors).any()):
+            return
+        pixel = self._pixels(path, self._scale.errors, errors)[np.nanargmin(errors)]
+        if self.viewport.holds(pixel) and pixel[1] > ceiling:
+            placer = LabelPlacer(self.style, self.viewport)
+            placer.add_beside("lowest", pixel, 5, INK)
+            yield from (*ball(pixel, INK, 3.2), *placer.labels)
+
+    def _present_strength(self) -> Iterator[Mark]:
+        viewport, strength = self.viewport, getattr(self.frame.problem.model, self._penalty)
+        x, words = self.x_of(strength) if strength else -1, f"now {number(strength)}"
+        if 0 <= x <= viewport.width:
+            yield upright_line(viewport, x, Pen(INK, 1.2))
+        else:
+            words = f"← {words}" if x < 0 else f"{words} →"
+        between = viewport.y_of(_ERROR_HEIGHTS[1]) + 4 * self.style.zoom
+        yield tag(self.style, viewport, words, x, between)
+
+
+def _subject(frame: Frame) -> Hashable:
+    """All that the path depends on."""
+    problem = frame.problem
+    l2 = problem.model.l2 if problem.model.l1 else None
+    return problem.dataset, problem.model.scale, l2

@@ -5,10 +5,7 @@ from importlib import import_module
 from linreg_gui.ui.plots.pane import Pane
 
 # The module, then its panes from left to right.
-PLOTS = {
-    "rates": ("rate_map", "RateMapPane"),
-    "penalty": ("penalty", "PenaltyPane"),
-}
+PLOTS: dict[str, tuple[str, ...]] = {}
 
 
 def pane_types(key: str) -> list[type[Pane]]:

@@ -60,11 +60,11 @@ class RateMap:
 
 
 @dataclass(frozen=True)
-class RateSurvey:
+class RateStudy:
     run: Run
 
     @classmethod
-    def of(cls, run: Run) -> "RateSurvey":
+    def of(cls, run: Run) -> "RateStudy":
         """Equal for runs that differ only in their rate, their look or when they stop."""
         unruled = replace(run, steps=None, stop=None, tolerance=None)
         return cls(replace(unruled, alpha=None, branches=()))
