@@ -17,9 +17,11 @@ from linreg_gui.basics.notation import counted, listed
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.derived import inputs_of
 from linreg_gui.data.table import Column
+from linreg_gui.diagnosis.caution import Caution
+from linreg_gui.diagnosis.cross_validation import CrossValidation
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.history import EVERY, History, check_history_size, history_blocks
-from linreg_gui.experiment.outcome import carry_out
+from linreg_gui.experiment.outcome import Outcome, carry_out
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.escaping import printable
 from linreg_gui.files.export.report import Export, remedy_entry
@@ -29,6 +31,7 @@ from linreg_gui.files.predictions import coded_columns, matching_columns
 from linreg_gui.files.read import table_from_arrays
 from linreg_gui.model.fit import Fit, Metrics
 from linreg_gui.model.settings import Model
+from linreg_gui.model.uncertainty import Band
 
 if TYPE_CHECKING:
     from linreg_gui.ui.main_window import MainWindow
@@ -126,6 +129,45 @@ class Line:
         return f"{type(self).__name__}({', '.join(fields)})"
 
 
+class ExactResult(Line):
+    """The exact solution. What judges it is worked out when first asked for."""
+
+    def __init__(self, entry: Mapping[str, Any], outcome: Outcome) -> None:
+        super().__init__(entry, outcome.problem.dataset, outcome.problem.exact)
+        self._outcome = outcome
+
+    @property
+    def standard_errors(self) -> list[float] | None:
+        """Intercept first, if there is one. None but for unpenalized least squares of full rank."""
+        found = self._outcome.problem.uncertainty
+        return found.standard_errors.tolist() if found else None
+
+    @property
+    def intervals(self) -> list[list[float]] | None:
+        """A 95% confidence interval for each standard error."""
+        found = self._outcome.problem.uncertainty
+        return found.intervals.tolist() if found else None
+
+    @property
+    def cross_validation(self) -> CrossValidation | None:
+        """None unless `folds` was given."""
+        return self._outcome.cross_validation()
+
+    @property
+    def caution(self) -> Caution | None:
+        """Why this fit is not to be trusted; None for an ordinary one."""
+        return self._outcome.caution()
+
+    def band(self, X: Any) -> Band:
+        """The fitted mean at each row, given as to `predict`, and its 95% confidence interval."""
+        if (uncertainty := self._outcome.problem.uncertainty) is None:
+            raise InputError(
+                "A confidence band needs squared loss, no penalty, no collinear features and more "
+                "rows than parameters."
+            )
+        return uncertainty.band(coded_columns(self._dataset, _features_in(X, self._dataset)))
+
+
 class RunResult(Line):
     """One run at its last step."""
 
@@ -168,10 +210,10 @@ class Result(RunResult):
         outcome = export.outcome
         if not outcome.runs:
             raise InputError("The experiment has no runs; give alpha to add one.")
-        problem, report = outcome.problem, copy.deepcopy(export.outline)
+        report = copy.deepcopy(export.outline)
         self.runs = [RunResult(export, index) for index in range(len(outcome.runs))]
         super().__init__(export, 0)
-        self.exact = Line(report["exact"], problem.dataset, problem.exact)
+        self.exact = ExactResult(report["exact"], outcome)
         self.data = Data(**report["data"])
         self.settings = report["settings"] | self.settings
         self.format_version: int = report["format_version"]

@@ -77,6 +77,8 @@ def fit(arguments: Sequence[str]) -> int:
     if ignored:
         say(f"Ignored, having no effect with these settings: {listed([*map(flag_of, ignored)])}.")
     _say_verdicts(outcome, scene, opened, overrides)
+    if caution := outcome.caution():
+        say(caution.sentence)
 
     _write_report(given, export, inputs)
     _write_files(given, scene, export, inputs)

@@ -37,6 +37,14 @@ class Experiment(Settings):
         str, "Notation", "the parameters' symbols", default="theta", choices=NOTATIONS
     )
     note: str = setting(str, "Note", "text shown beside the plots", default="")
+    folds: int | None = setting(
+        int,
+        "Folds",
+        "cross-validate the exact solution on this many folds of the training rows",
+        default=None,
+        low=2,
+        high=10_000,
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

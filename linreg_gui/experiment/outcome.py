@@ -4,8 +4,11 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, TypeVar
 
 from linreg_gui.basics.errors import InputError, Progress, unwatched
+from linreg_gui.diagnosis.caution import Caution, find_caution
+from linreg_gui.diagnosis.cross_validation import CrossValidation, check_folds, cross_validate
 from linreg_gui.diagnosis.remedies import Remedy
 from linreg_gui.diagnosis.trial import tried_remedy
 from linreg_gui.diagnosis.verdict import Verdict, judge
@@ -16,6 +19,8 @@ from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.snapshot import Snapshot
 from linreg_gui.solving import build_problem, start_run
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
@@ -23,17 +28,32 @@ class Outcome:
 
     problem: Problem
     runs: Sequence[tuple[Plan, Snapshot]] = ()
-    _remedies: dict[int, Remedy | None] = field(default_factory=dict, init=False, repr=False)
+    folds: int | None = None
+    _found: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def verdicts(self) -> list[Verdict]:
         return [judge(plan, at) for plan, at in self.runs]
 
     def remedy(self, index: int, progress: Progress = unwatched) -> Remedy | None:
-        """What would help a run. Finding it takes trial runs, so it is done once, on request."""
-        if index not in self._remedies:
-            self._remedies[index] = tried_remedy(*self.runs[index], progress)
-        return self._remedies[index]
+        """What would help a run. Finding it takes trial runs."""
+        return self._once(("remedy", index), lambda: tried_remedy(*self.runs[index], progress))
+
+    def caution(self, progress: Progress = unwatched) -> Caution | None:
+        """Why the exact solution is not to be trusted, if it is not."""
+        return self._once("caution", lambda: find_caution(self.problem, progress))
+
+    def cross_validation(self, progress: Progress = unwatched) -> CrossValidation | None:
+        if not (folds := self.folds):
+            return None
+        return self._once("folds", lambda: cross_validate(self.problem, folds, progress))
+
+    def _once(self, key: object, find: Callable[[], T]) -> T:
+        """What is slow to find is found on request, and kept."""
+        if key not in self._found:
+            self._found[key] = find()
+        found: T = self._found[key]
+        return found
 
     @property
     def best(self) -> int:
@@ -65,12 +85,14 @@ def carry_out(
     """
     problem = build_problem(experiment.table, experiment.model)
     check_problem(problem)
+    if experiment.folds:
+        check_folds(problem, experiment.folds)
     descents = [start_run(problem, run) for run in experiment.runs]
     if all(run.stopping_rule == "steps" for run in experiment.runs):
         check_steps(problem, [descent.plan.last_step for descent in descents])
     runs = [(descent.plan, descent.finish()) for descent in descents]
     check_steps(problem, [at.step for _, at in runs])
-    return Outcome(problem, runs)
+    return Outcome(problem, runs, experiment.folds)
 
 
 def _shortfall(at: Snapshot) -> float:

@@ -1,12 +1,12 @@
 """A problem: data, an objective, and the exact solution that every run is judged against."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from linreg_gui.basics.arrays import Floats, Mask
+from linreg_gui.basics.arrays import Floats, Indices, Mask
 from linreg_gui.basics.notation import symbols
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.scaling import Scaling
@@ -14,6 +14,7 @@ from linreg_gui.model.curvature import Curvature
 from linreg_gui.model.fit import Fit, Scorer
 from linreg_gui.model.objective import Objective
 from linreg_gui.model.settings import Model
+from linreg_gui.model.uncertainty import Leverage, Uncertainty
 
 
 class Problem(ABC):
@@ -86,6 +87,34 @@ class Problem(ABC):
     def equivalent_rows(self) -> Floats | None:
         """A few rows of the basis's columns and the target that give the same cost, if any do."""
         return None
+
+    @property
+    def leverage(self) -> Leverage | None:
+        """None unless the predictions are linear in the targets, at least nearby."""
+        return None
+
+    @cached_property
+    def uncertainty(self) -> Uncertainty | None:
+        """For unpenalized least squares of full rank, with a row to spare; otherwise None."""
+        biased = self.model.l1 or self.model.l2
+        if biased or self.singular or self.training.rows <= self.size or not self.leverage:
+            return None
+        return Uncertainty(self.dataset, self.scaling, self.optimum, self.exact, self.leverage)
+
+    def optimum_under(self, l1: float, l2: float) -> Floats:
+        """The exact θ under other penalties."""
+        same = (l1, l2) == (self.model.l1, self.model.l2)
+        return (self if same else self.varied(l1=l1, l2=l2)).optimum
+
+    def fold_errors(
+        self, folds: Sequence[Indices], models: Sequence[Model]
+    ) -> Iterator[tuple[int, int, float] | None]:
+        """Cross-validate those folds of the training rows for which there is a shortcut.
+
+        The models differ from this one in their penalties alone. Each slice of work yields None,
+        or (fold, model, the RMSE on that fold of a fit to the others).
+        """
+        return iter(())
 
     @abstractmethod
     def excess(self, theta: Floats) -> Floats:

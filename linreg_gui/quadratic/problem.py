@@ -1,13 +1,13 @@
 """A least-squares problem: the rows are reduced once, and solved exactly."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from linreg_gui.basics.arrays import Floats, Mask, squared_length
+from linreg_gui.basics.arrays import Floats, Indices, Mask, squared_length
 from linreg_gui.basics.errors import InputError, Progress, unwatched
 from linreg_gui.data.basis import same_basis
 from linreg_gui.data.dataset import Dataset, prepare
@@ -16,8 +16,11 @@ from linreg_gui.data.table import Table
 from linreg_gui.model.curvature import Curvature
 from linreg_gui.model.problem import Problem, Slice
 from linreg_gui.model.settings import Model
+from linreg_gui.model.uncertainty import Leverage
 from linreg_gui.quadratic.convergence import Tolerances
 from linreg_gui.quadratic.exact import solve
+from linreg_gui.quadratic.factorization import factor
+from linreg_gui.quadratic.folds import fold_errors, optimum
 from linreg_gui.quadratic.objective import QuadraticObjective, SquaredError
 from linreg_gui.quadratic.reduction import Reduction, reduce_rows
 from linreg_gui.quadratic.slices import QuadraticSlice
@@ -115,6 +118,26 @@ class LeastSquaresProblem(Problem):
     def varied(self, **changes: str | float) -> Problem:
         model = replace(self.model, **changes)  # type: ignore[arg-type]
         return LeastSquaresProblem(reduce_table(self.dataset.table, model, self), model)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def leverage(self) -> Leverage:
+        """Under the lasso, that of the terms which it keeps."""
+        scaling, objective, rest = self.scaling, self.objective, self.scaling.weights
+        kept = (self.optimum[rest] != 0) | (not self.model.l1)
+        inverse = factor(objective.matrix[rest, rest][:, kept], objective.sizes[rest][kept]).inverse
+        whitening = np.zeros((len(kept), inverse.shape[1]))
+        whitening[kept] = inverse / scaling.units[kept, None]
+        centres = self.means[:-1] * scaling.intercept
+        return Leverage(self.training.rows, scaling.intercept, centres, whitening)
+
+    def optimum_under(self, l1: float, l2: float) -> Floats:
+        return optimum(self.training, self.scaling, replace(self.model, l1=l1, l2=l2))
+
+    def fold_errors(
+        self, folds: Sequence[Indices], models: Sequence[Model]
+    ) -> Iterator[tuple[int, int, float] | None]:
+        return fold_errors(self.dataset, self.reduced.training, folds, models)
 
     def equivalent_rows(self) -> Floats:
         """They have the training rows' means and covariances."""

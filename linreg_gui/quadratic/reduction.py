@@ -1,6 +1,6 @@
 """Reduce any number of rows to one small triangle that gives every sum of squares."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -63,6 +63,19 @@ def reduce_rows(rows: Rows, progress: Progress = unwatched) -> Reduction:
     if whole is None:
         whole = _from_reflections(blocks(), width)
     return Reduction(count, shifts + whole[0, 1:] / whole[0, 0], whole[1:, 1:] / np.sqrt(count))
+
+
+def merged(parts: Sequence[Reduction]) -> Reduction:
+    """The reduction of all the rows that the parts stand for."""
+    counts = np.array([part.rows for part in parts])
+    shares = counts / counts.sum()
+    # Measured from one part's means, a constant column still has exactly no spread.
+    offsets = np.array([part.means for part in parts]) - parts[0].means
+    middle = shares @ offsets
+    within = [np.sqrt(share) * part.triangle for share, part in zip(shares, parts, strict=True)]
+    between = np.sqrt(shares)[:, None] * (offsets - middle)
+    triangle = triangle_of(np.vstack([*within, between]))
+    return Reduction(int(counts.sum()), parts[0].means + middle, triangle)
 
 
 def _from_reflections(blocks: Iterable[Floats], width: int) -> Floats:

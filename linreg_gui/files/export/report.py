@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -49,7 +49,7 @@ class Export:
 
     @cached_property
     def outline(self) -> dict[str, Any]:
-        """The report without the metrics, of which MAE takes a pass over the rows."""
+        """The report without the metrics and the judgement, which take passes over the rows."""
         return _report(self.outcome, self.notation, self.predict)
 
     @cached_property
@@ -59,7 +59,15 @@ class Export:
         entries = zip(outline["runs"], outcome.runs, strict=True)
         return outline | {
             "runs": [entry | _metrics(at.fit) for entry, (_, at) in entries],
-            "exact": outline["exact"] | _metrics(outcome.problem.exact),
+            "exact": outline["exact"] | _metrics(outcome.problem.exact) | self._judgement(),
+        }
+
+    def _judgement(self) -> dict[str, Any]:
+        outcome = self.outcome
+        caution, folded = outcome.caution(self.progress), outcome.cross_validation(self.progress)
+        return _uncertainty(outcome.problem) | {
+            "cross_validation": folded and _json_values(asdict(folded)),
+            "caution": caution and {"kind": caution.kind, "sentence": caution.sentence},
         }
 
     @property
@@ -105,6 +113,14 @@ def _report(outcome: Outcome, notation: str, predict: Sequence[object] | None) -
         "notices": fit_notices(problem),
     }
     return dict(_json_values(report))
+
+
+def _uncertainty(problem: Problem) -> dict[str, Any]:
+    found = problem.uncertainty
+    return {
+        "standard_errors": found and _json_values(found.standard_errors.tolist()),
+        "intervals": found and _json_values(found.intervals.tolist()),
+    }
 
 
 def remedy_entry(remedy: Remedy) -> dict[str, Any]:

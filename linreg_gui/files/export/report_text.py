@@ -43,6 +43,17 @@ def render_text(export: Export) -> Iterator[str]:
     columns = list(map(_Column, titles, [*runs, report["exact"]], fits))
     for first in range(0, len(columns), _MOST_COLUMNS):
         lines += ["", *_table(export, columns[first : first + _MOST_COLUMNS])]
+    exact = report["exact"]
+    if exact["intervals"]:
+        lines += ["", *_aligned(_uncertainty(export))]
+    if folded := exact["cross_validation"]:
+        rmse = number(folded["rmse"], DIGITS)
+        lines += [
+            "",
+            f"Cross-validated RMSE of the exact solution, {folded['folds']:,} folds: {rmse}",
+        ]
+    if exact["caution"]:
+        lines += ["", exact["caution"]["sentence"]]
     title, fit = "Exact", outcome.problem.exact
     if runs and not outcome.diverged:
         title, fit = f"Run {outcome.best + 1}", outcome.require_fit()
@@ -56,8 +67,23 @@ def _table(export: Export, columns: Sequence[_Column]) -> Iterator[str]:
         shown = [[printable(label), *cells] for label, cells in section if any(cells)]
         rows += shown
         rows += [[""] * len(rows[0])] * bool(shown)
+    return _aligned(rows[:-1])
+
+
+def _uncertainty(export: Export) -> list[list[str]]:
+    problem, exact = export.outcome.problem, export.report["exact"]
+    labels = ["Intercept"] * problem.model.intercept + term_labels(problem.dataset)
+    rows = [["Exact solution", "Standard error", "95% from", "to"]]
+    for label, error, ends in zip(
+        labels, exact["standard_errors"], exact["intervals"], strict=True
+    ):
+        rows.append(["  " + printable(label), *(number(value, DIGITS) for value in (error, *ends))])
+    return rows
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    for label, *cells in rows[:-1]:
+    for label, *cells in rows:
         right = (cell.rjust(width + 3) for cell, width in zip(cells, widths[1:], strict=True))
         yield (label + " " * (widths[0] - _width(label)) + "".join(right)).rstrip()
 

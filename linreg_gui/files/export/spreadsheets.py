@@ -35,14 +35,36 @@ def render_parameters(export: Export) -> Iterator[str]:
     after += [f"holdout_{name}" for name in metrics] if export.outcome.problem.holdout else []
     after += ["convention"] if export.predict is None else ["prediction", "convention"]
     after += ["coding"] * bool(report["coding"]) + ["left_out"] * bool(report["data"]["left_out"])
+    judgement = _judgement(export)
+    after += judgement
     yield _line([*before, *_distinct_headers(names, before + after), *after])
     for entry in [*report["runs"], report["exact"] | {"holds": EXACT}]:
         held = {f"holdout_{key}": value for key, value in (entry["holdout_metrics"] or {}).items()}
         fields = report | entry.get("settings", {}) | entry | (entry["metrics"] or {}) | held
+        fields |= judgement if "status" not in entry else {}
         fields["coding"] = " ".join(report["coding"])
         fields["left_out"] = " ".join(map(str, report["data"]["left_out"]))
         coefficients = map((entry["coefficients"] or {}).get, names)
         yield _line([*map(fields.get, before), *coefficients, *map(fields.get, after)])
+
+
+def _judgement(export: Export) -> dict[str, Any]:
+    """The columns that only the exact solution fills."""
+    problem, exact = export.outcome.problem, export.report["exact"]
+    columns: dict[str, Any] = {}
+    if exact["intervals"]:
+        lead = ["intercept"] * problem.model.intercept
+        names = lead + _distinct_headers(problem.dataset.term_names, lead)
+        for name, error, ends in zip(
+            names, exact["standard_errors"], exact["intervals"], strict=True
+        ):
+            headers = (f"{prefix}({name})" for prefix in ("standard_error", "low_95", "high_95"))
+            columns.update(zip(headers, (error, *ends), strict=True))
+    if folded := exact["cross_validation"]:
+        columns |= {"folds": folded["folds"], "cross_validation_rmse": folded["rmse"]}
+    if exact["caution"]:
+        columns["caution"] = exact["caution"]["sentence"]
+    return columns
 
 
 def render_history(export: Export) -> Iterator[str]:

@@ -1,0 +1,111 @@
+"""k-fold cross-validation: predict each training row from a fit to the other folds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui.basics.arrays import Floats, Indices
+from linreg_gui.basics.errors import InputError, Progress, unwatched
+from linreg_gui.basics.notation import counted
+from linreg_gui.diagnosis.refitting import without_rows
+from linreg_gui.model.problem import Problem
+from linreg_gui.model.settings import Model
+from linreg_gui.model.uncertainty import basis_columns, predictions
+
+_MOST_TRIANGLE_CELLS = 26_000_000
+_MOST_REFITTED_CELLS = 500_000_000
+_SHUFFLED_ROWS = 65_536
+
+
+@dataclass(frozen=True)
+class CrossValidation:
+    folds: int
+    rows: int
+    """The training rows. Those held out take no part, so they can still test the chosen model."""
+    rmse: float
+    """Pooled over those rows."""
+
+
+def cross_validate(problem: Problem, folds: int, progress: Progress = unwatched) -> CrossValidation:
+    *_, errors = _pooled_errors(problem, folds, [problem.model], progress)
+    assert errors is not None
+    return CrossValidation(folds, problem.training.rows, float(errors[0]))
+
+
+def errors_along(
+    problem: Problem,
+    folds: int,
+    penalty: str,
+    strengths: Sequence[float],
+    progress: Progress = unwatched,
+) -> Iterator[Floats | None]:
+    """Yield None after each slice of work, and last the RMSE at each strength of l1 or l2."""
+    model = problem.model
+    models = [replace(model, **{penalty: each}) for each in strengths]  # type: ignore[arg-type]
+    return _pooled_errors(problem, folds, models, progress)
+
+
+def check_folds(problem: Problem, folds: int) -> None:
+    """Refuse more folds than there are rows, or than can be fitted in about a minute."""
+    rows, size = problem.training.rows, problem.size
+    if folds > rows:
+        raise InputError(
+            f"{folds:,} folds need as many training rows, and the fit has {counted(rows, 'row')}; "
+            + (f"give at most {rows:,}." if rows > 1 else "add rows.")
+        )
+    most = _MOST_TRIANGLE_CELLS // size**2
+    model = problem.model
+    penalized_polynomials = problem.dataset.basis.recurrences and (model.l1 or model.l2)
+    if penalized_polynomials or not problem.objective.loss.quadratic:
+        most = min(most, max(10, _MOST_REFITTED_CELLS // (rows * size)))
+    if folds > most:
+        raise InputError(
+            f"{folds:,} folds of {counted(size, 'parameter')} on {counted(rows, 'row')} "
+            f"would take too long; give at most {most:,}."
+        )
+
+
+def deal(rows: int, folds: int) -> list[Indices]:
+    """Deal the rows at random, always alike, into folds whose sizes differ by one at most."""
+    # A long table repeats one shuffle, which is several times quicker than shuffling it all.
+    run = min(rows, _SHUFFLED_ROWS // folds * folds)
+    random = np.random.default_rng(0)
+    repeated, last = random.permutation(run), random.permutation(rows % run)
+    starts = np.arange(rows // run)[:, None] * run
+    return [
+        np.append(starts + np.sort(repeated[k::folds]), rows - len(last) + np.sort(last[k::folds]))
+        for k in range(folds)
+    ]
+
+
+def _pooled_errors(
+    problem: Problem, count: int, models: Sequence[Model], progress: Progress
+) -> Iterator[Floats | None]:
+    check_folds(problem, count)
+    folds = deal(problem.training.rows, count)
+    errors, done = np.full((count, len(models)), np.nan), 0
+
+    def report(_within: float = 0) -> None:
+        progress(min(1, done / errors.size))
+
+    for found in problem.fold_errors(folds, models):
+        if found:
+            errors[found[:2]], done = found[2], done + 1
+        report()
+        yield None
+    rows = problem.dataset.training
+    for index in np.flatnonzero(np.isnan(errors).all(axis=1)):
+        fold = folds[index]
+        inside = without_rows(problem, fold, report)
+        columns = basis_columns(inside.dataset, [values[fold] for values in rows.features])
+        for place, model in enumerate(models):
+            with np.errstate(all="ignore"):
+                theta = inside.optimum_under(model.l1, model.l2)
+                misses = predictions(inside.scaling, theta, columns, len(fold)) - rows.y[fold]
+                errors[index, place] = np.hypot.reduce(misses, initial=0.0) / np.sqrt(len(fold))
+            done += 1
+            report()
+            yield None
+    shares = np.array([len(fold) for fold in folds]) / len(rows)
+    yield np.hypot.reduce(errors * np.sqrt(shares)[:, None], axis=0)

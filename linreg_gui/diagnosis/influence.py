@@ -1,0 +1,97 @@
+"""Whether one row decides the fit: it stands far from the rest, and refitting shows it matters."""
+
+import numpy as np
+
+from linreg_gui.basics.errors import InputError
+from linreg_gui.basics.notation import number
+from linreg_gui.diagnosis.refitting import without_rows
+from linreg_gui.diagnosis.residuals import SAMPLE_ROWS, Residuals
+from linreg_gui.model.distributions import t_tails
+
+_CHANCE = 0.001
+"""How seldom normal data may hold a row so far out."""
+_FAR = 15
+"""In the other rows' standard deviations. Real features have longer tails than normal ones."""
+_DFFITS = 3
+_CHANGE = 0.25
+"""The share of a coefficient that must hang on the row."""
+_VISIBLE = 0.05
+"""In the target's standard deviations, the least change in a term that counts."""
+
+
+def far_feature(residuals: Residuals) -> tuple[int, str] | None:
+    """Try the row that holds most of a numeric feature's variance. Return it, and the sentence."""
+    problem, rows = residuals.problem, residuals.rows
+    dataset, count, means = problem.dataset, len(rows), problem.means[:-1]
+    reaches = np.maximum(dataset.high - means, means - dataset.low) / problem.spreads[:-1]
+    numeric = [term.level is None and term.power == 1 for term in dataset.terms]
+    flags = (dataset.low == 0) & (dataset.high == 1) & np.isclose(means * count, 1)
+    shares = np.where(numeric & ~flags, np.nan_to_num(reaches**2 / (count - 1), posinf=0), 0)
+    term = int(shares.argmax())
+    distance = np.sqrt((count - 2) * shares[term] / np.maximum(1 - shares[term], 0))
+    if not (shares[term] > _CHANGE and distance > _FAR and _rare(distance, count - 2, count)):
+        return None
+    place = int(np.abs(rows.x[term] - means[term]).argmax())
+    name = dataset.features[dataset.terms[term].source].name
+    return _tried(residuals, place, f"“{name}” is far from all the others")
+
+
+def far_target(residuals: Residuals) -> tuple[int, str] | None:
+    """Likewise the outlier that pulls hardest, by its studentized residual and DFFITS."""
+    if not residuals.squared:
+        return None
+    squares = residuals.training**2
+    count, freedom = len(squares), len(squares) - residuals.parameters - 1
+    places = np.argpartition(squares, max(0, count - SAMPLE_ROWS))[-SAMPLE_ROWS:]
+    leverages = residuals.leverages(places)
+    own = np.where(leverages < 1 - 1e-9, squares[places] / (1 - leverages), 0)
+    t = np.sqrt(own * freedom / np.maximum(squares.sum() - own, 1e-20))
+    pulls = np.nan_to_num(t * np.sqrt(leverages / (1 - leverages)))
+    worst = pulls.argmax()
+    if not (pulls[worst] > _DFFITS and _rare(t[worst], freedom, count)):
+        return None
+    name = residuals.problem.dataset.target.name
+    return _tried(residuals, int(places[worst]), f"“{name}” is far from what the others predict")
+
+
+def _rare(t: float, freedom: int, rows: int) -> bool:
+    """Bonferroni's test, for the most extreme of so many rows. A very few can agree by luck."""
+    return freedom > 2 and rows * t_tails(float(t), freedom) < _CHANCE
+
+
+def _tried(residuals: Residuals, place: int, oddity: str) -> tuple[int, str] | None:
+    if not (change := _change_without(residuals, place)):
+        return None
+    row = int(residuals.rows.indices[place])
+    where = residuals.problem.dataset.table.place(row)
+    return row, f"One row decides this fit: check {where}, whose {oddity}. Without it {change}."
+
+
+def _change_without(residuals: Residuals, place: int) -> str | None:
+    problem = residuals.problem
+    try:
+        other = without_rows(problem, np.array([place]), residuals.progress)
+    except InputError:
+        return "nothing can be fitted"
+    if not other.dataset.terms:
+        return "no feature varies"
+    sample = residuals.sample[residuals.sample != place]
+    features = [values[sample] for values in residuals.rows.features]
+    unit = other.training.spread or residuals.unit
+    old = dict(zip(problem.dataset.terms, problem.exact.coefficients.tolist(), strict=True))
+    new = dict(zip(other.dataset.terms, other.exact.coefficients.tolist(), strict=True))
+    moves = {
+        term: ((new[term] - old[term]) / unit * term.values(features)).std()
+        for term in old
+        if term in new
+        and abs(new[term] - old[term]) > _CHANGE * max(map(abs, (old[term], new[term])))
+    }
+    if moves and moves[term := max(moves, key=moves.__getitem__)] > _VISIBLE:
+        return f"the coefficient of “{term.name}” is {number(new[term])}, not {number(old[term])}"
+    before, after = (
+        each.dataset.predict(each.exact.intercept, each.exact.coefficients, features)
+        for each in (problem, other)
+    )
+    if (shift := np.sqrt(np.mean(((after - before) / unit) ** 2))) > _CHANGE:
+        return f"the other rows’ predictions move by about {number(shift * unit, 2)}"
+    return None
