@@ -8,7 +8,7 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.errors import InputError, Progress, unwatched
 from linreg_gui.basics.notation import counted
-from linreg_gui.diagnosis.refitting import without_rows
+from linreg_gui.diagnosis.refitting import features_at, without_rows
 from linreg_gui.model.problem import Problem
 from linreg_gui.model.settings import Model
 from linreg_gui.model.uncertainty import basis_columns, predictions
@@ -98,7 +98,7 @@ def _pooled_errors(
     for index in np.flatnonzero(np.isnan(errors).all(axis=1)):
         fold = folds[index]
         inside = without_rows(problem, fold, report)
-        columns = basis_columns(inside.dataset, [values[fold] for values in rows.features])
+        columns = basis_columns(inside.dataset, features_at(inside, rows.indices[fold]))
         for place, model in enumerate(models):
             with np.errstate(all="ignore"):
                 theta = inside.optimum_under(model.l1, model.l2)

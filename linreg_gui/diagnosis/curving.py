@@ -3,6 +3,7 @@
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
+from linreg_gui.data.derived import is_product
 from linreg_gui.data.polynomials import orthogonal
 from linreg_gui.diagnosis.residuals import Residuals
 from linreg_gui.model.distributions import f_tail
@@ -30,8 +31,9 @@ def curving(residuals: Residuals) -> str | None:
     tried = [
         (rows.features[j][sample], degree, f"“{dataset.features[j].name}”; try a higher degree")
         for j, degree in degrees.items()
+        if not is_product(dataset.features[j])
     ]
-    if len(dataset.features) > 1:
+    if len(dataset.features) > 1 or not tried:
         tried.append((fitted, 1, "the predictions; try a product of two features"))
     best, found = _SHARE, None
     for index, (values, degree, words) in enumerate(tried):

@@ -2,11 +2,14 @@
 
 import numpy as np
 
+from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import number
-from linreg_gui.diagnosis.refitting import without_rows
+from linreg_gui.data.derived import categories_of
+from linreg_gui.diagnosis.refitting import features_at, without_rows
 from linreg_gui.diagnosis.residuals import SAMPLE_ROWS, Residuals
 from linreg_gui.model.distributions import t_tails
+from linreg_gui.model.problem import Problem
 
 _CHANCE = 0.001
 """How seldom normal data may hold a row so far out."""
@@ -24,7 +27,10 @@ def far_feature(residuals: Residuals) -> tuple[int, str] | None:
     problem, rows = residuals.problem, residuals.rows
     dataset, count, means = problem.dataset, len(rows), problem.means[:-1]
     reaches = np.maximum(dataset.high - means, means - dataset.low) / problem.spreads[:-1]
-    numeric = [term.level is None and term.power == 1 for term in dataset.terms]
+    # A rare category is no slip, and nor is a rare 1 among 0s.
+    numeric = [
+        t.power == 1 and not categories_of([dataset.features[t.source]]) for t in dataset.terms
+    ]
     flags = (dataset.low == 0) & (dataset.high == 1) & np.isclose(means * count, 1)
     shares = np.where(numeric & ~flags, np.nan_to_num(reaches**2 / (count - 1), posinf=0), 0)
     term = int(shares.argmax())
@@ -75,23 +81,23 @@ def _change_without(residuals: Residuals, place: int) -> str | None:
         return "nothing can be fitted"
     if not other.dataset.terms:
         return "no feature varies"
-    sample = residuals.sample[residuals.sample != place]
-    features = [values[sample] for values in residuals.rows.features]
+    sample = residuals.rows.indices[residuals.sample[residuals.sample != place]]
     unit = other.training.spread or residuals.unit
-    old = dict(zip(problem.dataset.terms, problem.exact.coefficients.tolist(), strict=True))
-    new = dict(zip(other.dataset.terms, other.exact.coefficients.tolist(), strict=True))
-    moves = {
-        term: ((new[term] - old[term]) / unit * term.values(features)).std()
-        for term in old
-        if term in new
-        and abs(new[term] - old[term]) > _CHANGE * max(map(abs, (old[term], new[term])))
-    }
-    if moves and moves[term := max(moves, key=moves.__getitem__)] > _VISIBLE:
-        return f"the coefficient of “{term.name}” is {number(new[term])}, not {number(old[term])}"
-    before, after = (
-        each.dataset.predict(each.exact.intercept, each.exact.coefficients, features)
-        for each in (problem, other)
-    )
-    if (shift := np.sqrt(np.mean(((after - before) / unit) ** 2))) > _CHANGE:
+    features = features_at(other, sample)
+    before = dict(zip(problem.dataset.term_names, problem.exact.coefficients.tolist(), strict=True))
+    largest, change = _VISIBLE, None
+    for term, new in zip(other.dataset.terms, other.exact.coefficients.tolist(), strict=True):
+        old = before.get(term.name, new)
+        move = ((new - old) / unit * term.values(features)).std()
+        if abs(new - old) > _CHANGE * max(abs(old), abs(new)) and move > largest:
+            largest = move
+            change = f"the coefficient of “{term.name}” is {number(new)}, not {number(old)}"
+    shift = np.sqrt(np.mean(((_fitted(other, sample) - _fitted(problem, sample)) / unit) ** 2))
+    if not change and shift > _CHANGE:
         return f"the other rows’ predictions move by about {number(shift * unit, 2)}"
-    return None
+    return change
+
+
+def _fitted(problem: Problem, rows: Indices) -> Floats:
+    fit = problem.exact
+    return problem.dataset.predict(fit.intercept, fit.coefficients, features_at(problem, rows))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linreg_gui.basics.arrays import Indices
+from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.errors import Progress, unwatched
 from linreg_gui.data.table import Column
 from linreg_gui.model.problem import Problem
@@ -20,6 +20,11 @@ def without_rows(problem: Problem, places: Indices, progress: Progress = unwatch
     targets[rows.indices] = rows.y
     targets[rows.indices[places]] = np.nan
     columns = {column.name: column for column in table.columns} | {name: Column(name, targets)}
-    features = model.features or tuple(column.name for column in dataset.features)
+    features = model.features or tuple(column.name for column in dataset.chosen)
     model = replace(model, target=name, features=features, holdout=0.0, any_category=True)
     return build_problem(replace(table, columns=tuple(columns.values())), model, None, progress)
+
+
+def features_at(problem: Problem, rows: Indices) -> list[Floats]:
+    """At rows of the table. A refit that lacks a category may have fewer features."""
+    return [column.values[rows] for column in problem.dataset.features]

@@ -83,7 +83,7 @@ class Uncertainty:
 
     @np.errstate(all="ignore")
     def band(self, features: Sequence[Floats]) -> Band:
-        """At values of the chosen columns, given as to `Dataset.predict`."""
+        """At values of the features, given as to `Dataset.predict`."""
         columns = basis_columns(self.dataset, features)
         mean = predictions(self.scaling, self.theta, columns, len(features[0]))
         reach = self._t * self.noise * np.sqrt(self.leverage.at(columns))

@@ -9,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from linreg_gui.basics.errors import CancelledError, InputError
+from linreg_gui.data.derived import evaluate
 from linreg_gui.data.table import Column
 from linreg_gui.diagnosis import cross_validation
 from linreg_gui.diagnosis.cross_validation import cross_validate, deal, errors_along
@@ -57,6 +58,7 @@ def test_it_agrees_with_a_scikit_learn_pipeline(scale, scaler, model, peer):
         {"degree": 2},
         {"degree": 3, "powers": "orthogonal"},
         {"holdout": 0.2},
+        {"target": "sqrt(x2)", "features": ("x1", "kind*x1", "y")},
     ],
 )
 def test_it_is_what_fitting_each_fold_as_a_table_gives(model, penalty):
@@ -65,14 +67,16 @@ def test_it_is_what_fitting_each_fold_as_a_table_gives(model, penalty):
     # The baseline and the last level each have one row, so some folds lack them.
     kinds = Column("kind", np.r_[0.0, 3, np.arange(31) % 2 + 1], "text", tuple("abcd"))
     table = replace(table, columns=(kinds, *table.columns))
-    model = Model(target="y", features=("x1", "x2", "kind"), **model, **penalty)
+    model = Model(**{"target": "y", "features": ("x1", "x2", "kind")} | model | penalty)
     problem = build_problem(table, model)
     rows, misses = problem.dataset.training, []
     for others, fold in splits(len(rows), 6):
         columns = (replace(c, values=c.values[rows.indices[others]]) for c in table.columns)
         inside = build_problem(replace(table, columns=tuple(columns)), replace(model, holdout=0))
         line = inside.exact.intercept, inside.exact.coefficients
-        misses += list(inside.dataset.predict(*line, rows.features)[fold] - rows.y[fold])
+        given = {c: table.column(c.name).values[rows.indices[fold]] for c in inside.dataset.inputs}
+        features = [evaluate(feature, given) for feature in inside.dataset.features]
+        misses += list(inside.dataset.predict(*line, features) - rows.y[fold])
     assert cross_validate(problem, 6).rmse == pytest.approx(np.sqrt(np.mean(np.square(misses))))
 
 
