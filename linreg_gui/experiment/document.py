@@ -8,13 +8,16 @@ from linreg_gui.basics.declaration import Settings, setting
 from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import NOTATIONS
 from linreg_gui.data.table import Table
+from linreg_gui.model.losses import LOSSES
 from linreg_gui.model.settings import Model
+from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.settings import Run
 
 MAX_RUNS = 12
 
 # A start belongs to one meaning of θ.
 _CHANGES_THETA = ("target", "features", "scale", "degree", "powers", "intercept")
+_AUTOMATIC_RATE: dict[str, Any] = {"alpha": None, "branches": (), "decay": None, "half_life": None}
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,9 @@ class Experiment(Settings):
         object.__setattr__(self, "styles", tuple(styles))
 
     def with_model(self, **changes: Any) -> "Experiment":
+        """A cost convention goes with the squared loss, and is left behind with it."""
+        if (loss := LOSSES.get(changes.get("loss", ""))) and not loss.quadratic:
+            changes = {"cost": Model.cost} | changes
         model = replace(self.model, **changes)
         moved = any(getattr(model, name) != getattr(self.model, name) for name in _CHANGES_THETA)
         edited = replace(self, model=model)
@@ -70,6 +76,12 @@ class Experiment(Settings):
             changes = {"steps": None, "epochs": None} | changes
         runs = (replace(r, **changes) if index in (i, None) else r for i, r in enumerate(self.runs))
         return replace(self, runs=tuple(runs))
+
+    def with_method(self, index: int, method: str) -> "Experiment":
+        """A rule that sizes its own steps means something else by α, so no rate is carried over."""
+        old, new = self.runs[index].optimizer, METHODS[method]
+        afresh = old is not new and (old.natural_rate or new.natural_rate)
+        return self.with_run(index, method=method, **(_AUTOMATIC_RATE if afresh else {}))
 
     def with_runs(self, runs: Iterable[Run]) -> "Experiment":
         """Replace every run, colouring the new ones in order."""

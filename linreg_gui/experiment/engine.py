@@ -11,19 +11,19 @@ from linreg_gui.basics.errors import InputError, Progress, unwatched
 from linreg_gui.diagnosis.remedies import Remedy
 from linreg_gui.diagnosis.trial import trials
 from linreg_gui.diagnosis.verdict import Verdict, judge
-from linreg_gui.experiment.clock import Clock
+from linreg_gui.experiment.clock import MAX_TICK, Clock
 from linreg_gui.experiment.comparisons import labels, with_other_scaling
 from linreg_gui.experiment.document import Experiment, RunStyle
 from linreg_gui.experiment.frame import Frame, Request, RunFrame, Study
-from linreg_gui.experiment.view import View
+from linreg_gui.experiment.row_passes import has_many_rows
 from linreg_gui.model.problem import Problem
-from linreg_gui.optimize.settings import MAX_STEPS, Run
+from linreg_gui.optimize.settings import Run
 from linreg_gui.optimize.snapshot import Snapshot
 from linreg_gui.optimize.trace import Trace, Tracer
 from linreg_gui.quadratic.stability import RateRanges, rate_ranges
 from linreg_gui.solving import build_problem, start_run
 
-PAGE_STEPS = 100
+_PAGE_STEPS, _COSTLY_PAGE_STEPS = 100, 10
 
 
 class _RunProgress:
@@ -73,14 +73,17 @@ class _RunProgress:
         return clock.tick_of(self.trajectory.reached, self.trajectory.plan.batching)
 
     def page(self, step: int) -> Trace:
-        first = step - step % PAGE_STEPS
-        last = min(first + PAGE_STEPS, self.trajectory.reached)
+        problem = self.trajectory.plan.problem
+        costly = has_many_rows(problem) and not problem.objective.loss.quadratic
+        length = _COSTLY_PAGE_STEPS if costly else _PAGE_STEPS
+        first = step - step % length
+        last = min(first + length, self.trajectory.reached)
         if self._page is None or self._page_ends != (first, last):
             self._page_ends = first, last
             steps, thetas = map(
                 np.concatenate, zip(*self.trajectory.history(first, last), strict=True)
             )
-            self._page = Trace.of(self.trajectory.plan.problem, steps, thetas)
+            self._page = Trace.of(problem, steps, thetas)
         return self._page
 
 
@@ -105,7 +108,7 @@ class Engine:
     ) -> Frame:
         """Work until done or out of time, and describe what is known by then."""
         problem = self._prepare(request, progress)
-        clock = self._clock(request.view)
+        clock = Clock.of(request.experiment.runs, request.view, problem.training.rows)
         self._advance(clock, time_is_up)
         self._study(problem, request.studies, time_is_up)
         advised = self._advise(request, time_is_up)
@@ -115,7 +118,7 @@ class Engine:
             clock.tick_of(t.reached if t.ending else t.plan.last_step, t.plan.batching)
             for t in trajectories
         ]
-        last_step = min(max(ends, default=0), MAX_STEPS)
+        last_step = min(max(ends, default=0), MAX_TICK)
         # Runs advance together, and a snapshot needs the step after its own.
         known = (e.tick(clock) - 1 for e in self._known.values() if not e.trajectory.ending)
         step = min(request.view.step, last_step, *known)
@@ -129,7 +132,9 @@ class Engine:
         if runs:
             selected = runs[min(request.view.selected, len(runs) - 1)]
             own = self._in_order[selected.index]
-            ranges, nearby = own.ranges, own.page(selected.now.step)
+            ranges = own.ranges
+            if request.view.readout == "iterations":
+                nearby = own.page(selected.now.step)
             if self._rescaled:
                 (label,) = labels([self._rescaled.trajectory.plan])
                 rescaled = self._rescaled.describe(
@@ -186,11 +191,6 @@ class Engine:
         self._labels = labels([each.trajectory.plan for each in in_order])
         return problem
 
-    def _clock(self, view: View) -> Clock:
-        batchings = [each.trajectory.plan.batching for each in self._in_order]
-        finest = min(batchings, key=lambda batching: batching.size, default=None)
-        return Clock(finest if view.step_scale == "epochs" else None)
-
     def _advance(self, clock: Clock, time_is_up: Callable[[], bool]) -> None:
         worked = False
         while going := [each for each in self._known.values() if not each.trajectory.ending]:
@@ -228,6 +228,6 @@ class Engine:
 
 def _solved(experiment: Experiment, earlier: Problem | None, progress: Progress) -> Problem:
     problem = build_problem(experiment.table, experiment.model, earlier, progress)
-    # The contours mark the unpenalized minimum, and the GUI thread must not be left to find it.
-    _ = problem.unpenalized
+    # The contours and the α slider show these, and the GUI thread must not be left to find them.
+    _ = problem.unpenalized, problem.eigenvalues_at_optimum
     return problem

@@ -12,6 +12,7 @@ from linreg_gui.basics.typed import read_typed
 from linreg_gui.experiment.document import MAX_RUNS
 from linreg_gui.experiment.frame import Frame
 from linreg_gui.experiment.outcome import Outcome
+from linreg_gui.experiment.row_passes import has_many_rows
 from linreg_gui.files.export.report import Export, as_json
 from linreg_gui.optimize.ladder import next_rate
 from linreg_gui.optimize.settings import Run
@@ -87,11 +88,19 @@ class Commands(QObject):
     def _copy_parameters(self, frame: Frame) -> None:
         runs = [(each.plan, each.now) for each in frame.runs]
         export = Export(Outcome(frame.problem, runs), frame.experiment.notation)
-        QGuiApplication.clipboard().setText(as_json(export.report))
-        self._workspace.announced.emit(f"Copied the parameters at step {frame.step:,} as JSON.")
+        moment = f"{frame.clock.unit} {frame.clock.reading(frame.step)}"
+
+        def copy(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            self._workspace.announced.emit(f"Copied the parameters at {moment} as JSON.")
+
+        if has_many_rows(frame.problem):
+            self._workspace.jobs.start("Copying", lambda _: as_json(export.report), copy)
+        else:
+            copy(as_json(export.report))
 
     def _branch(self) -> None:
-        if selected := self._workspace.frame.selected:
+        if (selected := self._workspace.frame.selected) and self._runs.require_rate():
             label = f"Add a run that goes on from step {selected.now.step:,} with α ="
             rate = number(next_rate(selected.plan.schedule.rate(selected.now.step), -1))
             # The cursor may play on while the question waits.

@@ -4,7 +4,7 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from linreg_gui.optimize.settings import MAX_STEPS
+from linreg_gui.experiment.clock import MAX_TICK
 from linreg_gui.workspace.workspace import Workspace
 
 SPEEDS: dict[str, float | None] = {
@@ -18,7 +18,7 @@ SPEEDS: dict[str, float | None] = {
     "10,000 / s": 10_000,
     "Flat out": float("inf"),
 }
-"""Steps a second. Auto starts slowly and gathers pace, as the steps themselves shrink."""
+"""The selected run's steps a second. Auto starts slowly and gathers pace, as steps shrink."""
 
 _TICK_MS = 16
 
@@ -57,12 +57,16 @@ class Player(QObject):
     def toggle(self) -> None:
         self.pause() if self.playing else self.play()
 
-    def seek(self, step: int) -> None:
-        self._workspace.look(step=min(max(0, step), self._end))
+    def seek(self, tick: int) -> None:
+        self._workspace.look(step=min(max(0, tick), self._end))
 
     def step(self, count: int) -> None:
+        """Take steps of the selected run, forwards or back."""
         self.pause()
-        self.seek(min(self._workspace.view.step, self._end) + count)
+        here = min(self._workspace.view.step, self._end)
+        there = self._workspace.tick_of(self._workspace.step_at(here) + count)
+        # An epoch's short last batch can end in the same tick as the batch before it.
+        self.seek(there if count > 0 else min(there, here - 1))
 
     def restart(self) -> None:
         self.pause()
@@ -75,7 +79,8 @@ class Player(QObject):
     @property
     def _end(self) -> int:
         workspace = self._workspace
-        return workspace.frame.last_step if workspace.frame_is_fresh else MAX_STEPS
+        known = workspace.frame_is_fresh and workspace.frame_keeps_time
+        return workspace.frame.last_step if known else MAX_TICK
 
     @property
     def _at_end(self) -> bool:
@@ -88,7 +93,13 @@ class Player(QObject):
             self.pause()
         elif workspace.frame.caught_up:
             cursor = workspace.view.step
-            self._owed += (SPEEDS[self.speed] or max(6, 0.6 * cursor)) * max(elapsed, 1e-6)
-            whole = int(min(self._owed, MAX_STEPS))
-            self._owed = 0.0 if whole == MAX_STEPS else self._owed - whole
+            self._owed += self._ticks_a_second(cursor) * max(elapsed, 1e-6)
+            whole = int(min(self._owed, MAX_TICK))
+            self._owed = 0.0 if whole == MAX_TICK else self._owed - whole
             self.seek(cursor + whole)
+
+    def _ticks_a_second(self, cursor: int) -> float:
+        if (steps := SPEEDS[self.speed]) is None:
+            return max(6, 0.6 * cursor)
+        per_epoch = self._workspace.batching.steps_per_epoch
+        return steps * self._workspace.tick_of(per_epoch) / per_epoch

@@ -4,13 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from linreg_gui.basics.errors import InputError
 from linreg_gui.diagnosis.remedies import Remedy
 from linreg_gui.experiment.comparisons import with_batches, with_ladder, with_methods
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.frame import Frame
+from linreg_gui.optimize.batches import Batching
 from linreg_gui.optimize.ladder import next_rate
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
+from linreg_gui.optimize.theory import refusal
 from linreg_gui.workspace.workspace import Workspace
 
 # A comparison is fair when the runs start and stop alike.
@@ -30,6 +33,8 @@ class RunEdits:
 
         def edit(experiment: Experiment) -> Experiment:
             present = experiment if experiment.runs else experiment.adding([Run()])
+            if "method" in changes:
+                present = present.with_method(index, changes["method"])
             return present.with_run(None, **shared).with_run(index, **changes)
 
         self._workspace.edit(edit, dragging)
@@ -40,12 +45,31 @@ class RunEdits:
 
     def move_rate(self, direction: int) -> None:
         """Go to the next round rate above (1) or below (−1)."""
-        self._with_plan(lambda _, plan: self.change(alpha=next_rate(plan.alpha, direction)))
+
+        def move(_: Frame, plan: Plan) -> None:
+            if self.require_rate():
+                self.change(alpha=next_rate(plan.alpha, direction))
+
+        self._with_plan(move)
+
+    def require_rate(self) -> bool:
+        """Whether the selected run has an α to change. If it has none, the user is told."""
+        method = self._selected_run.optimizer
+        if not method.takes_rate:
+            reason = f"{method.label} finds its own α at every step; to set one, change the method."
+            self._workspace.refused.emit(InputError(reason))
+        return method.takes_rate
 
     def add(self) -> None:
-        """Add a copy of the selected run at the next lower rate that no run has."""
+        """Add a copy of the selected run at the next lower rate that no run has.
+
+        A run that has no rate gets plain descent to be compared with.
+        """
 
         def add(frame: Frame, plan: Plan) -> None:
+            if not plan.run.optimizer.takes_rate:
+                self._append(replace(self._selected_run, method="gd", alpha=None, branches=()))
+                return
             rate = plan.alpha
             while rate in {each.plan.alpha for each in frame.runs} and next_rate(rate, -1) < rate:
                 rate = next_rate(rate, -1)
@@ -61,7 +85,8 @@ class RunEdits:
             run = replace(plan.pinned, branches=(*earlier, (step, rate)))
             self._append(run if step else replace(run, alpha=rate, branches=()))
 
-        self._with_plan(branch)
+        if self.require_rate():
+            self._with_plan(branch)
 
     def remove(self) -> None:
         if (index := self._workspace.selected) is not None:
@@ -79,7 +104,8 @@ class RunEdits:
             colours = [style.colour for style in self._workspace.experiment.styles]
             self._workspace.look(selected=colours.index(colour), readout="runs")
 
-        self._with_plan(compare)
+        if self.require_rate():
+            self._with_plan(compare)
 
     def compare_methods(self) -> None:
         self._workspace.edit(
@@ -88,8 +114,12 @@ class RunEdits:
         self._workspace.look(readout="runs")
 
     def compare_batches(self) -> None:
-        rows = self._workspace.frame.problem.training.rows
-        self._workspace.edit(lambda experiment: with_batches(experiment, self._selected_run, rows))
+        problem, base = self._workspace.frame.problem, self._selected_run
+        rows = problem.training.rows
+        if reason := refusal(problem, base, Batching(rows, 1)):
+            self._workspace.refused.emit(InputError(reason))
+            return
+        self._workspace.edit(lambda experiment: with_batches(experiment, base, rows))
         self._workspace.look(readout="runs", step_scale="epochs")
 
     @property

@@ -8,11 +8,13 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from linreg_gui.basics.errors import InputError
+from linreg_gui.experiment.clock import MAX_TICK, Clock
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.engine import Engine
 from linreg_gui.experiment.frame import Frame, Request, Study
 from linreg_gui.experiment.view import Scene
 from linreg_gui.model.problem import Problem
+from linreg_gui.optimize.batches import Batching
 from linreg_gui.workspace.document import Document, Origin, Version
 from linreg_gui.workspace.jobs import Jobs
 from linreg_gui.workspace.worker import Reply, Worker
@@ -44,6 +46,8 @@ class Workspace(QObject):
         super().__init__()
         self.document = Document(scene.experiment, origin or Origin(scene.experiment))
         self.view = scene.view
+        self._counted = scene.experiment.runs, scene.view
+        """What decided the clock whose ticks `view.step` counts."""
         self.playing = False
         engine, deadline = Engine(advises=True), time.perf_counter() + _FIRST_FRAME_SECONDS
         first = Request(scene.experiment, scene.view, posed=problem)
@@ -51,7 +55,7 @@ class Workspace(QObject):
         self.asked_at: float | None = None
         """When the request in flight, if there is one, was sent."""
         self._framed = self._asked = self.document.snapshot()
-        self._studies: tuple[Study[Any], ...] = ()
+        self._studies: dict[str, tuple[Study[Any], ...]] = {}
         self._built_problem: Problem | None = None
         self._dragging = self._outdated = self._closed = False
         self._waiting: list[Callable[[Frame], None]] = []
@@ -75,8 +79,28 @@ class Workspace(QObject):
 
     @property
     def cursor(self) -> int:
-        """The step being looked at. The view may ask for a later one, in case the runs lengthen."""
-        return min(self.view.step, self.frame.last_step)
+        """The tick being looked at. The view may ask for a later one, in case the runs lengthen."""
+        return min(self.view.step, self.frame.last_step if self.frame_keeps_time else MAX_TICK)
+
+    @property
+    def clock(self) -> Clock:
+        return Clock.of(self.experiment.runs, self.view, self._rows)
+
+    @property
+    def frame_keeps_time(self) -> bool:
+        """Whether the frame's ticks are those of `clock`."""
+        return self.frame.clock.rows_per_tick == self.clock.rows_per_tick
+
+    @property
+    def batching(self) -> Batching:
+        """The selected run's, whose steps the user counts in."""
+        index = self.selected
+        size = None if index is None else self.experiment.runs[index].batch_size
+        return Batching(self._rows, size)
+
+    @property
+    def _rows(self) -> int:
+        return self.frame.problem.training.rows
 
     @property
     def selected(self) -> int | None:
@@ -129,6 +153,7 @@ class Workspace(QObject):
     def load(self, scene: Scene, origin: Origin, problem: Problem | None = None) -> None:
         self.document.replace(scene.experiment, origin, merge=False)
         self.view, self._built_problem, self._dragging = scene.view, problem, False
+        self._counted = scene.experiment.runs, scene.view
         self._changed()
         self.looked.emit()
 
@@ -164,14 +189,24 @@ class Workspace(QObject):
         view = replace(self.view, **changes)
         if view != self.view:
             self.view = view
+            if "step" in changes:
+                self._counted = self.experiment.runs, view
             self._refresh()
             self.looked.emit()
 
-    def want(self, studies: Iterable[Study[Any]]) -> None:
+    def tick_of(self, step: int) -> int:
+        """The tick by which the selected run has taken this many steps."""
+        return min(self.clock.tick_of(step, self.batching), MAX_TICK)
+
+    def step_at(self, tick: int) -> int:
+        """The selected run's step at a tick, were it never to stop."""
+        return self.clock.step_at(tick, self.batching)
+
+    def want(self, studies: Iterable[Study[Any]], asker: str = "plots") -> None:
         """Ask the worker to compute these studies, and to put their results in later frames."""
         wanted = tuple(dict.fromkeys(studies))
-        if wanted != self._studies:
-            self._studies = wanted
+        if wanted != self._studies.get(asker, ()):
+            self._studies[asker] = wanted
             self._refresh()
 
     def when_current(self, use: Callable[[Frame], None]) -> None:
@@ -191,7 +226,15 @@ class Workspace(QObject):
         self._refresh()
         self.edited.emit()
 
+    def _keep_place(self) -> None:
+        """When the clock changes, count the cursor in the new one's ticks."""
+        old, new = Clock.of(*self._counted, self._rows), self.clock
+        if old.rows_per_tick != new.rows_per_tick:
+            self.view = replace(self.view, step=new.tick_like(self.view.step, old, self.batching))
+        self._counted = self.experiment.runs, self.view
+
     def _refresh(self) -> None:
+        self._keep_place()
         self._outdated = self.worker.hurried = True
         if not self._closed:
             self._ask_timer.start(0)
@@ -200,9 +243,8 @@ class Workspace(QObject):
         if self.asked_at is not None or (self.frame.settled and not self._outdated):
             return
         self._asked, self.asked_at = self.document.snapshot(), time.perf_counter()
-        request = Request(
-            self.experiment, self.view, self._studies, self._dragging, self._built_problem
-        )
+        studies = tuple(study for wanted in self._studies.values() for study in wanted)
+        request = Request(self.experiment, self.view, studies, self._dragging, self._built_problem)
         self.worker.ask(request, hurried=self._outdated)
         self._outdated = False
 

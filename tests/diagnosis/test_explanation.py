@@ -23,7 +23,7 @@ def worked_out(formula):
 def test_each_line_works_out_to_what_it_says(method, l1):
     problem = build_problem(example("study").read(), Model(l1=l1, cost="mse"))
     descent = start_run(problem, Run(method=method, alpha=0.05, batch_size=8))
-    lines = rule_in_numbers(descent.plan, descent.snapshot(4).arrival, 1, "w")
+    _, lines = rule_in_numbers(descent.plan, descent.snapshot(4).arrival, ["b", "w"])
     assert lines[-1].startswith("w ← ")
     for line in lines:
         formula, result = line.partition(" ← ")[2].split(" = ")

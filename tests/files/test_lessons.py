@@ -84,9 +84,13 @@ def _(problem, runs, scene):
 @claims("stochastic")
 def _(problem, runs, scene):
     assert {run.alpha for run in runs} == {0.1}
-    assert finish(problem, runs[0]).status == "converged"
-    full, mini, single = (problem.excess(path(problem, run)[100:]).mean() for run in runs)
-    assert 100 * full < mini < single / 3
+    assert scene.view.step_scale == "epochs" and runs[scene.view.selected].batch_size == 1
+    first = [finish(problem, run, epochs=1) for run in runs]
+    assert [at.step for at in first] == [1, 5, 40]
+    assert [at.cost for at in first] == pytest.approx([1780, 775, 18.2], rel=0.005)
+    full, mini, single = (problem.excess(path(problem, run)) for run in runs)
+    assert full[-1] < min(mini[-1], single[-1])
+    assert 3 * full[-1] < mini[100:].mean() < single[800:].mean() / 3
 
 
 @claims("decay")

@@ -78,8 +78,6 @@ def test_the_whole_job_agrees_with_a_textbook_loop(opened, choose_file, tmp_path
         "AdaGrad",
         "RMSProp",
         "Adam",
-        "Line search",
-        "Newton",
     ],
 )
 @pytest.mark.parametrize("batch", ["", "7"])
@@ -224,7 +222,7 @@ def test_comparing_methods_and_batches_names_what_differs(app):
     app.click("batches")
     assert [row[0] for row in app.cells("Runs")] == ["full batch", "batch 10", "SGD"]
     app.click("methods")
-    names = ["GD", "Momentum", "Nesterov", "AdaGrad", "RMSProp", "Adam"]
+    names = ["GD", "Momentum", "Nesterov", "AdaGrad", "RMSProp", "Adam", "Line search", "Newton"]
     assert [row[0] for row in app.cells("Runs")] == names
 
 

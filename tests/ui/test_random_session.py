@@ -3,6 +3,7 @@
 LINREG_GUI_ACTIONS sets how many actions; LINREG_GUI_SEED picks another sequence.
 """
 
+import math
 import os
 import random
 from dataclasses import replace
@@ -18,6 +19,7 @@ from linreg_gui.data.editing import with_cells, with_row, without_rows
 from linreg_gui.data.settings import SCALES
 from linreg_gui.experiment.view import View
 from linreg_gui.model.conventions import CONVENTIONS
+from linreg_gui.model.losses import LOSSES
 from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.schedules import DECAYS
 from linreg_gui.solving import build_problem, start_run
@@ -45,12 +47,15 @@ RUN_VALUES = {
     "batch_size": [None, 1, 3, 1000],
     "decay": list(DECAYS),
     "steps": [0, 1, 40, 700],
+    "epochs": [0, 1, 3],
     "stop": [None, "cost", "gradient"],
     "start": [None, (1.0, -2.0), (1e100, 0.0), (0.5,)],
 }
 MODEL_VALUES = {
     "scale": list(SCALES),
     "cost": list(CONVENTIONS),
+    "loss": list(LOSSES),
+    "delta": [None, 1e-6, 0.5, 1e6],
     "degree": [1, 1, 3, 15],
     "l1": [0, 0, 0.3],
     "l2": [0, 0.1, 1e6],
@@ -79,6 +84,8 @@ class Session:
             self.edit_table,
             self.remedy,
             self.hide,
+            self.switch_clock,
+            self.choose_loss,
         ]
         move = self.close if self.random.random() < 0.01 else self.random.choice(moves)
         move()
@@ -87,7 +94,7 @@ class Session:
             self.command()
         self._discard_if_asked()
         # Looping methods would otherwise spend their whole budget after every action.
-        if any(run.steps is None and not self._leaps(run) for run in self._experiment.runs):
+        if any(not (run.has_length or self._leaps(run)) for run in self._experiment.runs):
             self.app.workspace.edit(lambda e: e.with_run(None, steps=300), dragging=True)
         self.app.settle()
 
@@ -97,7 +104,8 @@ class Session:
 
     def _leaps(self, run):
         plain = run.optimizer.linear and run.decay == "none" and not run.batch_size
-        return plain and not self._experiment.model.l1 and run.stop is None
+        model = self._experiment.model
+        return plain and model.loss == "squared" and not model.l1 and run.stop is None
 
     def _discard_if_asked(self):
         self.app.qtbot.waitUntil(lambda: not self.app.workspace.jobs.running, timeout=60_000)
@@ -165,6 +173,14 @@ class Session:
         box = self.app.find("step_number", QSpinBox)
         box.setValue(int(box.maximum() ** self.random.random()))
 
+    def switch_clock(self):
+        by_epochs = self.app.workspace.view.step_scale == "epochs"
+        self.app.workspace.look(step_scale="auto" if by_epochs else "epochs")
+
+    def choose_loss(self):
+        loss = self.random.choice(list(LOSSES))
+        self.app.workspace.edit(lambda experiment: experiment.with_model(loss=loss))
+
     def hide(self):
         if (index := self.app.workspace.selected) is not None:
             self.app.workspace.edit(lambda e: e.with_hidden(index, not e.styles[index].hidden))
@@ -185,12 +201,17 @@ class Session:
 def check_against_a_fresh_computation(app):
     frame, experiment = app.frame, app.workspace.experiment
     assert frame.experiment is experiment
-    assert app.find("step_number", QSpinBox).value() == frame.step == app.workspace.cursor
+    assert frame.step == app.workspace.cursor
     problem = build_problem(experiment.table, experiment.model)
-    fresh = [
-        start_run(problem, run).snapshot(frame.clock.step_at(frame.step, shown.plan.batching))
-        for run in experiment.runs
-    ]
+    rows = problem.training.rows
+    sizes = [min(run.batch_size or rows, rows) for run in experiment.runs]
+    steps = [frame.step] * len(sizes)
+    if sizes and frame.view.step_scale == "epochs":
+        epochs, batches = divmod(frame.step, math.ceil(rows / min(sizes)))
+        steps = [epochs * math.ceil(rows / s) + batches * min(sizes) // s for s in sizes]
+    counted = steps[app.workspace.selected] if steps else frame.step
+    assert app.find("step_number", QSpinBox).value() == counted
+    fresh = [start_run(problem, r).snapshot(k) for r, k in zip(experiment.runs, steps, strict=True)]
     for shown, expected in zip(frame.runs, fresh, strict=True):
         assert (shown.now.step, shown.now.status) == (expected.step, expected.status)
         assert np.array_equal(shown.now.theta, expected.theta)

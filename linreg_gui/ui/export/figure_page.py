@@ -43,7 +43,8 @@ class FigurePage(Page):
 
     def present(self, frame: Frame) -> None:
         self.can_copy = self.format.chosen != ".gif"
-        still = f"Shows step {frame.step:,} of {frame.last_step:,}, where the cursor is."
+        now, last = map(frame.clock.reading, (frame.step, frame.last_step))
+        still = f"Shows {frame.clock.unit} {now} of {last}, where the cursor is."
         self.form.setRowVisible(self._to_end, self.can_copy and frame.step < frame.last_step)
         self.sentence.setText(still if self.can_copy else "Shows the descent from start to finish.")
         # The frame may trail the cursor, and a preview must not wait for it.

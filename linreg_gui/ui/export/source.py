@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from linreg_gui.basics.errors import InputError, Progress
+from linreg_gui.basics.notation import number
 from linreg_gui.data.table import Table
 from linreg_gui.experiment.frame import Frame
 from linreg_gui.experiment.history import check_history_size
@@ -14,6 +15,7 @@ from linreg_gui.files.export.formats import Format
 from linreg_gui.files.export.report import Export
 from linreg_gui.files.read import ReadOptions, read_table
 from linreg_gui.model.problem import Problem
+from linreg_gui.optimize.batches import Batching
 from linreg_gui.optimize.settings import Run
 from linreg_gui.optimize.snapshot import Snapshot
 from linreg_gui.solving import start_run
@@ -99,7 +101,10 @@ class Source:
             return "The exact solution, found without descent."
         if self.at is None:
             return f"Working out the final step of the run with {self.label}…"
-        step = f"step {self.at.step:,}" + (", its last" if self.at.ending else "")
+        step = f"step {self.at.step:,}"
+        if (batching := Batching(self.problem.training.rows, self.run.batch_size)).stochastic:
+            step += f" (epoch {number(float(batching.epochs_at(self.at.step)), 5)})"
+        step += ", its last" if self.at.ending else ""
         return f"The run with {self.label} at {step}. {_STATUSES[self.at.status]}"
 
     def pieces(self, progress: Progress) -> Iterator[str]:

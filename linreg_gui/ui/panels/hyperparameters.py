@@ -3,17 +3,18 @@
 from dataclasses import replace
 from typing import Any
 
-from linreg_gui.basics.notation import number
+from linreg_gui.basics.notation import counted, number
 from linreg_gui.experiment.frame import Frame
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
-from linreg_gui.optimize.theory import full_batch_limit
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.fields import SettingsForm
 from linreg_gui.ui.layouts import button, column
 from linreg_gui.ui.panels.panel import LABEL_WIDTH, Panel
+from linreg_gui.ui.panels.rate_limits import rate_limits, too_large_a_rate
 from linreg_gui.ui.panels.track import RateSlider
+from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.run_edits import RunEdits
 from linreg_gui.workspace.workspace import Workspace
@@ -56,7 +57,7 @@ class SettingsPanel(Panel):
         for form in self._run_forms:
             form.show_settings(replace(run, stop=run.stopping_rule), automatic)
         for form in self._model_forms:
-            form.show_settings(frame.experiment.model)
+            form.show_settings(frame.experiment.model, automatic)
 
     def _restore(self) -> None:
         self._drawn = None
@@ -64,19 +65,28 @@ class SettingsPanel(Panel):
 
     def _change_model(self, name: str, value: Any) -> None:
         self._drawn = None
+        before = self.workspace.experiment.model
         self.workspace.edit(lambda experiment: experiment.with_model(**{name: value}))
+        if name == "loss" and self.workspace.experiment.model.cost != before.cost:
+            self.workspace.announced.emit(
+                f"The cost is no longer {before.convention.name}, which goes with squared loss."
+            )
 
     def _change_run(self, name: str, value: Any) -> None:
         self._drawn = None
         changes = {name: value}
         selected = self.workspace.frame.selected
+        run = selected.run if selected else Run()
         if (name, value) == ("stop", "steps"):
             # Exactly N steps needs an N, and a blank N cannot be exact.
-            changes = {"stop": None, "steps": (selected.run.steps if selected else None) or 100}
+            changes = {"stop": None} if run.has_length else {"stop": None, "steps": 100}
         elif (name, value) == ("stop", "converged"):
             changes = {"stop": None, "steps": None}
-        elif (name, value) == ("steps", None) and selected and selected.run.stop == "steps":
-            changes["stop"] = None
+        elif name in ("steps", "epochs") and value is None:
+            if getattr(run, name) is None:
+                return  # Blanking the one that is blank must not clear the other.
+            if run.stop == "steps":
+                changes["stop"] = None
         self.runs.change(**changes)
 
 
@@ -89,18 +99,29 @@ class Hyperparameters(SettingsPanel):
         self._slider.dragged.connect(self._drag)
         self._slider.released.connect(workspace.release)
         self._slider.nudged.connect(runs.move_rate)
-        compare = button("Compare rates", actions["sweep"])
-        compare.setObjectName("sweep_button")
-        forms = self.model_form("scale"), self.run_form("steps", "start")
-        self.setLayout(column(self.run_form("alpha"), self._slider, compare, *forms))
+        self._compare = button("Compare rates", actions["sweep"])
+        self._compare.setObjectName("sweep_button")
+        self._no_rate = plain_label(role="muted", wrap=True)
+        self._no_rate.setObjectName("no_rate")
+        self._no_rate.hide()
+        rate = self.run_form("alpha"), self._slider, self._compare, self._no_rate
+        self.setLayout(column(*rate, self.model_form("scale"), self.run_form("steps", "start")))
 
     def show_run(self, frame: Frame, run: Run, plan: Plan) -> None:
         super().show_run(frame, run, plan)
-        boundary = full_batch_limit(frame.problem, run)
-        if not run.optimizer.stability:
-            boundary = 10 * plan.automatic.rate
-        self._slider.theme = self.theme
-        self._slider.show_rate(plan.alpha, boundary, frame.ranges)
+        method = run.optimizer
+        self._slider.setVisible(method.takes_rate)
+        self._compare.setVisible(method.takes_rate)
+        self._no_rate.setVisible(not method.takes_rate)
+        if method.takes_rate:
+            self._slider.theme = self.theme
+            limits = rate_limits(plan, frame.ranges)
+            self._slider.show_rate(plan.alpha, too_large_a_rate(plan), limits)
+        else:
+            self._no_rate.setText(
+                f"{method.label} has no learning rate to set. It finds the best α for each "
+                "step, and This step shows it."
+            )
 
     def _drag(self, fraction: float) -> None:
         self.runs.change(dragging=True, alpha=self._slider.rate_at(fraction))
@@ -112,8 +133,15 @@ def _automatic_values(plan: Plan) -> dict[str, str]:
         name: f"{number(getattr(run, name), 6)} (automatic)"
         for name in ("alpha", "epsilon", "half_life", "tolerance")
     }
+    if plan.automatic.decays_unasked:
+        values["alpha"] = f"{number(plan.alpha, 6)} (auto, decays)"
+    steps = "until converged" if run.stop == "converged" else f"at most {plan.last_step:,}"
+    if plan.asked.epochs is not None:
+        steps = f"{plan.last_step:,} ({counted(plan.asked.epochs, 'epoch')})"
     return values | {
-        "steps": "until converged" if run.stop == "converged" else f"at most {plan.last_step:,}",
+        "steps": steps,
+        "epochs": f"{counted(plan.batching.steps_per_epoch, 'step')} each",
+        "delta": f"{number(plan.problem.objective.loss.delta, 6)} (automatic)",
         "stop": "",
         "decay": "Auto: exponential" if plan.automatic.decays_unasked else "Auto: none",
         "start": ", ".join(["0"] * len(plan.start)) if len(plan.start) < 5 else "all zero",

@@ -18,7 +18,7 @@ from linreg_gui.workspace.workspace import Workspace
 
 _LEAD_LENGTH = 32
 _NEWS_MS = 5000
-_SLOW_SECONDS = 0.25
+_SLOW_SECONDS, _LONG_SECONDS = 0.25, 1.0
 
 
 class MessageBar(Panel):
@@ -111,17 +111,23 @@ class _Activity(Panel):
         self._bar = QProgressBar(textVisible=False, maximum=1000)
         self._bar.setAccessibleName("Progress")
         self._bar.setFixedWidth(120)
-        cancel = button("Cancel", self._cancel)
+        self._cancel_button = cancel = button("Cancel", self._cancel)
         cancel.setObjectName("cancel")
         self.setLayout(row(self._title, self._bar, cancel))
         self.hide()
+        self._edited_at = time.perf_counter()
+        workspace.edited.connect(self._note_edit)
         self._poll = QTimer(self, interval=150)
         self._poll.timeout.connect(self._update)
         for signal in (workspace.jobs.changed, workspace.edited, workspace.looked):
             signal.connect(self._watch)
+        self._watch()
 
     def draw(self, frame: Frame) -> None:
         """Progress is polled, since it has no frames."""
+
+    def _note_edit(self) -> None:
+        self._edited_at = time.perf_counter()
 
     def _watch(self) -> None:
         if not self._poll.isActive():
@@ -138,6 +144,12 @@ class _Activity(Panel):
             title, fraction = "Solving", workspace.worker.fraction
         elif not frame.caught_up:
             title, fraction = "Stepping", frame.step / max(1, workspace.cursor)
+        # Running ahead of the cursor keeps nobody waiting, so there is nothing to cancel.
+        self._cancel_button.setVisible(bool(title))
+        going = [each for each in frame.runs if each.final is None]
+        if going and not title and time.perf_counter() - self._edited_at > _LONG_SECONDS:
+            title = "Descending"
+            fraction = min(each.trace.steps[-1] / max(1, each.plan.last_step) for each in going)
         self._title.setText(title)
         self._bar.setValue(round(1000 * fraction))
         self.setVisible(bool(title))

@@ -1,9 +1,10 @@
-"""The More section: other optimizers, penalties, and a course's conventions."""
+"""The More section: the other settings, grouped by what they are for, one group open at a time."""
 
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.frame import Frame
@@ -11,9 +12,9 @@ from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.fields import SettingsForm
-from linreg_gui.ui.layouts import button, column, row
+from linreg_gui.ui.layouts import Part, button, column, row
 from linreg_gui.ui.panels.hyperparameters import SettingsPanel
-from linreg_gui.ui.panels.panel import LABEL_WIDTH
+from linreg_gui.ui.panels.panel import LABEL_WIDTH, Section
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.run_edits import RunEdits
@@ -23,6 +24,9 @@ _COEFFICIENTS = ("momentum", "rho", "beta1", "beta2", "epsilon")
 
 
 class More(SettingsPanel):
+    regrouped = Signal()
+    """Another group has been opened."""
+
     def __init__(
         self, workspace: Workspace, theme: Theme, runs: RunEdits, actions: Actions
     ) -> None:
@@ -41,24 +45,45 @@ class More(SettingsPanel):
             button("batches", actions["compare_batches"]),
             spacing=4,
         )
-        self.setLayout(
-            column(
-                self.run_form("method", *_COEFFICIENTS, "batch_size", "seed", "decay", "half_life"),
-                self.run_form("stop", "tolerance"),
-                self._share,
-                compare,
-                plain_label("Overfitting", "muted"),
-                self.model_form("degree", "powers", "l2", "l1", "holdout", "holdout_seed"),
-                plain_label("Match my course", "muted"),
-                self.model_form("cost", "intercept"),
-                self._notation,
-            )
-        )
+        method = "method", *_COEFFICIENTS, "batch_size", "seed", "decay", "half_life"
+        overfitting = "degree", "powers", "l2", "l1", "holdout", "holdout_seed"
+        groups: dict[str, tuple[Part, ...]] = {
+            "Try another method": (self.run_form(*method), compare),
+            "Choose when to stop": (self.run_form("epochs", "stop", "tolerance"), self._share),
+            "Resist outliers": (self.model_form("loss", "delta"),),
+            "Explore overfitting": (self.model_form(*overfitting),),
+            "Match my course": (self.model_form("cost", "intercept"), self._notation),
+        }
+        self._groups: dict[str, Section] = {}
+        for title, parts in groups.items():
+            content = QWidget()
+            content.setLayout(column(*parts, margins=(0, 2)))
+            self._groups[title] = group = Section(title, content, open=not self._groups)
+            group.heading.setStyleSheet("font-weight: normal; padding-left: 8px")
+            group.heading.clicked.connect(self._fold_the_others)
+        self.setLayout(column(*self._groups.values(), spacing=1))
 
     def show_run(self, frame: Frame, run: Run, plan: Plan) -> None:
         super().show_run(frame, run, plan)
         self._notation.show_settings(frame.experiment)
         self._share.setVisible(len(frame.runs) > 1)
+        changed = {
+            name
+            for settings in (run, frame.experiment.model, frame.experiment)
+            for name, value in settings.in_effect().items()
+            if value != settings.declared()[name].default
+        }
+        # A folded group must not hide the fact that something in it is at work.
+        for title, group in self._groups.items():
+            forms = group.findChildren(SettingsForm)
+            count = sum(name in changed for form in forms for name in form.declared)
+            group.heading.setText(f"{title}  ·  {count} set" if count else title)
+
+    def _fold_the_others(self) -> None:
+        for group in self._groups.values():
+            if group.heading is not self.sender():
+                group.unfold(False)
+        self.regrouped.emit()
 
     def _change_notation(self, _name: str, notation: Any) -> None:
         self.workspace.edit(lambda experiment: replace(experiment, notation=notation))

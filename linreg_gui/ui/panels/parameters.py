@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from textwrap import shorten
 from weakref import ref
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHeaderView, QSizePolicy
 
 from linreg_gui.basics.errors import InputError
@@ -12,6 +13,7 @@ from linreg_gui.basics.notation import equation, number
 from linreg_gui.basics.typed import split_typed
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.experiment.frame import Frame
+from linreg_gui.experiment.row_passes import MaeStudy, has_many_rows, mean_absolute_errors
 from linreg_gui.files.export.baselines import baseline_notes
 from linreg_gui.files.export.digits import DIGITS, digits_needed
 from linreg_gui.files.export.equations import term_labels
@@ -29,6 +31,9 @@ from linreg_gui.workspace.workspace import Workspace
 _EQUATION_LENGTH = 108
 _EQUATION_TERMS = 8
 _USUAL_LENGTH = len("-1.234567e-10")
+_CURSOR_RESTS_MS = 250
+_METRICS = ("R²", "RMSE", "MAE", "RSS")
+_HOLDOUT_METRICS = ("Hold-out R²", "Hold-out RMSE", "Hold-out MAE")
 
 
 class ParametersPanel(Panel):
@@ -56,6 +61,9 @@ class ParametersPanel(Panel):
         predict.setStretch(2, 1)
         parts = self._equation, self._coding, self._table, predict
         self.setLayout(column(*parts, spacing=3, margins=(8, 4)))
+        self._studies: list[MaeStudy] = []
+        self._rested = QTimer(self, singleShot=True, interval=_CURSOR_RESTS_MS)
+        self._rested.timeout.connect(self._ask_worker)
 
     def draw(self, frame: Frame) -> None:
         problem, now = frame.problem, frame.selected.now if frame.selected else None
@@ -64,12 +72,14 @@ class ParametersPanel(Panel):
         self._equation.setText(_short_equation(problem, fit) if fit else absence)
         self._show_baseline_notes(problem.dataset)
 
-        exact = _values(problem, problem.exact)
+        own_mae, exact_mae = self._mean_absolute_errors(frame)
+        exact = _values(problem, problem.exact, exact_mae)
         names = ["Intercept"] * problem.model.intercept + term_labels(problem.dataset)
         parameters = len(names)
-        names += ["R²", "RMSE", "RSS"] + ["Hold-out R²", "Hold-out RMSE"] * bool(problem.holdout)
-        columns = [names, _values(problem, fit) if fit else ["—"] * len(exact), exact]
-        title = "Exact" if problem.model.l1 else "Normal equation"
+        names += _METRICS + _HOLDOUT_METRICS * bool(problem.holdout)
+        columns = [names, _values(problem, fit, own_mae) if fit else ["—"] * len(exact), exact]
+        linear = problem.objective.loss.quadratic and not problem.model.l1
+        title = "Normal equation" if linear else "Exact"
         longest = max(map(len, columns[1] + exact))
         units = "Data units" if longest > _USUAL_LENGTH else "In the data's units"
         headings = [units, f"Step {now.step:,}" if now else "Descent", title]
@@ -87,6 +97,27 @@ class ParametersPanel(Panel):
         self._table.fill(headings, rows)
         self._make_room(longest)
         self._predict(problem, fit)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._studies = []
+        self._ask_worker()
+
+    def _mean_absolute_errors(self, frame: Frame) -> list[list[float] | None]:
+        """The run's and the exact fit's. On many rows the worker finds them, once θ is at rest."""
+        now = frame.selected.now if frame.selected else None
+        if not has_many_rows(frame.problem):
+            self._studies = []
+            self._ask_worker()
+            fits = now.fit if now else None, frame.problem.exact
+            return [mean_absolute_errors(fit) if fit else None for fit in fits]
+        studies = [MaeStudy(tuple(now.theta.tolist()) if now and now.fit else None), MaeStudy()]
+        if studies != self._studies:
+            self._studies = studies
+            self._rested.start()
+        return [frame.result(study) for study in studies]
+
+    def _ask_worker(self) -> None:
+        self.workspace.want(self._studies, "parameters")
 
     def _make_room(self, length: int) -> None:
         """Widen the two columns of values for long numbers, none of whose digits can be spared."""
@@ -146,10 +177,12 @@ def _short_equation(problem: Problem, fit: Fit) -> str:
     return text[:_EQUATION_LENGTH] + " + …" * (count < len(terms))
 
 
-def _values(problem: Problem, fit: Fit) -> list[str]:
+def _values(problem: Problem, fit: Fit, maes: Sequence[float] | None) -> list[str]:
+    """`maes` is None until the worker has found them."""
     line = [fit.intercept] * problem.model.intercept + fit.coefficients.tolist()
-    metrics = [fit.metrics.r2, fit.metrics.rmse, fit.metrics.rss]
-    if fit.holdout_metrics:
-        metrics += [fit.holdout_metrics.r2, fit.holdout_metrics.rmse]
     digits = digits_needed(problem, fit)
-    return [number(value, digits) for value in line] + [number(m, DIGITS) for m in metrics]
+    texts = [number(value, digits) for value in line]
+    mae = [number(value, DIGITS) for value in maes] if maes else ["…", "…"]
+    own, held = fit.metrics, fit.holdout_metrics
+    texts += [number(own.r2, DIGITS), number(own.rmse, DIGITS), mae[0], number(own.rss, DIGITS)]
+    return texts + ([number(held.r2, DIGITS), number(held.rmse, DIGITS), mae[1]] if held else [])

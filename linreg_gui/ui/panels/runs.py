@@ -73,9 +73,11 @@ class RunsPanel(Panel):
             name.setData(Qt.ItemDataRole.AccessibleTextRole, f"Show {each.label}")
             table.cell(each.index, _RATE).setText(table.texts[each.index][_RATE])
             table.cell(each.index, _END).setForeground(self.theme.muted)
-            for index in {*range(len(_HEADINGS))} - {_RATE}:
+            for index in range(len(_HEADINGS)):
                 cell = table.cell(each.index, index)
                 cell.setFlags(cell.flags() & ~Qt.ItemFlag.ItemIsEditable)
+                if index == _RATE and each.run.optimizer.takes_rate:
+                    cell.setFlags(cell.flags() | Qt.ItemFlag.ItemIsEditable)
         named = any(texts[_NAME] for texts in table.texts)
         for index, width in ({_NAME: 60} | _WIDTHS).items():
             header.setSectionResizeMode(index, QHeaderView.ResizeMode.Fixed)
@@ -104,7 +106,8 @@ class RunsPanel(Panel):
 
 
 def _describe(each: RunFrame) -> list[str]:
-    rate, now, final = number(each.plan.alpha, 6), each.now, each.final
+    now, final = each.now, each.final
+    rate = number(each.plan.alpha if each.run.optimizer.takes_rate else None, 6)
     parts = (part for part in each.label.split(", ") if part != f"α {rate}")
     name = ", ".join(part.removeprefix(f"α {rate} ") for part in parts)
     end = "…"

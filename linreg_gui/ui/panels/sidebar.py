@@ -1,6 +1,6 @@
 """The column of controls on the left."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMenu, QScrollArea, QWidget
 
 from linreg_gui.ui.actions import Actions
@@ -26,7 +26,13 @@ class Sidebar(QScrollArea):
         self._note, self._text = Note(), ""
         self._data = Section("Data", DataPanel(workspace, theme, actions, examples))
         rates = Section("Hyperparameters", Hyperparameters(workspace, theme, runs, actions))
-        self.more = Section("More", More(workspace, theme, runs, actions), open=False)
+        more = More(workspace, theme, runs, actions)
+        self.more = Section("More", more, open=False)
+        # Its size is known only once it has been laid out.
+        self._laid_out = QTimer(self, singleShot=True, interval=30)
+        self._laid_out.timeout.connect(self._reveal_more)
+        more.regrouped.connect(self._reveal_more_soon)
+        self.more.heading.clicked.connect(self._reveal_more_soon)
         content = QWidget()
         content.setObjectName("sidebar")
         sections = self._note, self._data, rates, self.more
@@ -38,6 +44,12 @@ class Sidebar(QScrollArea):
         self._note.hide()
         workspace.edited.connect(self._show_note)
         self._show_note()
+
+    def _reveal_more_soon(self) -> None:
+        self._laid_out.start()
+
+    def _reveal_more(self) -> None:
+        self.ensureWidgetVisible(self.more, 0, 8)
 
     def _show_note(self) -> None:
         note = self._workspace.experiment.note

@@ -5,7 +5,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QScrollArea
 
 from linreg_gui.basics.notation import counted, number
-from linreg_gui.diagnosis.explanation import rule_in_numbers, rule_in_symbols
+from linreg_gui.diagnosis.explanation import cost_name, remark, rule_in_numbers, rule_in_symbols
 from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.files.export.clipboard import as_tab_separated
 from linreg_gui.optimize.snapshot import Update
@@ -31,6 +31,7 @@ class ThisStep(Panel):
         super().__init__(workspace, theme)
         self._title = plain_label(role="heading", wrap=True)
         self._rule = plain_label(role="muted", wrap=True)
+        self._rule.setObjectName("step_rule")
         self._cost = plain_label(wrap=True)
         self._cost.setObjectName("step_cost")
         self._numbers = plain_label(wrap=True)
@@ -56,18 +57,16 @@ class ThisStep(Panel):
         if update.rows is not None:
             epoch = (update.number - 1) // plan.batching.steps_per_epoch + 1
             title += f", in epoch {epoch:,}, on {counted(len(update.rows), 'row')}"
-        blocks = [
-            "\n".join(rule_in_numbers(plan, update, element, name))
-            for element, name in enumerate(names[:_MAX_ELEMENTS])
-        ]
+        worked = rule_in_numbers(plan, update, names[:_MAX_ELEMENTS])
+        blocks = ["\n".join(lines) for lines in worked]
         if len(names) > _MAX_ELEMENTS:
             blocks.append(f"… and likewise for {len(names) - _MAX_ELEMENTS} more")
         change = update.cost_after - update.cost_before
         moved = f"{'up' if change > 0 else 'down'} {number(abs(change))}" if change else "unchanged"
         costs = f"{number(update.cost_before, 7)} → {number(update.cost_after, 7)}"
-        cost = f"J ({frame.problem.model.convention.label}): {costs}, {moved}"
+        cost = f"J ({cost_name(frame.problem)}): {costs}, {moved}"
         gap = "\n\n" if plan.run.optimizer.memory else "\n"
-        return title, rule_in_symbols(plan), gap.join(blocks), cost
+        return title, f"{rule_in_symbols(plan)}\n{remark(plan)}".strip(), gap.join(blocks), cost
 
 
 class Iterations(Panel):
@@ -104,7 +103,7 @@ class Iterations(Panel):
 
     def _seek(self, index: int) -> None:
         if index >= 0:
-            self.workspace.look(step=int(self._table.texts[index][0]))
+            self.workspace.look(step=self.workspace.tick_of(int(self._table.texts[index][0])))
 
     def _copy(self) -> None:
         frame = self.workspace.frame

@@ -1,18 +1,21 @@
 """The sliders for time and for α, both logarithmic where that helps."""
 
 import math
+from collections.abc import Sequence
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
 from linreg_gui.basics.notation import number
-from linreg_gui.quadratic.stability import RateRanges
+from linreg_gui.ui.panels.rate_limits import RateLimits, Tone
 from linreg_gui.ui.theme import Theme, faded
 
 _NOTCHES = 100_000
 _MARGIN = 9
 _NUDGES = {Qt.Key.Key_Up: 1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: -1, Qt.Key.Key_Left: -1}
+_Word = tuple[float, str, Tone]
+"""The fraction of the way along at which it stands, its text and its tone."""
 
 
 class Track(QAbstractSlider):
@@ -94,7 +97,7 @@ class Timeline(Track):
 
 
 class RateSlider(Track):
-    """Five decades of α, marked with what theory says of each."""
+    """Four decades of α, marked with what theory says of each."""
 
     _DECADES, _ABOVE = 4.0, 1.1
 
@@ -102,14 +105,14 @@ class RateSlider(Track):
         super().__init__("Learning rate slider", theme, 50, 24)
         self.setObjectName("rate_slider")
         self._lowest = 0.0
-        self._ranges: RateRanges | None = None
+        self.limits = RateLimits()
 
-    def show_rate(self, rate: float, boundary: float, ranges: RateRanges | None) -> None:
+    def show_rate(self, rate: float, boundary: float, limits: RateLimits) -> None:
         """`boundary` is about where rates become too large."""
         lowest = min(max(math.log10(boundary) + self._ABOVE - self._DECADES, -305), 300)
-        if (lowest, ranges) != (self._lowest, self._ranges):
-            self._lowest, self._ranges = lowest, ranges
-            self.setToolTip(_describe(ranges))
+        if (lowest, limits) != (self._lowest, self.limits):
+            self._lowest, self.limits = lowest, limits
+            self.setToolTip(limits.description)
             self.update()
         self.place(self.fraction_of(rate))
 
@@ -120,66 +123,42 @@ class RateSlider(Track):
         return float(f"{10 ** (self._lowest + fraction * self._DECADES):.2g}")
 
     def decorate(self, painter: QPainter) -> None:
-        theme, ranges = self.theme, self._ranges
+        theme, limits = self.theme, self.limits
         painter.setFont(Theme().font(11))
-        if ranges is None:
-            for decade in range(
-                math.ceil(self._lowest), math.floor(self._lowest + self._DECADES) + 1
-            ):
-                self._mark(painter, 10.0**decade, 30, theme.muted)
-                self._write(
-                    painter,
-                    self.x_at(self.fraction_of(10.0**decade)),
-                    35,
-                    number(10.0**decade),
-                    theme.muted,
-                )
-            return
-        smooth, limit = self.fraction_of(ranges.smooth), self.fraction_of(ranges.limit)
-        self.stroke(painter, 0, smooth, faded(theme.good, 0.8))
-        self.stroke(painter, smooth, limit, QColor("#f0b429"))
-        self.stroke(painter, limit, 1, faded(theme.bad, 0.85))
-        width = painter.fontMetrics().horizontalAdvance
-        # The words keep their order and their distance however narrow a range is.
-        diverges = self.width() - width("diverges") / 2 - 2
-        oscillates = min(
-            self.x_at((smooth + limit) / 2), diverges - width("diverges  oscillates") / 2
-        )
-        calm = min(self.x_at(smooth / 2), oscillates - width("oscillates  smooth") / 2)
-        self._write(painter, diverges, 33, "diverges", theme.bad)
-        self._write(painter, oscillates, 33, "oscillates", theme.caution)
-        if smooth > 0.1:
-            self._write(painter, calm, 33, "smooth", theme.good)
-        self._mark(painter, ranges.fastest, 15, theme.ink)
-        self._mark(painter, ranges.limit, 15, theme.bad)
-        fastest, edge = f"fastest {number(ranges.fastest, 3)}", f"limit {number(ranges.limit, 3)}"
-        if fastest.split()[1] == edge.split()[1]:
-            fastest = "fastest just under the"
-        right = min(self.x_at(limit) + width(edge) / 2 + 1, self.width() - width(edge) / 2)
-        left = min(
-            self.x_at(self.fraction_of(ranges.fastest)), right - width(f"{fastest}  {edge}") / 2
-        )
-        self._write(painter, left, 0, fastest, theme.muted)
-        self._write(painter, right, 0, edge, theme.bad)
+        bands = {"good": faded(theme.good, 0.8), "bad": faded(theme.bad, 0.85)}
+        words: list[_Word] = []
+        for zone in limits.zones:
+            low, high = (min(max(self.fraction_of(r), 0), 1) for r in (zone.low, zone.high))
+            self.stroke(painter, low, high, bands.get(zone.tone, QColor("#f0b429")))
+            if high > 0.1 and low < 1:
+                words.append((1 if high == 1 else (low + high) / 2, zone.word, zone.tone))
+        if not limits.zones:
+            decades = range(math.ceil(self._lowest), math.floor(self._lowest + self._DECADES) + 1)
+            for rate in (10.0**decade for decade in decades):
+                self._mark(painter, rate, 30, theme.muted)
+                words.append((self.fraction_of(rate), number(rate), "plain"))
+        self._write(painter, 33 if limits.zones else 35, words)
+        marks = [mark for mark in limits.marks if 0 <= self.fraction_of(mark.rate) <= 1]
+        for mark in marks:
+            self._mark(painter, mark.rate, 15, self._colour(mark.tone, theme.ink))
+        words = [(self.fraction_of(mark.rate), mark.text, mark.tone) for mark in marks]
+        self._write(painter, 0, words or [(0.5, limits.caption, "caution")])
+
+    def _colour(self, tone: Tone, plain: QColor) -> QColor:
+        theme = self.theme
+        return {"good": theme.good, "caution": theme.caution, "bad": theme.bad}.get(tone, plain)
 
     def _mark(self, painter: QPainter, rate: float, top: float, colour: QColor) -> None:
         x = self.x_at(self.fraction_of(rate))
         painter.setPen(QPen(colour, 1))
         painter.drawLine(QLineF(x, top, x, top + 5))
 
-    def _write(
-        self, painter: QPainter, centre: float, top: float, text: str, colour: QColor
-    ) -> None:
-        width = painter.fontMetrics().horizontalAdvance(text) + 2
-        painter.setPen(colour)
-        left = min(max(centre - width / 2, 0), self.width() - width)
-        painter.drawText(QRectF(left, top, width, 15), Qt.AlignmentFlag.AlignCenter, text)
-
-
-def _describe(ranges: RateRanges | None) -> str:
-    if ranges is None:
-        return "Theory gives exact ranges only for full-batch descent at a constant rate"
-    return (
-        f"Smooth up to {number(ranges.smooth, 3)}, oscillating up to {number(ranges.limit, 3)}, "
-        f"divergent beyond. Fastest at {number(ranges.fastest, 3)}."
-    )
+    def _write(self, painter: QPainter, top: float, words: Sequence[_Word]) -> None:
+        """The words keep their order and their distance however near their places are."""
+        right = float(self.width())
+        for fraction, text, tone in reversed(words):
+            width = painter.fontMetrics().horizontalAdvance(text) + 2
+            left = max(min(self.x_at(fraction) - width / 2, right - width), 0)
+            painter.setPen(self._colour(tone, self.theme.muted))
+            painter.drawText(QRectF(left, top, width, 15), Qt.AlignmentFlag.AlignCenter, text)
+            right = left - 4

@@ -17,6 +17,7 @@ from linreg_gui.workspace.player import SPEEDS, Player
 from linreg_gui.workspace.workspace import Workspace
 
 _BUTTONS = ("restart", "step_back", "play", "step", "finish")
+_LARGEST_IN_A_BOX = 2**31 - 1
 
 
 class Transport(Panel):
@@ -37,8 +38,11 @@ class Transport(Panel):
         self._number.setObjectName("step_number")
         self._number.setAccessibleName("Step number")
         self._number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
-        self._number.valueChanged.connect(player.seek)
+        self._number.valueChanged.connect(self._go_to_step)
         self._total = plain_label(role="muted")
+        self._epoch = plain_label()
+        self._epoch.setObjectName("epoch")
+        self._epoch.setToolTip("Every run has seen the rows this many times, unless it has ended")
         self._speed = Chooser("Playback speed")
         self._speed.setObjectName("speed")
         self._speed.setMinimumContentsLength(6)
@@ -50,7 +54,7 @@ class Transport(Panel):
             row(
                 row(*self._buttons.values(), spacing=1),
                 self._timeline,
-                *(plain_label("Step"), self._number, self._total),
+                *(self._epoch, plain_label("Step"), self._number, self._total),
                 *(self._speed_label, self._speed, self._export),
                 margins=(8, 5),
             )
@@ -66,26 +70,38 @@ class Transport(Panel):
         super().set_theme(theme)
         self._number.setFixedWidth(round(88 * theme.zoom))
         self._total.setMinimumWidth(round(100 * theme.zoom))
+        self._epoch.setMinimumWidth(round(104 * theme.zoom))
         for widget in (self._export, self._speed_label):
             widget.setVisible(not theme.presenting)
         self._draw_buttons()
 
     def draw(self, frame: Frame) -> None:
         self._draw_cursor()
-        open_ended = any(each.final is None and each.run.steps is None for each in frame.runs)
-        self._total.setText(f"of {'≤ ' if open_ended else ''}{frame.last_step:,}")
 
     def _draw_cursor(self) -> None:
-        cursor, last = self.workspace.cursor, self.workspace.frame.last_step
-        self._timeline.show_step(cursor, last)
+        """The timeline counts ticks, and the box the selected run's steps."""
+        workspace, frame = self.workspace, self.workspace.frame
+        if not workspace.frame_keeps_time:
+            return
+        self._timeline.show_step(workspace.cursor, frame.last_step)
+        self._epoch.setVisible(frame.clock.finest is not None)
+        if frame.clock.finest:
+            self._epoch.setText(f"Epoch {frame.clock.reading(workspace.cursor)}")
+        step, last = map(workspace.step_at, (workspace.cursor, frame.last_step))
+        open_ended = any(each.final is None and not each.run.has_length for each in frame.runs)
+        self._total.setText(f"of {'≤ ' if open_ended else ''}{last:,}")
         # Play would overwrite a number as it is being typed.
         if self._player.playing and self._number.hasFocus():
             return
-        if (cursor, last) != (self._number.value(), self._number.maximum()):
+        step, last = min(step, _LARGEST_IN_A_BOX), min(last, _LARGEST_IN_A_BOX)
+        if (step, last) != (self._number.value(), self._number.maximum()):
             self._number.blockSignals(True)
             self._number.setMaximum(last)
-            self._number.setValue(cursor)
+            self._number.setValue(step)
             self._number.blockSignals(False)
+
+    def _go_to_step(self, step: int) -> None:
+        self._player.seek(self.workspace.tick_of(step))
 
     def _draw_buttons(self) -> None:
         for name, each in self._buttons.items():
