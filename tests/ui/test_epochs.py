@@ -10,7 +10,7 @@ FULL, MINI, SGD = range(3)
 
 @pytest.fixture
 def app(open_driver):
-    """Forty rows, in batches of 40, 8 and 1, for 60 epochs. SGD is selected."""
+    """Forty rows, in batches of 40, 8 and 1, for 80 epochs. SGD is selected."""
     return open_driver(next(each for each in lessons() if each.key == "stochastic").scene())
 
 
@@ -27,13 +27,13 @@ def test_the_box_and_the_arrows_count_the_selected_runs_steps(app):
     app.trigger("step")
     assert steps(app) == [1, 6, 48] and app.text("epoch") == "Epoch 1.2"
     box = app.find("step_number")
-    assert (box.value(), box.maximum()) == (6, 300)
+    assert (box.value(), box.maximum()) == (6, 400)
     app.workspace.look(selected=FULL)
     app.trigger("step")
     assert steps(app) == [2, 10, 80]
     app.trigger("finish")
     app.trigger("step_back")
-    assert steps(app) == [59, 295, 2360]
+    assert steps(app) == [79, 395, 3160]
 
 
 def test_stepping_back_passes_a_short_last_batch(app):
@@ -50,9 +50,9 @@ def test_a_speed_is_in_the_selected_runs_steps(app, qtbot):
     app.workspace.look(selected=FULL)
     app.choose("speed", "100 / s")
     app.trigger("play")
-    # At 100 rows a second it would take 24 seconds.
+    # At 100 rows a second it would take 32 seconds.
     qtbot.waitUntil(lambda: not app.window.player.playing, timeout=15_000)
-    assert steps(app) == [60, 300, 2400]
+    assert steps(app) == [80, 400, 3200]
 
 
 def test_switching_the_clock_keeps_the_selected_run_in_its_place(app):
