@@ -85,6 +85,12 @@ def test_iterations_and_branches_go_by_the_runs_own_steps(app):
     assert [step for step, _ in app.frame.selected.run.branches] == [7]
 
 
+def test_more_scrolls_into_view_below_a_lessons_words(app, qtbot):
+    app.click("More")
+    last = app.find("match my course")
+    qtbot.waitUntil(lambda: last.visibleRegion().boundingRect() == last.rect())
+
+
 def test_epochs_and_steps_replace_each_other(app):
     app.click("More")
     app.click("choose when to stop")

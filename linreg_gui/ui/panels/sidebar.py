@@ -49,7 +49,8 @@ class Sidebar(QScrollArea):
         self._laid_out.start()
 
     def _reveal_more(self) -> None:
-        self.ensureWidgetVisible(self.more, 0, 8)
+        bar = self.verticalScrollBar()
+        bar.setValue(min(self.more.y(), bar.maximum()))
 
     def _show_note(self) -> None:
         note = self._workspace.experiment.note
