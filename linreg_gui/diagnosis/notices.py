@@ -27,6 +27,10 @@ def _singular_notice(problem: Problem) -> list[str]:
         return []
     if problem.size > problem.training.rows:
         cause = f"There are more parameters ({problem.size}) than rows ({problem.training.rows})"
+    elif not problem.collinear:
+        return [
+            "The cost has a level floor, so many fits are equally good; the exact one is on it."
+        ]
     else:
         names = [f"“{problem.dataset.terms[j].name}”" for j in problem.collinear]
         cause = f"The features {listed(names)} are collinear"

@@ -16,7 +16,13 @@ from linreg_gui.basics.errors import Progress
 from linreg_gui.model.losses import Loss
 from linreg_gui.robust.design import sample_of
 from linreg_gui.robust.newton import minimize_huber
-from linreg_gui.robust.piecewise import Minimum, NoMinimumError, Piecewise, Solution, out_of_digits
+from linreg_gui.robust.piecewise import (
+    Minimum,
+    NoMinimumError,
+    Piecewise,
+    RobustSolution,
+    out_of_digits,
+)
 from linreg_gui.robust.quasi_newton import polish
 from linreg_gui.robust.screening import radius_keeping, screen
 from linreg_gui.robust.simplex import minimize_absolute
@@ -39,7 +45,9 @@ class Solver:
     ridges: Floats
     """(n,): each parameter's l2."""
 
-    def solve(self, matrix: Floats, targets: Floats, start: Floats, progress: Progress) -> Solution:
+    def solve(
+        self, matrix: Floats, targets: Floats, start: Floats, progress: Progress
+    ) -> RobustSolution:
         rows = len(targets)
         margin = _STANDARD_ERRORS * np.sqrt(self.to_local.shape[1])
         # A sample of s rows leaves a share of margin / √s in doubt. This makes the two equal.
@@ -73,11 +81,11 @@ class Solver:
         except NoMinimumError:
             raise out_of_digits() from None
         local = start + self.to_local @ best.point
-        return Solution(local, best.residuals, best.slopes, (cost, best))
+        return RobustSolution(local, best.residuals, best.slopes, (cost, best))
 
     def _among_near_rows(
         self, matrix: Floats, residuals: Floats, start: Floats, share: float, progress: Progress
-    ) -> tuple[Solution, bool]:
+    ) -> tuple[RobustSolution, bool]:
         """Also return whether every other row has stayed on its piece of the loss."""
         loss = self.loss
         rows = (matrix, residuals, self.to_local, loss)
@@ -96,7 +104,7 @@ class Solver:
         crossed[kept] = False
         slopes = loss.slope(moved)
         moved[kept], slopes[kept] = best.residuals, best.slopes
-        return Solution(start + change, moved, slopes, (cost, best)), not crossed.any()
+        return RobustSolution(start + change, moved, slopes, (cost, best)), not crossed.any()
 
     def _piecewise(self, matrix: Floats, residuals: Floats, start: Floats, rows: int) -> Piecewise:
         """These rows' summed loss, and the ridge of a sum over `rows`."""

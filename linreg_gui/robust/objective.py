@@ -15,7 +15,7 @@ from linreg_gui.model.losses import Loss
 from linreg_gui.model.objective import Objective
 from linreg_gui.model.penalty import Penalty
 from linreg_gui.robust.design import Design, Whitening, blocks
-from linreg_gui.robust.piecewise import Solution
+from linreg_gui.robust.piecewise import RobustSolution
 from linreg_gui.robust.screening import radius_keeping, screen
 
 _STACK = 16
@@ -104,7 +104,12 @@ class RobustObjective(Objective):
     factor = 1
 
     def __init__(
-        self, design: Design, whitening: Whitening, solution: Solution, loss: Loss, penalty: Penalty
+        self,
+        design: Design,
+        whitening: Whitening,
+        solution: RobustSolution,
+        loss: Loss,
+        penalty: Penalty,
     ) -> None:
         self.loss, self.penalty, self._design = loss, penalty, design
         self.optimum, self._rows = design.theta(solution.local), len(design.targets)

@@ -32,7 +32,7 @@ class Minimum:
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
+class RobustSolution:
     local: Floats
     residuals: Floats
     slopes: Floats

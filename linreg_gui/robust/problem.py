@@ -19,7 +19,7 @@ from linreg_gui.quadratic.problem import reduce_table
 from linreg_gui.robust.design import Design, Whitening, sample_of
 from linreg_gui.robust.exact import Solver, portion
 from linreg_gui.robust.objective import RobustObjective
-from linreg_gui.robust.piecewise import Solution
+from linreg_gui.robust.piecewise import RobustSolution
 from linreg_gui.robust.slices import DrawnRows, RobustSlice
 from linreg_gui.robust.spread import automatic_delta
 from linreg_gui.robust.squared import SquaredFrame
@@ -83,7 +83,7 @@ class RobustProblem(Problem):
         l2: float,
         rows: "Indices | slice",
         progress: Progress,
-    ) -> Solution:
+    ) -> RobustSolution:
         design, to_local, ridges = self._design, whitening.to_local, np.zeros(self.size)
         ridges[self.scaling.weights] = l2
         matrix, targets = design.matrix[:, rows], design.targets[rows]

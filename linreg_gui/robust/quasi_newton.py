@@ -12,7 +12,7 @@ from linreg_gui.basics.arrays import Floats, Mask
 from linreg_gui.basics.errors import Progress
 from linreg_gui.model.losses import Loss
 from linreg_gui.robust.design import blocks
-from linreg_gui.robust.piecewise import Solution
+from linreg_gui.robust.piecewise import RobustSolution
 
 _NEGLIGIBLE = 1e-11
 """A step this small, beside a typical residual, is not taken."""
@@ -25,9 +25,9 @@ def polish(
     to_local: Floats,
     ridges: Floats,
     sample: Floats,
-    pilot: Solution,
+    pilot: RobustSolution,
     progress: Progress,
-) -> Solution | None:
+) -> RobustSolution | None:
     """None unless the steps shrink fast. `pilot` is the fit to the rows in `sample`."""
     rows, beyond = len(targets), pilot.slopes != pilot.residuals
     outer = _products(sample, beyond) / len(beyond)
@@ -52,7 +52,7 @@ def polish(
         hessian = np.eye(to_local.shape[1]) - to_local.T @ outer @ to_local
         step = np.linalg.pinv(hessian, rtol=0) @ (gradient @ to_local)
         if (length := float(np.linalg.norm(step))) <= negligible:
-            return Solution(local, residuals, slopes, None)
+            return RobustSolution(local, residuals, slopes, None)
         if not length < previous / 3:
             break
         local, previous = local - to_local @ step, length
