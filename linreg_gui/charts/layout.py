@@ -1,6 +1,7 @@
 """A rectangle that holds one plot, a pair, or a small one for each run, under their key."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -68,10 +69,24 @@ class PlotLayout:
             self.update(self._frame)
 
     def draw(self, width: float, height: float) -> Drawing:
-        first, entries = self.plots[0], []
-        if self._names_runs and first.shows_every_run and not self._side_by_side:
-            entries += [run_entry(run) for run in self._frame.visible]
-        entries += first.key()
+        entries = self._key()
+        words = self._place(width, height, entries)
+        charts = [builder.build() for builder in self._builders]
+        return Drawing(charts, entries, [*words, *(m for chart in charts for m in chart.marks)])
+
+    def marks(self, width: float, height: float) -> Iterator[Mark]:
+        """The drawing's marks alone, with each chart made only when its turn comes."""
+        yield from self._place(width, height, self._key())
+        for builder in self._builders:
+            yield from builder.build().marks
+
+    def _key(self) -> list[KeyEntry]:
+        first = self.plots[0]
+        named = self._names_runs and first.shows_every_run and not self._side_by_side
+        return [*map(run_entry, self._frame.visible if named else ()), *first.key()]
+
+    def _place(self, width: float, height: float, entries: list[KeyEntry]) -> list[Mark]:
+        """Give every plot its box, and return the words around them."""
         zoom = self.style.zoom
         room = Box(0, 0, width, height).inset(4 * zoom, 2, 12 * zoom, 3 * zoom)
         # The ticks depend on the room that a plot has, and that on the width of their labels.
@@ -80,8 +95,7 @@ class PlotLayout:
             words = self._arrange(room, entries)
             if margins == [builder.margins for builder in self._builders]:
                 break
-        charts = [builder.build() for builder in self._builders]
-        return Drawing(charts, entries, [*words, *(m for chart in charts for m in chart.marks)])
+        return words
 
     def _builders_for(self, frame: Frame) -> list[ChartBuilder]:
         name = drawable(self._name, frame)
@@ -93,7 +107,6 @@ class PlotLayout:
         return made[: len(kinds)]
 
     def _arrange(self, room: Box, entries: list[KeyEntry]) -> list[Mark]:
-        """Place every plot, and return the words around them."""
         builders, zoom = self._builders, self.style.zoom
         indent = 6 if self._side_by_side or len(entries) > 3 else builders[0].margins["left"]
         key, depth = lay_out_key(self.style, entries, room.inset(left=indent))

@@ -100,15 +100,6 @@ class Theme:
     def run_pen(self, colour: int) -> QPen:
         return self.qt_pen(colours.run_pen(colour))
 
-    def pen(self, colour: QColor, width: float = 1, dashes: tuple[float, ...] = ()) -> QPen:
-        pen = QPen(colour, width * self.zoom)
-        if dashes:
-            pen.setDashPattern(dashes)
-        return pen
-
-    def exact_pen(self) -> QPen:
-        return self.qt_pen(colours.EXACT_PEN)
-
 
 def faded(colour: QColor, opacity: float) -> QColor:
     faint = QColor(colour)

@@ -31,6 +31,8 @@ AWKWARD = {
 VIEWS = [
     *((name, {}) for name in PLOTS if name != "scalings"),
     ("scalings", {"surface_plot": "scalings"}),
+    ("fit", {"residuals": "squares"}),
+    ("fit", {"residuals": "sticks", "side_by_side": True}),
     ("contours", {"equal_axes": True, "side_by_side": True}),
     ("cost", {"cost_scale": "log", "step_scale": "log"}),
     ("cost", {"cost_scale": "excess", "side_by_side": True}),

@@ -22,7 +22,6 @@ from linreg_gui.model.settings import Model
 from linreg_gui.optimize.settings import MAX_STEPS, Run
 from linreg_gui.ui import figures
 from linreg_gui.ui.figures.animation import paced_steps
-from linreg_gui.ui.plots.catalogue import PLOTS as PANES
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.document import Origin
 
@@ -65,7 +64,7 @@ def saved(frame, key, path):
 
 
 def test_every_plot_is_offered_after_all_of_them():
-    assert set(figures.FIGURES) == {"all", *PLOTS, *PANES}
+    assert list(figures.FIGURES) == ["all", *PLOTS]
 
 
 @pytest.mark.parametrize("key", figures.FIGURES)

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from linreg_gui.ui.figures.contents import FIGURES
+from linreg_gui.charts.figures import FIGURES
 from linreg_gui.ui.figures.headless import save_figure_headless
 
 if TYPE_CHECKING:

@@ -3,23 +3,23 @@
 import time
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage
 
 from linreg_gui.basics.errors import CancelledError, InputError, Progress
+from linreg_gui.charts.figures import view_for, with_studies
 from linreg_gui.experiment.engine import Engine
 from linreg_gui.experiment.frame import Frame, Request
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.atomic import check_unprotected, write_atomically
 from linreg_gui.model.problem import Problem
-from linreg_gui.ui.figures.contents import view_for, with_studies
-from linreg_gui.ui.figures.slide import Slide
-from linreg_gui.ui.theme import Theme
+from linreg_gui.ui.figures.painting import SlidePainter
 from linreg_gui.workspace.jobs import Job
 from linreg_gui.workspace.workspace import Workspace
 
@@ -67,22 +67,19 @@ def animation_turns(
     with ThreadPoolExecutor(1) as thread:
         frames = yield from _on_thread(thread, partial(_frames, request), 0, _COMPUTED)
         writer = yield from _on_thread(thread, _new_writer, _COMPUTED, _COMPUTED)
-        results = frames[-1].results
-        with Slide(frames[-1], key, Theme()) as slide:
-            # The last picture comes first, to settle the axes and to give the palette its colours.
-            for count, frame in enumerate([frames[-1], *frames[:-1]]):
-                done = _COMPUTED + (_PAINTED - _COMPUTED) * count / len(frames)
-                frame = replace(frame, results=results)
-                yield from (done for _ in slide.draw(frame))
-                while lacking := slide.lacking():
-                    frame = yield from _on_thread(
-                        thread, partial(with_studies, frame, lacking), done, done
-                    )
-                    yield from (done for _ in slide.draw(frame))
-                results, image = frame.results, slide.blank(_WIDTH)
-                with QPainter(image) as painter:
-                    yield from (done for _ in slide.paint(painter))
-                yield from _on_thread(thread, partial(_add, writer, frame.step, image), done, done)
+        painter, results = SlidePainter(frames[-1], key), frames[-1].results
+        # The last picture comes first, to settle the axes and to give the palette its colours.
+        for count, frame in enumerate([frames[-1], *frames[:-1]]):
+            done = _COMPUTED + (_PAINTED - _COMPUTED) * count / len(frames)
+            painter.slide.update(frame := replace(frame, results=results))
+            while missing := painter.slide.missing_studies():
+                study = partial(with_studies, frame, missing)
+                frame = yield from _on_thread(thread, study, done, done)
+                painter.slide.update(frame)
+            results, image = frame.results, painter.blank_image(_WIDTH)
+            with closing(painter.paint_in_turns(image)) as turns:
+                yield from (done for _ in turns)
+            yield from _on_thread(thread, partial(_add, writer, frame.step, image), done, done)
 
         def write(progress: Progress) -> None:
             with write_atomically(path, protect) as stream:

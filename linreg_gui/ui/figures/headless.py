@@ -4,12 +4,12 @@ import os
 import sys
 from pathlib import Path
 
+from linreg_gui.charts.figures import view_for
 from linreg_gui.experiment.engine import Engine
 from linreg_gui.experiment.frame import Request
 from linreg_gui.experiment.view import Scene
 from linreg_gui.model.problem import Problem
 from linreg_gui.ui.display import check_display
-from linreg_gui.ui.figures.contents import view_for
 
 
 def save_figure_headless(scene: Scene, path: Path, posed: Problem | None = None) -> None:

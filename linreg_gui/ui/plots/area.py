@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from linreg_gui.experiment.frame import Frame
 from linreg_gui.ui.plots.header import flat_button
-from linreg_gui.ui.plots.place import Place
+from linreg_gui.ui.plots.slot import PlotSlot
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.workspace import Workspace
 
@@ -17,12 +17,12 @@ class PlotArea(QWidget):
     def __init__(self, workspace: Workspace, theme: Theme, corner: QWidget) -> None:
         super().__init__()
         self._workspace, self._corner = workspace, corner
-        self.fit = Place("fit", "Fit", None, workspace)
-        self.surface = Place("surface", "Cost surface", "surface_plot", workspace)
-        self.curve = Place("curve", "Progress", "curve_plot", workspace)
-        self.multiples = Place("multiples", "Side by side", "repeated", workspace)
-        self._places = (self.fit, self.surface, self.multiples, self.curve)
-        self._showing: list[Place] = []
+        self.fit = PlotSlot("fit", "Fit", None, workspace)
+        self.surface = PlotSlot("surface", "Cost surface", "surface_plot", workspace)
+        self.curve = PlotSlot("curve", "Progress", "curve_plot", workspace)
+        self.multiples = PlotSlot("multiples", "Side by side", "repeated", workspace)
+        self._slots = (self.fit, self.surface, self.multiples, self.curve)
+        self._showing: list[PlotSlot] = []
         self._theme: Theme | None = None
 
         self._table_wanted: bool | None = None
@@ -43,8 +43,8 @@ class PlotArea(QWidget):
         _stack(self, self._rows)
         self._upper.splitterMoved.connect(self._align)
         self._lower.splitterMoved.connect(self._align)
-        for place in self._places:
-            place.zoomed.connect(self._ask)
+        for slot in self._slots:
+            slot.zoomed.connect(self._ask)
         workspace.framed.connect(self._draw)
         self.set_theme(theme)
 
@@ -52,8 +52,8 @@ class PlotArea(QWidget):
         if theme == self._theme:
             return
         self._theme = theme
-        for place in self._places:
-            place.set_theme(theme)
+        for slot in self._slots:
+            slot.set_theme(theme)
         self._draw(self._workspace.frame)
 
     def save_state(self) -> bytes:
@@ -77,20 +77,20 @@ class PlotArea(QWidget):
             (self._lower, (self.curve, self._corner)),
         ):
             shown += [holder] * any(widget in shown for widget in held)
-        parts = (*self._places, self._corner, self._upper, self._top, self._lower)
+        parts = (*self._slots, self._corner, self._upper, self._top, self._lower)
         # Hiding comes first, so that the window is never asked for room for both.
         for part in sorted(parts, key=lambda part: part in shown):
             if part.isHidden() == (part in shown) or not self.isVisible():
                 part.setVisible(part in shown)
         self._table.setChecked(tables)
         self.curve.header.fill.setHidden(frame.view.side_by_side)
-        for place in self._showing:
+        for slot in self._showing:
             # The run table names the runs; without it the last plot does, once for all.
-            place.draw(frame, names_runs=not tables and place is self._showing[-1])
+            slot.draw(frame, names_runs=not tables and slot is self._showing[-1])
         self._ask()
 
-    def _choose(self, frame: Frame) -> tuple[list[Place], bool]:
-        """The places to show, and whether the corner is shown too."""
+    def _choose(self, frame: Frame) -> tuple[list[PlotSlot], bool]:
+        """The slots to show, and whether the corner is shown too."""
         view, presenting = frame.view, bool(self._theme and self._theme.presenting)
         if view.side_by_side:
             roomy = len(frame.runs) <= _MOST_BESIDE_THE_TABLE and not presenting
@@ -101,7 +101,7 @@ class PlotArea(QWidget):
         return [self.fit, self.surface, self.curve], not presenting
 
     def _ask(self) -> None:
-        self._workspace.want(s for place in self._showing for s in place.studies(self._frame))
+        self._workspace.want(s for slot in self._showing for s in slot.studies(self._frame))
 
     def _want_table(self, wanted: bool) -> None:
         self._table_wanted = wanted

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from linreg_gui.charts.bounds import bowl_axis, chosen_axes
@@ -191,7 +191,7 @@ def _icons(theme: Theme) -> tuple[QIcon, QIcon]:
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme.pen(theme.muted, 4 / theme.zoom))
+            painter.setPen(QPen(theme.muted, 4))
             if lens:
                 painter.drawEllipse(QRectF(7, 7, 26, 26))
                 painter.drawLine(14, 20, 26, 20)

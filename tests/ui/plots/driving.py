@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 
-from linreg_gui.ui.plots.place import Place
+from linreg_gui.ui.plots.slot import PlotSlot
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
@@ -26,17 +26,17 @@ def channels(image):
 
 
 class OnScreen:
-    """The place called "fit", "surface" or "curve", alone, following a workspace."""
+    """The slot called "fit", "surface" or "curve", alone, following a workspace."""
 
     def __init__(self, qtbot, workspace, name):
         self.qtbot, self.workspace = qtbot, workspace
-        self.place = Place(name, name, None if name == "fit" else f"{name}_plot", workspace)
-        qtbot.addWidget(self.place)
-        self.place.resize(600, 400)
+        self.slot = PlotSlot(name, name, None if name == "fit" else f"{name}_plot", workspace)
+        qtbot.addWidget(self.slot)
+        self.slot.resize(600, 400)
         workspace.framed.connect(self.draw)
         self.draw(workspace.frame)
-        self.view = self.place.view
-        self.place.show()
+        self.view = self.slot.view
+        self.slot.show()
         self.settle()
 
     @property
@@ -44,8 +44,8 @@ class OnScreen:
         return ranges(self.view)
 
     def draw(self, frame):
-        self.place.draw(frame, names_runs=False)
-        self.workspace.want(self.place.studies(frame))
+        self.slot.draw(frame, names_runs=False)
+        self.workspace.want(self.slot.studies(frame))
 
     def settle(self):
         settle(self.qtbot, self.workspace)

@@ -30,17 +30,22 @@ def runs(count):
     return [{"alpha": 0.001 * (index + 1), "steps": 30} for index in range(count)]
 
 
-def offered(place):
-    controls = [*place.findChildren(QComboBox), *place.findChildren(QToolButton)]
+def offered(slot):
+    controls = [*slot.findChildren(QComboBox), *slot.findChildren(QToolButton)]
     assert all(c.accessibleName() and c.focusPolicy() & Qt.FocusPolicy.TabFocus for c in controls)
     return {c.objectName() for c in controls if c.isVisible()} - {"reset_zoom", "filling"}
 
 
-def wheel(view):
+def wheel(view, notches=2):
     middle = QPointF(*view.drawing().charts[0].area.centre)
     still = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
     event = QWheelEvent(
-        middle, view.viewport().mapToGlobal(middle), QPoint(), QPoint(0, 240), *still, False
+        middle,
+        view.viewport().mapToGlobal(middle),
+        QPoint(),
+        QPoint(0, 120 * notches),
+        *still,
+        False,
     )
     QApplication.sendEvent(view.viewport(), event)
 
@@ -104,7 +109,7 @@ def test_a_zoom_lasts_through_play_until_it_is_reset(show, qtbot, by_button):
     assert (ranges(view) == whole).all()
 
 
-@pytest.mark.parametrize(("count", "repeated"), [(4, "contours"), (5, "cost"), (12, "contours")])
+@pytest.mark.parametrize(("count", "repeated"), [(4, "contours"), (5, "cost"), (12, "fit")])
 def test_side_by_side_plots_are_titled_and_share_their_axes(show, qtbot, count, repeated):
     workspace, area, corner = show(runs=runs(count), side_by_side=True, repeated=repeated)
     view = area.multiples.view
@@ -143,6 +148,7 @@ def test_names_appear_as_typed_and_never_widen_the_area(show):
     _, area, _ = show(rows, model={}, fit_feature=AWKWARD, curve_plot="parameters", parameter=1)
     assert area.minimumSizeHint().width() <= 900
     assert area.findChild(QComboBox, "fit_feature").currentText() == f"Against {AWKWARD}"
+    assert area.fit.view.drawing().charts[0].axes["left"].name == "R&D"
     assert area.surface.view.drawing().charts[0].axes["left"].name == "θ₂: scaled a<b"
 
 
@@ -164,13 +170,14 @@ def test_the_first_pair_shown_is_one_with_a_valley(show, scale, pair):
 
 
 @pytest.mark.parametrize("size", [1e-150, 1.0, 1e150])
-@pytest.mark.parametrize("key", [Qt.Key.Key_Plus, Qt.Key.Key_Minus])
-def test_no_amount_of_zooming_upsets_a_plot(show, qtbot, size, key):
+@pytest.mark.parametrize("notches", [10, -10])
+def test_no_amount_of_zooming_upsets_a_plot(show, size, notches):
     _, area, _ = show(table(x=X, y=Y * size))
-    for place in (area.surface, area.curve):
-        for press in range(200):
-            qtbot.keyClick(place.view, key)
-            if press % 50 == 0:
-                place.view.viewport().repaint()
-        (left, right), (bottom, top) = ranges(place.view)
+    for slot in (area.fit, area.surface, area.curve):
+        whole = ranges(slot.view)
+        for _ in range(16):
+            wheel(slot.view, notches)
+            slot.view.viewport().repaint()
+        assert (ranges(slot.view) != whole).all()
+        (left, right), (bottom, top) = ranges(slot.view)
         assert left < right and bottom < top and np.isfinite([right - left, top - bottom]).all()
