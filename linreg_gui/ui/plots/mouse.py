@@ -14,6 +14,8 @@ from linreg_gui.ui.text import as_markup
 from linreg_gui.workspace.workspace import Workspace
 
 _LEFT, _RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+_FURTHEST = 1e305
+"""Short enough of the largest float that one more spin of the wheel cannot overflow."""
 _CURSORS: dict[Cursor, Qt.CursorShape] = {
     "arrow": Qt.CursorShape.ArrowCursor,
     "point": Qt.CursorShape.PointingHandCursor,
@@ -45,6 +47,7 @@ class MouseArea(pg.ViewBox):  # type: ignore[misc]
         """Until a press has turned into a drag."""
         self._double = False
         self.disableAutoRange()
+        self.setLimits(xMin=-_FURTHEST, xMax=_FURTHEST, yMin=-_FURTHEST, yMax=_FURTHEST)
         self.sigRangeChangedManually.connect(self._announce_zoom)
 
     def follow(self, plot: Plot, chart: Chart) -> None:
