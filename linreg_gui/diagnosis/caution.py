@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from linreg_gui.basics.errors import Progress, unwatched
+from linreg_gui.basics.errors import InputError, Progress, unwatched
 from linreg_gui.diagnosis.curving import curving
 from linreg_gui.diagnosis.influence import far_feature, far_target
 from linreg_gui.diagnosis.overfitting import overfitting
@@ -26,7 +26,10 @@ def find_caution(problem: Problem, progress: Progress = unwatched) -> Caution | 
     """The first fault that applies, since one fault can bring on the signs of another."""
     if not (problem.training.spread and problem.dataset.terms and problem.training.rows > 2):
         return None
-    residuals = Residuals(problem, progress)
+    try:
+        residuals = Residuals(problem, progress)
+    except InputError:
+        return None  # A robust fit can be sound where its squares are out of range.
     decided = far_feature(residuals)
     # The end of a steep curve looks like an outlier.
     if not decided and (curve := curving(residuals)):

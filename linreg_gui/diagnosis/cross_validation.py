@@ -97,7 +97,12 @@ def _pooled_errors(
     rows = problem.dataset.training
     for index in np.flatnonzero(np.isnan(errors).all(axis=1)):
         fold = folds[index]
-        inside = without_rows(problem, fold, report)
+        try:
+            inside = without_rows(problem, fold, report)
+        except InputError as error:
+            raise InputError(
+                f"Without fold {index + 1} of {count} there is no fit. {error}"
+            ) from None
         columns = basis_columns(inside.dataset, features_at(inside, rows.indices[fold]))
         for place, model in enumerate(models):
             with np.errstate(all="ignore"):

@@ -45,8 +45,9 @@ def overfitting(residuals: Residuals) -> tuple[int | None, str] | None:
         about = number(size(left_out) * residuals.unit, 3)
         return (None, sentence(f"about {about} on a row that is left out")) if by_itself else None
     misses, seen = residuals.on(held), size(residuals.training)
-    r2 = problem.exact.holdout_metrics.r2 if problem.exact.holdout_metrics else None
-    useless = residuals.squared and r2 is not None and r2 < 0
+    metrics = problem.exact.holdout_metrics
+    r2 = metrics.r2 if metrics and residuals.squared else None
+    useless = r2 is not None and r2 < 0
     if not (useless or much_worse(size(misses), seen)):
         return None
     pooled = size(np.append(left_out, misses))
@@ -61,4 +62,4 @@ def overfitting(residuals: Residuals) -> tuple[int | None, str] | None:
             f"which the fit misses by {number(abs(misses[worst]) * residuals.unit, 3)}."
         )
     unseen = f"{number(size(misses) * residuals.unit, 3)} on those held out"
-    return None, sentence(unseen + f", where R² is {number(r2, 2)}" * residuals.squared)
+    return None, sentence(unseen + f", where R² is {number(r2, 2)}" * (r2 is not None))

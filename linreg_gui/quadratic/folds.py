@@ -49,7 +49,7 @@ def fold_errors(
         yield None
     least, next_least = np.partition(ends, 1, axis=0)[:2]
     for index, others in enumerate(_all_but_each(parts)):
-        if _rank(others) < rank:
+        if not others.spreads[:-1].all() or _rank(others) < rank:
             continue  # As when a category is only in this fold: the others have different terms.
         low, negated_high = np.where(ends[index] == least, next_least, least)
         # Scaling reads the number of rows, and none of their values.

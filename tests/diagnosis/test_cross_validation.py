@@ -112,3 +112,8 @@ def test_too_many_folds_are_refused_and_the_work_can_be_cancelled():
     for loss in ("squared", "huber"):
         with pytest.raises(CancelledError):
             cross_validate(posed(*ordinary(), loss=loss), 5, cancel)
+
+
+def test_a_fold_that_leaves_nothing_to_fit_is_named():
+    with pytest.raises(InputError, match=r"Without fold \d of 2"):
+        cross_validate(posed([3, 0, 0, 0], [1, 2, 3, 4], intercept=False), 2)
