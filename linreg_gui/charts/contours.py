@@ -35,6 +35,7 @@ class ContourPlot(SlicePlot):
         self._starts = np.zeros((0, 2))
         self._settled_traces: object = None
         self._landmark_boxes: list[Box] = []
+        self._cost_boxes: list[Box] = []
 
     def update(self, frame: Frame, runs: Sequence[RunFrame]) -> None:
         super().update(frame, runs)
@@ -99,7 +100,8 @@ class ContourPlot(SlicePlot):
         for contour, shade in shades.items():
             yield Lines(contour.segments(viewport), fine_pen(shade.mixed(MUTED, 0.36)))
         # Costs on a bowl that is changing under the hand would only flicker.
-        if self._has_room and not self.frame.request.dragging:
+        # With more parameters they are not the costs of the paths that cross them, so are left off.
+        if self._has_room and not self.frame.request.dragging and self.slice.problem.size == 2:
             yield from self._cost_labels(shades)
 
     def _cost_labels(self, shades: dict[Contour, Colour]) -> Iterator[Mark]:
@@ -144,6 +146,7 @@ class ContourPlot(SlicePlot):
 
     def _current_contour(self) -> Iterator[Mark]:
         """The true level set through the leading run's θ, wherever its other parameters are."""
+        self._cost_boxes = []
         if (run := self.leading_run) is None:
             return
         viewport, theta, axes = self.viewport, run.now.theta, self.slice.axes
@@ -152,6 +155,13 @@ class ContourPlot(SlicePlot):
             here = self.slice.problem.slice(axes, theta)
             pen = fine_pen(PAPER.mixed(Colour(run.style.colour), 0.7))
             yield Lines(contour_at(here, viewport, here.height).segments(viewport), pen)
+            if self.slice.problem.size > 2 and self._has_room:
+                placer = LabelPlacer(self.style, viewport, ball[None])
+                placer.taken += self._landmark_boxes
+                words, backing = f"J = {number(run.now.cost)}", self.shade(0.5).faded(0.85)
+                placer.add_beside(words, ball, 9 * self.style.zoom, INK, backing)
+                self._cost_boxes = placer.taken
+                yield from placer.labels
 
     def _next_step(self) -> Iterator[Mark]:
         now = self.leading_run.now if self.leading_run else None
@@ -174,7 +184,7 @@ class ContourPlot(SlicePlot):
         if factor > 1 and self._has_room:
             shaft = tail + np.linspace(-1, 2, 16)[:, None] * factor * stride
             placer = LabelPlacer(self.style, viewport, shaft)
-            placer.taken += self._landmark_boxes
+            placer.taken += self._landmark_boxes + self._cost_boxes
             backing = self.shade(0.7).faded(0.85)
             placer.add_beside(f"next step ×{_roughly(factor)}", shaft[8], 9 * zoom, MUTED, backing)
             yield from placer.labels

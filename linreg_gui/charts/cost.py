@@ -16,12 +16,12 @@ from linreg_gui.charts.shapes import level_line
 from linreg_gui.charts.step_plot import Quantity, StepPlot, band_pen
 from linreg_gui.charts.viewport import Span, padded
 from linreg_gui.experiment.frame import RunFrame
-from linreg_gui.model.fit import Scorer
 from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.trace import Trace
 
 _DEEPEST = 1e-24
 """Of the first cost. Below this there is only rounding, and a perfect fit's zero rests here."""
+_MOST_ROWS = 2000
 _HIGHEST = 4
 """Times the first cost: room for an overshoot that comes back."""
 
@@ -38,21 +38,24 @@ class CostPlot(StepPlot):
         return self.frame.view.cost_scale
 
     def quantities(self) -> Sequence[Quantity]:
-        problem, holdout = self.frame.problem, self.frame.problem.holdout
+        problem = self.frame.problem
         if self._excess:
             return [Quantity("J − minimum", lambda trace: trace.excess)]
         drawn = [Quantity("J", lambda trace: trace.costs)]
         # A penalty makes J no match for the hold-out's error, so the training error joins them.
-        if holdout and _penalized(problem):
-            training = partial(_as_cost, problem, problem.training)
-            drawn.append(Quantity("training error", training, band=2))
-        if holdout:
-            drawn.append(Quantity("held-out error", partial(_as_cost, problem, holdout), band=4.5))
+        if problem.holdout and _penalized(problem):
+            drawn.append(Quantity("training error", partial(_error, problem, False), band=2))
+        if held := problem.dataset.holdout:
+            sampled = not problem.objective.loss.quadratic and len(held) > _MOST_ROWS
+            name = "held-out error" + ", on a sample" * sampled
+            drawn.append(Quantity(name, partial(_error, problem, True), band=4.5))
         return drawn
 
     def upright_axis(self) -> Axis:
         problem, what = self.frame.problem, "J − minimum" if self._excess else "cost J"
-        name = f"{what} ({problem.model.convention.name}{' + penalty' * _penalized(problem)})"
+        loss = problem.objective.loss
+        cost = problem.model.convention.name if loss.quadratic else f"{loss.name} loss"
+        name = f"{what} ({cost}{' + penalty' * _penalized(problem)})"
         return Axis(name, ticks.linear if self._linear else ticks.logarithmic, gridded=True)
 
     def upright_range(self, runs: Sequence[RunFrame]) -> Span:
@@ -107,7 +110,20 @@ def _penalized(problem: Problem) -> bool:
     return bool(problem.model.l1 or problem.model.l2)
 
 
-def _as_cost(problem: Problem, rows: Scorer, trace: Trace) -> Floats:
-    """The error on some rows in J's units; for the RSS, as if there were as many as in training."""
-    with np.errstate(all="ignore"):
-        return problem.objective.factor / 2 * rows.mse(trace.thetas)
+@np.errstate(all="ignore")
+def _error(problem: Problem, held_out: bool, trace: Trace) -> Floats:
+    """In J's units; for the RSS, as if there were as many rows as in training."""
+    objective, held, scaling = problem.objective, problem.dataset.holdout, problem.scaling
+    if objective.loss.quadratic:
+        rows = problem.holdout if held_out and problem.holdout else problem.training
+        return objective.factor / 2 * rows.mse(trace.thetas)
+    if not (held_out and held):
+        return trace.costs - objective.penalty.value(trace.thetas)
+    some = slice(None, None, -(-len(held) // _MOST_ROWS))
+    scaled = (
+        np.reshape([x[some] for x in held.x], (-1, len(held.y[some]))).T - scaling.centres
+    ) / scaling.units
+    predicted = (
+        trace.thetas[:, scaling.weights] @ scaled.T + trace.thetas[:, :1] * scaling.intercept
+    )
+    return np.asarray(objective.loss.value(predicted - held.y[some]).mean(axis=1))

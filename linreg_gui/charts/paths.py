@@ -15,6 +15,7 @@ from linreg_gui.charts.plot import Editor, Hint, Plot
 from linreg_gui.charts.polyline import Polyline, clipped, spaced_along, until_gone
 from linreg_gui.charts.shapes import ball
 from linreg_gui.charts.viewport import Viewport
+from linreg_gui.experiment.clock import MAX_TICK
 from linreg_gui.experiment.frame import RunFrame
 from linreg_gui.optimize.trace import Trace
 
@@ -152,7 +153,8 @@ class RunPaths:
         """Select the run under a pixel and go to its step there, if there is one."""
         if found := self._sample_at(pixel):
             run, sample = found[0].run, found[1]
-            editor.look(step=int(run.trace.steps[sample]), selected=run.index)
+            tick = self._plot.frame.clock.tick_of(int(run.trace.steps[sample]), run.plan.batching)
+            editor.look(step=min(tick, MAX_TICK), selected=run.index)
         return found is not None
 
     def _thinned(self) -> list[_ThinnedCurve]:

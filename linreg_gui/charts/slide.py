@@ -88,8 +88,10 @@ class Slide:
     def _words(self) -> Iterator[Mark]:
         frame, style, strip = self._frame, self._style, self._room._replace(height=_TITLE)
         if frame.visible and self._figure != "penalty":
-            last = f"{frame.last_step:,}"
-            step = f"Step {frame.step:,}" + f" of {last}" * frame.settled
+            clock = frame.clock
+            last = clock.reading(frame.last_step)
+            step = f"{clock.unit.capitalize()} {clock.reading(frame.step)}"
+            step += f" of {last}" * frame.settled
             yield Text(step, strip, MUTED, _STEP_FONT, "right")
             strip = strip.inset(right=style.width(f"Step {last} of {last}", _STEP_FONT))
         title = style.elided(self.title, strip.width - 12, _TITLE_FONT)

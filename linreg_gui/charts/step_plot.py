@@ -12,7 +12,6 @@ from linreg_gui.basics.notation import number
 from linreg_gui.charts import ticks
 from linreg_gui.charts.axes import Axis, Side
 from linreg_gui.charts.colours import MUTED, PAPER, Colour, Pen
-from linreg_gui.charts.key import KeyEntry
 from linreg_gui.charts.marks import Layer, Mark
 from linreg_gui.charts.paths import RunCurve, RunPaths, diverges
 from linreg_gui.charts.plot import DragHandler, Editor, Hint, Plot
@@ -20,6 +19,7 @@ from linreg_gui.charts.shapes import edge_arrowhead, upright_line
 from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Ranges, Span
 from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.optimize.batches import Batching
 from linreg_gui.optimize.trace import Trace
 
 _EARLY = 0.05
@@ -49,7 +49,8 @@ class StepPlot(Plot):
         super().__init__(style)
         self._bands, self._paths = RunPaths(self, "bands", ball_radius=3.5), RunPaths(self)
         self._logarithmic = False
-        self._last_step = 1
+        self._end = 1.0
+        """Of the axis, in steps or in epochs."""
         self._up: Span = (0, 1)
         self._framed_for: object = None
         self._subject: object = None
@@ -84,7 +85,7 @@ class StepPlot(Plot):
     def update(self, frame: Frame, runs: Sequence[RunFrame]) -> None:
         super().update(frame, runs)
         # A zoom into one quantity means nothing for another.
-        if (subject := (frame.problem, self.settings())) != self._subject:
+        if (subject := (frame.problem, self.settings(), frame.clock.unit)) != self._subject:
             self._subject = subject
             self.reframe()
         traces = [(run.trace, run.final is None) for run in frame.visible]
@@ -96,17 +97,22 @@ class StepPlot(Plot):
         self._paths.update([self._curve(run, q) for run in runs for q in quantities if not q.band])
 
     def axes(self) -> dict[Side, Axis]:
-        step, per_epoch, logarithmic = self.frame.step, self._steps_per_epoch(), self._logarithmic
-        name = "step, logarithmic" if logarithmic else "step"
-        epoch = f", epoch {number(step / per_epoch, 3)}" if per_epoch else ""
-        steps = Axis(name, ticks.Steps(logarithmic), remark=f"at step {step:,}{epoch}")
+        clock, step, logarithmic = self.frame.clock, self.frame.step, self._logarithmic
+        name, remark = (
+            clock.unit + ", logarithmic" * logarithmic,
+            f"at {clock.unit} {clock.reading(step)}",
+        )
+        if shared := self._shared_batching():
+            remark += f", epoch {number(float(shared.epochs_at(step)), 3)}"
+        scale = ticks.linear if clock.finest and not logarithmic else ticks.Steps(logarithmic)
+        steps = Axis(name, scale, remark=remark)
         axes: dict[Side, Axis] = {"left": self.upright_axis(), "bottom": steps}
-        if per_epoch:
-            axes["top"] = Axis(scale=ticks.Steps(logarithmic, per_epoch))
+        if shared:
+            axes["top"] = Axis(scale=ticks.Steps(logarithmic, shared.steps_per_epoch))
         return axes
 
     def ranges(self, width: float, height: float) -> Ranges:
-        right = float(self._position(self._last_step))
+        right = float(self._position(self._end))
         return (-0.02 * right, (1 + self.room_on_the_right) * right), self._up
 
     def layers(self) -> list[Layer]:
@@ -120,12 +126,6 @@ class StepPlot(Plot):
             self._paths.so_far(),
             Layer("diverged", list(self._diverged())),
         ]
-
-    def key(self) -> list[KeyEntry]:
-        per_epoch = self._steps_per_epoch()
-        if per_epoch and len(set(self._epoch_lengths())) > 1:
-            return [KeyEntry(f"epochs of {per_epoch:,} steps")]
-        return []
 
     def hover(self, pixel: Floats) -> Hint | None:
         on_cursor = Hint("move_across") if self._is_on_cursor(pixel) else None
@@ -141,20 +141,27 @@ class StepPlot(Plot):
             return lambda to: self._seek(to, editor)
         return None
 
-    def _position(self, steps: Indices | int) -> Floats:
-        """Where steps stand on the step axis."""
-        return np.log10(1.0 + np.asarray(steps)) if self._logarithmic else np.asarray(steps, float)
+    def _time(self, steps: Indices | int, batching: Batching | None) -> Floats:
+        """In the axis's unit. By epochs, each run stands at the rows that it has seen."""
+        if batching and self.frame.clock.finest:
+            return batching.epochs_at(steps)
+        return np.asarray(steps, float)
+
+    def _position(self, time: Floats | float) -> Floats:
+        return np.log10(1.0 + np.asarray(time)) if self._logarithmic else np.asarray(time, float)
 
     @property
     def _cursor_x(self) -> float:
-        return self.viewport.x_of(float(self._position(min(self.frame.step, self._last_step))))
+        time = float(self._time(self.frame.step, self.frame.clock.finest))
+        return self.viewport.x_of(float(self._position(min(time, self._end))))
 
     def _is_on_cursor(self, pixel: Floats) -> bool:
         return bool(abs(self._cursor_x - pixel[0]) <= _REACH * self.style.zoom)
 
     def _seek(self, pixel: Floats, editor: Editor) -> None:
-        position = float(self.viewport.points(pixel)[0].clip(0, self._position(self._last_step)))
-        editor.look(step=round(10**position - 1 if self._logarithmic else position))
+        position = float(self.viewport.points(pixel)[0].clip(0, self._position(self._end)))
+        time = 10**position - 1 if self._logarithmic else position
+        editor.look(step=self.frame.clock.tick_at(time))
 
     def _curve(self, run: RunFrame, quantity: Quantity) -> RunCurve:
         def coordinates(trace: Trace) -> tuple[Floats, Floats]:
@@ -162,10 +169,10 @@ class StepPlot(Plot):
             if diverges(run):
                 # Swinging ever wider, it would otherwise shade the whole plot on its way past.
                 heights[trace.steps > self._last_seen(quantity, run) + 1] = np.nan
-            return self._position(trace.steps), heights
+            return self._position(self._time(trace.steps, run.plan.batching)), heights
 
         pen = band_pen(Colour(run.style.colour), quantity.band) if quantity.band else None
-        key = (quantity.name, self.settings(), self._logarithmic, self._up)
+        key = (quantity.name, self.settings(), self._logarithmic, self._up, self.frame.clock.unit)
         return RunCurve(run, coordinates, key, pen, quantity.describe)
 
     def _frame_axes(self) -> None:
@@ -173,10 +180,12 @@ class StepPlot(Plot):
         # A diverging run has no say in the framing while any other is on view.
         steady = [run for run in frame.visible if not diverges(run)]
         self._up = self.upright_range(steady)
-        ends = [run.final.step if run.final else run.plan.last_step for run in steady]
-        self._last_step = last = max([1, *(ends or map(self._steps_to_leave, frame.visible))])
+        lasts = [(run.final.step if run.final else run.plan.last_step, run) for run in steady]
+        lasts = lasts or [(self._steps_to_leave(run), run) for run in frame.visible]
+        ends = (float(self._time(step, run.plan.batching)) for step, run in lasts)
+        self._end = last = max(ends, default=0) or 1.0
         was, chosen = self._logarithmic, frame.view.step_scale
-        if chosen != "auto":
+        if chosen in ("linear", "log"):
             self._logarithmic = chosen == "log"
         elif not frame.request.dragging:
             early = (self._nearly_done_by(run) < _EARLY * last for run in steady)
@@ -185,7 +194,7 @@ class StepPlot(Plot):
             self.reframe()
 
     def _nearly_done_by(self, run: RunFrame) -> float:
-        """The step by which the run's curves have come nearly all of their way."""
+        """The time by which the run's curves have come nearly all of their way."""
         bottom, top = self._up
         lines = (quantity for quantity in self.quantities() if not quantity.band)
         heights = np.clip([self.heights(quantity, run.trace) for quantity in lines], bottom, top)
@@ -194,7 +203,7 @@ class StepPlot(Plot):
             return np.inf
         # Noise may throw a stochastic run back, so its first arrival is what counts.
         far, peak = left > (1 - _NEARLY_ALL) * left.max(), int(left.argmax())
-        return float(run.trace.steps[peak + far[peak:].argmin()])
+        return float(self._time(run.trace.steps[peak + far[peak:].argmin()], run.plan.batching))
 
     def _steps_to_leave(self, run: RunFrame) -> int:
         """Long enough to watch a diverging run leave the picture."""
@@ -218,13 +227,14 @@ class StepPlot(Plot):
             at = x - 11 * zoom * index * (1 if x > viewport.width / 2 else -1)
             yield edge_arrowhead(viewport, at, True, Colour(colour), zoom)
 
-    def _epoch_lengths(self) -> list[int]:
-        """In steps, for each run that has epochs; the selected run's comes first."""
-        runs = sorted(self.frame.visible, key=lambda run: run is not self.frame.selected)
-        return [run.plan.batching.steps_per_epoch for run in runs if run.plan.batching.stochastic]
-
-    def _steps_per_epoch(self) -> int | None:
-        return None if self.frame.view.side_by_side else next(iter(self._epoch_lengths()), None)
+    def _shared_batching(self) -> Batching | None:
+        """A second axis can count epochs only if they are equally long for every run."""
+        frame = self.frame
+        batchings = {run.plan.batching.size: run.plan.batching for run in frame.visible}
+        if len(batchings) != 1 or frame.clock.finest or frame.view.side_by_side:
+            return None
+        (batching,) = batchings.values()
+        return batching if batching.stochastic else None
 
 
 def band_pen(colour: Colour, width: float) -> Pen:

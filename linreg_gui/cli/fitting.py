@@ -20,6 +20,7 @@ from linreg_gui.cli.arguments import (
 )
 from linreg_gui.cli.remedy_options import remedy_sentence
 from linreg_gui.cli.terminal import NO_FIT, emit, say
+from linreg_gui.experiment.clock import MAX_TICK
 from linreg_gui.experiment.comparisons import labels
 from linreg_gui.experiment.history import EVERY, check_history_size
 from linreg_gui.experiment.outcome import Outcome, carry_out
@@ -183,6 +184,5 @@ def _write_files(
     if "figure" in given:
         from linreg_gui.ui.figures import save_figure_headless
 
-        last = max((at.step for _, at in outcome.runs), default=0)
-        at_the_end = replace(scene, view=replace(scene.view, step=last))
+        at_the_end = replace(scene, view=replace(scene.view, step=MAX_TICK))
         save_figure_headless(at_the_end, given["figure"], outcome.problem)

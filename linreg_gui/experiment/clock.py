@@ -35,6 +35,10 @@ class Clock:
         """The tick as a number of `unit`s."""
         return number(float(self.finest.epochs_at(tick)), 5) if self.finest else f"{tick:,}"
 
+    def tick_at(self, reading: float) -> int:
+        """The tick nearest to a number of `unit`s."""
+        return min(round(reading * (self.finest.steps_per_epoch if self.finest else 1)), MAX_TICK)
+
     def tick_like(self, tick: int, other: "Clock", batching: Batching) -> int:
         """Another clock's tick on this one: the same epoch, or else the same step of one run."""
         if self.finest and other.finest:

@@ -3,7 +3,8 @@ import pytest
 
 from linreg_gui.charts.colours import Colour
 from linreg_gui.charts.marks import Polygons, Text
-from tests.charts.charting import EXACT, Charted, X, Y, descend, half_mse, scene, table
+from tests.charts.charting import EXACT, Charted, X, Y, Z, descend, half_mse, scene, table
+from tests.textbook import Textbook
 
 BLUE = Colour(0)
 SHORT = ({"alpha": 0.003, "steps": 40},)
@@ -109,3 +110,36 @@ def test_each_parameter_is_drawn_with_its_exact_value():
     plot.look(parameter=1)
     assert plot.segments("paths")[:, 1, 1] == pytest.approx(thetas[1:, 1])
     assert plot.chart.axes["left"].name == "θ₁"
+
+
+def test_by_epochs_each_curve_stands_at_the_rows_that_its_run_has_seen():
+    runs = [{"alpha": 0.005, "batch_size": size, "epochs": 3} for size in (None, 4, 1)]
+    plot = Charted("cost", scene(runs=runs, step=24, step_scale="epochs"))
+    textbook = Textbook(X, Y, scale="none")
+    for colour, (size, steps) in enumerate([(None, 1), (4, 2), (1, 8)]):
+        cost = textbook.cost(textbook.descend(0.005, steps, batch_size=size)[-1])
+        assert plot.passes_through("paths", 1, cost, Colour(colour))
+    plot.click(2, plot.ranges[1, 1] * 0.99)
+    assert [run.now.step for run in plot.frame.runs] == [2, 4, 16]
+
+
+def test_runs_with_epochs_of_different_lengths_get_no_second_axis():
+    runs = [{"alpha": 0.005, "batch_size": size, "steps": 40} for size in (None, 2)]
+    assert "top" not in Charted("cost", scene(runs=runs)).chart.ticks
+
+
+def test_under_another_loss_the_held_out_error_is_that_loss():
+    model = {"scale": "none", "loss": "absolute", "holdout": 0.25}
+    plot = Charted("cost", scene(runs=[{"alpha": 0.05, "steps": 9}], model=model, step=4))
+    held, (bias, slope) = plot.frame.problem.dataset.holdout.indices, plot.frame.selected.now.theta
+    assert plot.passes_through("bands", 4, np.abs(bias + slope * X[held] - Y[held]).mean())
+    assert "absolute loss" in plot.plot.upright_axis().name
+
+
+def test_with_many_parameters_the_only_cost_on_the_contours_is_the_run_s_own():
+    plot = Charted("contours", scene(table(x=X, z=Z, y=Y), step=2))
+    assert plot.texts("contours") == []
+    (words,) = plot.texts("current contour")
+    theta = plot.frame.selected.now.theta
+    expected = np.mean((theta[0] + theta[1] * X + theta[2] * Z - Y) ** 2) / 2
+    assert float(words.removeprefix("J = ")) == pytest.approx(expected, rel=1e-3)

@@ -119,9 +119,11 @@ def _frames(request: Request, progress: Progress) -> list[Frame]:
 
     while not (frame := at(0)).settled:
         progress(max(run.trace.steps[-1] for run in frame.runs) / max(1, frame.last_step))
-    ends = [run.final.step for run in frame.visible if run.final]
+    ends = [
+        frame.clock.tick_of(run.final.step, run.plan.batching) for run in frame.visible if run.final
+    ]
     frames = []
-    for step in paced_steps(frame.last_step if frame.twin else max(ends)):
+    for step in paced_steps(frame.last_step if frame.twin else min(max(ends), frame.last_step)):
         progress(1)
         frames.append(at(step))
     return frames
