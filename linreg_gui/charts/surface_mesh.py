@@ -17,6 +17,8 @@ HEIGHT = 1.35
 """The box runs from −1 to 1 along each parameter, and from 0 to this in cost."""
 FLOOR = np.array([[-1.0, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]])
 _CELLS = 24
+_FEW_ROWS = 20
+"""Up to this many, each row's crease in a kinked surface shows, so it gets a finer mesh."""
 _CONTOUR_PIXELS = 400
 
 
@@ -56,7 +58,9 @@ class SurfaceMesh:
         corners = cost_slice.excess(self._middle + FLOOR[:, :2] * self._half)
         self.top = float(np.nan_to_num(corners).max()) or 1.0
         """The highest cost above the minimum; being convex, the sheet has it at a corner."""
-        ticks = np.linspace(-1, 1, _CELLS + 1)
+        problem = cost_slice.problem
+        creased = not problem.objective.loss.smooth and problem.training.rows <= _FEW_ROWS
+        ticks = np.linspace(-1, 1, (2 if creased else 1) * _CELLS + 1)
         grid = np.stack(np.meshgrid(ticks, ticks), axis=-1)
         self.vertices = self.lift(self._middle + grid * self._half)
         """(cells + 1, cells + 1, 3)"""

@@ -4,7 +4,7 @@ import pytest
 from linreg_gui.charts.marks import Lines, Polygons, Text
 from linreg_gui.charts.surface_mesh import HEIGHT
 from linreg_gui.experiment.view import View
-from tests.charts.charting import EXACT, Charted, descend, flattened, half_mse, scene
+from tests.charts.charting import EXACT, Charted, X, Y, descend, flattened, half_mse, scene
 
 
 def surface(**settings):
@@ -77,3 +77,20 @@ def test_a_click_on_the_path_goes_to_that_step():
     chart.look(step=0)
     chart.click(*ball)
     assert chart.view.step == 1
+
+
+def test_under_absolute_loss_the_ball_and_the_contours_are_at_the_mean_absolute_error():
+    def cost(theta):
+        return np.abs(theta[0] + theta[1] * X - Y).mean()
+
+    model = {"scale": "none", "loss": "absolute"}
+    above, side = (surface(model=model, step=3, azimuth=-90, elevation=e) for e in (90, 0))
+    lowest = min(
+        cost(np.polyfit(X[[i, j]], Y[[i, j]], 1)[::-1]) for i in range(8) for j in range(i)
+    )
+    ball = height_of(side, side.frame.runs[0].now.theta, cost, lowest)
+    assert side.points("paths")[-1, 1] == pytest.approx(ball)
+    lines = [c.viewport.points(part(c, "contours", Lines)[0].segments[:, 0]) for c in (above, side)]
+    heights = [height_of(above, theta, cost, lowest) for theta in parameters_at(above, lines[0])]
+    assert len(heights) > 20
+    assert lines[1][:, 1] == pytest.approx(heights)
