@@ -7,9 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.errors import InputError
 from linreg_gui.model.problem import Problem
+from linreg_gui.optimize.batches import Batching
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
 from linreg_gui.optimize.stepping import Stepper
@@ -21,10 +22,13 @@ _GOALS = (0.9, 0.5, 0.1, 1e-2, 1e-3, 1e-4, 1e-6)
 _MOST_STEPS = 2000
 _MOST_CELLS = 10_000_000
 _BLOWN_UP = 1e12
+_STAY = 5
+"""The fewest steps for which a run that hops about must keep to a goal."""
 
 
 @dataclass(frozen=True, eq=False)
 class RateMap:
+    batching: Batching
     rates: Floats
     steps: Floats
     """Infinite at a rate that does not arrive, and NaN at one that has yet to be tried."""
@@ -34,6 +38,10 @@ class RateMap:
     """Where they are measured: the share of the start's excess cost that may be left."""
     budget: int = 0
     """The most steps that a trial is allowed."""
+    lasting: bool = False
+    """Whether the goal must be kept, and not merely touched."""
+    limit: float = np.inf
+    """Where the steps are measured: the rate above which theory says that no run settles."""
 
     @cached_property
     def fastest(self) -> float | None:
@@ -53,10 +61,11 @@ class RateMap:
         estimate = np.exp(np.interp(np.log(rate), rates, steps, left=691, right=691))
         return float(estimate) if estimate < 1e299 else np.inf
 
-    def steps_of(self, trace: Trace) -> float:
-        """When a path first meets a measured map's goal."""
-        met = trace.steps[trace.excess <= self.goal * trace.excess[0]]
-        return float(met[0]) if len(met) else np.inf
+    def steps_of(self, trace: Trace, converged: bool) -> float:
+        """When a path meets a measured map's goal."""
+        # A run that has converged is not going to leave again.
+        steps = np.append(trace.steps, trace.steps[-1] + _STAY * converged)
+        return _arrival(steps, np.append(trace.excess, trace.excess[-1]), self.goal, self.lasting)
 
 
 @dataclass(frozen=True)
@@ -66,7 +75,7 @@ class RateStudy:
     @classmethod
     def of(cls, run: Run) -> "RateStudy":
         """Equal for runs that differ only in their rate, their look or when they stop."""
-        unruled = replace(run, steps=None, stop=None, tolerance=None)
+        unruled = replace(run, steps=None, epochs=None, stop=None, tolerance=None)
         return cls(replace(unruled, alpha=None, branches=()))
 
     def __call__(self, problem: Problem) -> Iterator[RateMap | None]:
@@ -80,24 +89,55 @@ class RateStudy:
             yield from self._measured(plan)
 
     def _measured(self, plan: Plan) -> Iterator[RateMap | None]:
-        cells = Stepper(plan).cells_per_step
-        budget = int(np.clip(float(f"{_MOST_CELLS / cells:.0e}"), 20, _MOST_STEPS))
-        # The goal is the hardest that the automatic rate meets with time to spare.
-        pilot = yield from _trial(plan, budget // 3, _GOALS[-1])
-        hardest = 1e-3 if plan.batching.stochastic else 0
-        met = (goal for goal in _GOALS if goal >= max(pilot.min() / (pilot[0] or 1), hardest))
-        goal = min(met, default=_GOALS[0])
-        highest = min(300 * plan.alpha, 5 * full_batch_limit(plan.problem, plan.run), 1e300)
+        problem, lasting = plan.problem, _hops(plan)
+        affordable = float(f"{_MOST_CELLS / _cells_per_step(plan):.0e}")
+        budget = int(np.clip(affordable, 50 if lasting else 20, _MOST_STEPS))
+        goal = yield from self._goal(plan, budget)
+        limit = full_batch_limit(problem, plan.run)
+        highest = min(300 * plan.alpha, 5 * limit, 1e300)
         lowest = max(min(plan.alpha / 30, highest / 1000), 1e-300)
-        rates = np.array([float(f"{rate:.2g}") for rate in np.geomspace(lowest, highest, 33)])
-        steps = np.full(len(rates), np.nan)
+        spread = np.geomspace(lowest, highest, 17 if lasting and affordable < budget else 33)
+        rates = np.array([float(f"{rate:.2g}") for rate in spread])
         # The quick ones, near the automatic rate, appear first.
-        for index in np.argsort(np.abs(np.log(rates) - np.log(plan.alpha))).tolist():
-            trial = Plan(plan.problem, replace(self.run, alpha=float(rates[index])))
-            excess = yield from _trial(trial, budget, goal)
-            arrivals = np.flatnonzero(excess <= goal * excess[0])
-            steps[index] = arrivals[0] if len(arrivals) else np.inf
-            yield RateMap(rates, steps.copy(), None, goal, budget)
+        order = np.argsort(np.abs(np.log(rates) - np.log(plan.alpha))).tolist()
+        rates[order[0]] = self.run.optimizer.natural_rate or rates[order[0]]
+        if plan.batching.stochastic or self.run.decay not in (None, "none") or problem.model.l1:
+            limit = np.inf
+        steps = np.full(len(rates), np.nan)
+        for index in order:
+            excess = yield from _trial(self._at(problem, rates[index]), budget, goal)
+            steps[index] = _arrival(np.arange(len(excess)), excess, goal, lasting)
+            yield RateMap(plan.batching, rates, steps.copy(), None, goal, budget, lasting, limit)
+
+    def _goal(self, plan: Plan, budget: int) -> Generator[None, None, float]:
+        """The hardest that the automatic rate, or one near it, meets with time to spare."""
+        if _hops(plan):
+            # Its automatic rate suits a long run that decays, which a trial is not.
+            left = np.inf
+            for factor in (0.1, 1, 3, 10):
+                pilot = self._at(plan.problem, factor * plan.alpha)
+                excess = yield from _trial(pilot, budget // 2, _GOALS[-1])
+                left = min(left, excess[-2 * _STAY :].max() / (excess[0] or 1))
+        else:
+            excess = yield from _trial(plan, budget // 3, _GOALS[-1])
+            left = excess.min() / (excess[0] or 1)
+        hardest = 1e-3 if plan.batching.stochastic else 0
+        return min((goal for goal in _GOALS if goal >= max(left, hardest)), default=_GOALS[0])
+
+    def _at(self, problem: Problem, rate: float) -> Plan:
+        return Plan(problem, replace(self.run, alpha=float(rate)))
+
+
+def _hops(plan: Plan) -> bool:
+    """Where the slope is bounded, too large a rate hops about, and may touch any goal by luck."""
+    return not plan.problem.objective.loss.quadratic
+
+
+def _cells_per_step(plan: Plan) -> int:
+    """Only the squared loss has a cost that takes no pass over the rows, whatever the batch."""
+    problem = plan.problem
+    quadratic = problem.objective.loss.quadratic
+    return Stepper(plan).cells_per_step if quadratic else problem.training.rows * problem.size
 
 
 def _predicted(plan: Plan, ranges: RateRanges) -> RateMap:
@@ -108,21 +148,39 @@ def _predicted(plan: Plan, ranges: RateRanges) -> RateMap:
     rates = np.unique(np.append(ranges.limit * shares, ranges.fastest))
     rates = rates[rates > 0]
     steps = np.append(predicted_steps(plan, rates), np.inf)
-    return RateMap(np.append(rates, ranges.limit), steps, ranges)
+    return RateMap(plan.batching, np.append(rates, ranges.limit), steps, ranges)
 
 
 def _trial(plan: Plan, budget: int, goal: float) -> Generator[None, None, Floats]:
-    """Return the excess cost at each step, until it meets the goal or explodes."""
-    stepper, problem = Stepper(plan), plan.problem
-    state, step, first = stepper.start, 0, float(problem.excess(plan.start))
-    excess = [np.array([first])]
-    while step < budget:
+    """Return the excess cost at each step, until it has met the goal or exploded."""
+    problem, lasting = plan.problem, _hops(plan)
+    excess = np.array([float(problem.excess(plan.start))])
+    for thetas in _path_in_parts(plan):
         with np.errstate(all="ignore"):
-            block = stepper.block(step, state)
-            latest = np.nan_to_num(problem.excess(block.states[1:, 0]), nan=np.inf, posinf=np.inf)
-        excess.append(latest[: budget - step])
-        state, step = block.end, block.last
-        if latest.min() <= goal * first or latest[-1] > _BLOWN_UP * plan.usual_cost:
+            latest = np.nan_to_num(problem.excess(thetas), nan=np.inf, posinf=np.inf)
+        excess = np.append(excess, latest)[: budget + 1]
+        arrival = _arrival(np.arange(len(excess)), excess, goal, lasting)
+        enough = 2 * (arrival + _STAY) if lasting else arrival
+        if len(excess) > min(enough, budget) or latest[-1] > _BLOWN_UP * plan.usual_cost:
             break
         yield None
-    return np.concatenate(excess)
+    return excess
+
+
+def _path_in_parts(plan: Plan) -> Iterator[Floats]:
+    """θ after each step, without end, and no more at a time than can be costed quickly."""
+    stepper, most = Stepper(plan), max(1, _MOST_CELLS // 10 // _cells_per_step(plan))
+    state, step = stepper.start, 0
+    while True:
+        with np.errstate(all="ignore"):
+            block = stepper.block(step, state)
+        state, step, thetas = block.end, block.last, block.states[1:, 0]
+        yield from np.split(thetas, range(most, len(thetas), most))
+
+
+def _arrival(steps: Indices, excess: Floats, goal: float, lasting: bool) -> float:
+    """The first step at which the goal is met or, if it must last, from which it always is."""
+    met = excess <= goal * excess[0]
+    if lasting and excess[0] > 0:
+        met = np.logical_and.accumulate(met[::-1])[::-1] & (steps <= steps[-1] - _STAY)
+    return float(steps[met][0]) if met.any() else np.inf

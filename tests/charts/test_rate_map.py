@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy.special import huber
 
 from linreg_gui.charts.colours import INK, MUTED, Colour
 from linreg_gui.charts.marks import Polygons
@@ -79,3 +80,70 @@ def test_a_diverging_run_is_an_arrow_at_the_top():
 def test_a_start_at_the_minimum_has_words_in_place_of_a_curve():
     chart = rate_map(runs=[{"start": tuple(EXACT)}])
     assert chart.texts("notice") == ["The start is already at the minimum."]
+
+
+DESIGN = np.column_stack([np.ones(len(X)), X])
+ROBUST = {
+    "absolute": (np.abs, np.sign),
+    "huber": (lambda r: huber(1, r), lambda r: r.clip(-1, 1)),
+}
+
+
+@pytest.mark.parametrize("loss", ROBUST)
+def test_under_a_robust_loss_a_rate_arrives_only_if_it_stays(loss):
+    model = {"scale": "none", "loss": loss, "delta": 1.0 if loss == "huber" else None}
+    chart = rate_map(runs=[{"steps": 1}], model=model)
+    found, lowest, (value, slope) = chart.plot.map, chart.frame.problem.minimum, ROBUST[loss]
+    thetas, excess = np.zeros((len(found.rates), 2)), []
+    for _ in range(found.budget + 1):
+        residuals = thetas @ DESIGN.T - Y
+        excess.append(value(residuals).mean(axis=1) - lowest)
+        thetas -= found.rates[:, None] * slope(residuals) @ DESIGN / len(Y)
+    met, arrived = np.array(excess) <= found.goal * excess[0], np.isfinite(found.steps)
+    assert arrived.sum() >= 4
+    for steps, each in zip(found.steps[arrived].astype(int), met.T[arrived], strict=True):
+        assert not each[steps - 1]
+        assert each[steps : 2 * steps].all()
+    assert not met[-50:, ~arrived].all(axis=0).any()
+    assert 10 ** chart.points("map")[:, 1] == pytest.approx(found.steps[arrived])
+    assert "to stay" in chart.chart.axes["left"].name
+
+
+def test_hubers_limit_comes_from_the_rows_within_delta_and_absolute_loss_has_none():
+    chart = rate_map(model={"scale": "none", "loss": "huber", "delta": 1.0})
+    inside = DESIGN[np.abs(DESIGN @ chart.frame.problem.optimum - Y) < 1]
+    limit = 2 / np.linalg.eigvalsh(inside.T @ inside / len(Y))[-1]
+    (band,) = chart.marks("map", Polygons)
+    assert 10 ** chart.viewport.points(band.shapes[0][0])[0] == pytest.approx(limit)
+    chart = rate_map(runs=[{}], model={"loss": "absolute"})
+    assert not chart.marks("map", Polygons)
+    assert "α decays" in chart.key
+
+
+def test_line_search_is_a_level_line_across_the_map_of_plain_descent():
+    chart = rate_map(runs=[{"method": "line-search"}])
+    steps = chart.frame.runs[0].final.step
+    assert 10 ** chart.segments("runs without a rate")[0, :, 1] == pytest.approx([steps] * 2)
+    assert chart.texts("runs without a rate") == [f"Line search: {steps} steps"]
+    assert not chart.layer("runs").marks
+    assert chart.texts("map") == rate_map().texts("map")
+    chart.click(-2, chart.ranges[1].mean())
+    assert chart.experiment.runs[1] == Run(alpha=0.01)
+
+
+def test_newton_leaves_one_less_alpha_of_the_error_at_each_step():
+    chart = rate_map(runs=[{"method": "newton"}])
+    assert chart.texts("map") == ["fastest: α 1, 1 step", "limit 2"]
+    for rate, steps in 10 ** chart.points("map"):
+        left = (1 - rate) ** (2 * (round(steps) - np.array([0, 1])))
+        assert left[0] <= chart.plot.map.goal < left[1]
+
+
+def test_by_epochs_each_run_is_placed_by_the_rows_that_it_has_seen():
+    runs = [{"alpha": 0.01, "batch_size": size, "steps": 3000} for size in (1, 4)]
+    steps, epochs = (rate_map(runs=runs, step_scale=scale) for scale in ("auto", "epochs"))
+    assert epochs.chart.axes["left"].name.startswith("epochs to")
+    for layer, colour, size in (("map", INK, 1), ("runs", Colour(0), 1), ("runs", Colour(1), 4)):
+        expected = 10 ** steps.points(layer, colour)[:, 1] * size / len(Y)
+        assert len(expected)
+        assert 10 ** epochs.points(layer, colour)[:, 1] == pytest.approx(expected)
