@@ -1,7 +1,8 @@
 """What a penalty does as it grows: the exact weights above, and their errors below."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from linreg_gui.basics.notation import number
 from linreg_gui.charts import ticks
 from linreg_gui.charts.axes import Axis, Side, axis_name, name_height
 from linreg_gui.charts.choice_plot import ChoicePlot
-from linreg_gui.charts.colours import INK, MUTED, PANEL, PAPER, RULE, Colour, Pen
+from linreg_gui.charts.colours import ACCENT, INK, MUTED, PANEL, PAPER, RULE, Colour, Pen
 from linreg_gui.charts.key import KeyEntry
 from linreg_gui.charts.labels import LabelPlacer, tag
 from linreg_gui.charts.marks import Layer, Mark, Polygons
@@ -20,13 +21,19 @@ from linreg_gui.charts.shapes import ball, curve, upright_line
 from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Box, Ranges, Span
 from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.model.fit import METRICS
 
 _MOST_NAMED = 6
 _WIDEST_GUTTER = 0.3
 """The most of the width, on the left, that is kept for the weights' names."""
 _NAMES = {"l1": "Lasso (L1)", "l2": "Ridge (L2)"}
 _WEIGHT_HEIGHTS, _ERROR_HEIGHTS = (0.45, 0.98), (0, 0.36)
-_TRAINING_PEN, _HOLDOUT_PEN = Pen(MUTED, 1.8), Pen(INK, 1.8, (2, 1.8))
+_ERRORS = {
+    "Training": Pen(MUTED, 1.8),
+    "Hold-out": Pen(INK, 1.8, (2, 1.8)),
+    "Cross-validated": Pen(ACCENT, 1.8),
+}
+"""In the order of `PenaltyPath.errors`."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +63,7 @@ class _SplitScale:
         margin = 0.04 * (high - low) or 1
         # An overfitted model's hold-out error can dwarf all the rest.
         errors = np.nan_to_num(path.errors)
-        worst = min(errors.max(), 2 * max(errors[:, 0].max(), errors[-1, 1]))
+        worst = min(errors.max(), 2 * max(errors[:, 0].max(), errors[-1].max()))
         return cls(
             _Band((low - margin, high + margin), _WEIGHT_HEIGHTS),
             _Band((0, 1.08 * float(worst) or 1), _ERROR_HEIGHTS),
@@ -83,21 +90,22 @@ class PenaltyPathPlot(ChoicePlot):
         self.path: PenaltyPath | None = None
         self._scale = _SplitScale()
         self._subject: Hashable = None
-        self._penalty = "l2"
+        self._penalty, self._metric = "l2", ""
         self._decades = [0.0, 1.0]
         self._terms: tuple[str, ...] = ()
 
     def studies(self, frame: Frame) -> Sequence[PenaltyStudy]:
         """The path does not depend on the present strength, so it outlasts a change of that."""
         known = self.path and self.path.complete and self._subject == _subject(frame)
-        return [] if known else [PenaltyStudy.of(frame.problem)]
+        return [] if known else [_study(frame)]
 
     def update(self, frame: Frame, runs: Sequence[RunFrame]) -> None:
         super().update(frame, runs)
-        study = PenaltyStudy.of(frame.problem)
+        study = _study(frame)
         if study.penalty != self._penalty:
             self.reframe()
         self._penalty, self._terms = study.penalty, frame.problem.dataset.basis.names
+        self._metric = METRICS[study.metric]
         if self.studies(frame):
             self.path, self._subject = frame.result(study), _subject(frame)
             if self.path:
@@ -117,13 +125,22 @@ class PenaltyPathPlot(ChoicePlot):
         return (low - gutter / (1 - gutter) * (high - low), high), (0, 1)
 
     def key(self) -> list[KeyEntry]:
-        problem = self.frame.problem
-        held = KeyEntry("hold-out", _HOLDOUT_PEN) if problem.holdout else KeyEntry("no hold-out")
+        problem, folds, path = self.frame.problem, self.frame.experiment.folds, self.path
+        training, held, folded = _ERRORS.values()
+        entries = [KeyEntry("training", training)]
+        if problem.holdout or not folds:
+            entries += [KeyEntry("hold-out", held) if problem.holdout else KeyEntry("no hold-out")]
+        if folds and not (path and path.complete):
+            entries.append(KeyEntry(f"fitting {folds:,} folds…"))
+        elif folds and path:
+            found = np.isfinite(path.errors[:, 2]).any()
+            entry = KeyEntry(f"{folds:,}-fold cross-validation", folded)
+            entries.append(entry if found else KeyEntry(f"{folds:,} folds cannot be fitted"))
         scaled = [KeyEntry("weights of scaled features")] * (problem.model.scale != "none")
-        return [KeyEntry("training", _TRAINING_PEN), held, *scaled]
+        return entries + scaled
 
     def margin_marks(self, box: Box, area: Box) -> Iterator[Mark]:
-        for name, heights in (("weights", _WEIGHT_HEIGHTS), ("RMSE", _ERROR_HEIGHTS)):
+        for name, heights in (("weights", _WEIGHT_HEIGHTS), (self._metric, _ERROR_HEIGHTS)):
             bottom, top = (area.bottom - share * area.height for share in heights)
             beside = Box(box.left, top, name_height(self.style), bottom - top)
             yield axis_name(self.style, beside, name, upright=True)
@@ -135,13 +152,17 @@ class PenaltyPathPlot(ChoicePlot):
             self.preview(),
         ]
 
+    def snap_values(self) -> Sequence[float]:
+        path = self.path
+        return [float(path.strengths[path.best[0]])] if path and path.best else []
+
     def describe(self, value: float) -> str:
         lines = [f"{_NAMES[self._penalty]} {number(value)}"]
         if self.path and self.path.strengths[0] <= value <= self.path.strengths[-1]:
             places = np.log(self.path.strengths)
-            for name, errors in zip(("Training", "Hold-out"), self.path.errors.T, strict=True):
+            for name, errors in zip(_ERRORS, self.path.errors.T, strict=True):
                 if np.isfinite(error := np.interp(np.log(value), places, errors)):
-                    lines.append(f"{name} RMSE about {number(float(error), 3)}")
+                    lines.append(f"{name} {self._metric} about {number(float(error), 3)}")
         return "\n".join([*lines, "Click to use it"])
 
     def choose(self, value: float, editor: Editor) -> None:
@@ -189,18 +210,20 @@ class PenaltyPathPlot(ChoicePlot):
         return placer.labels
 
     def _errors(self, path: PenaltyPath) -> Iterator[Mark]:
-        for errors, pen in zip(path.errors.T, (_TRAINING_PEN, _HOLDOUT_PEN), strict=True):
+        for errors, pen in zip(path.errors.T, _ERRORS.values(), strict=True):
             yield curve(self.viewport, self._pixels(path, self._scale.errors, errors), pen)
 
     def _lowest(self, path: PenaltyPath, ceiling: float) -> Iterator[Mark]:
-        errors = path.errors[:, 1]
-        if not (path.complete and np.isfinite(errors).any()):
+        if path.best is None:
             return
-        pixel = self._pixels(path, self._scale.errors, errors)[np.nanargmin(errors)]
+        row, column = path.best
+        lines = [self._pixels(path, self._scale.errors, errors) for errors in path.errors.T]
+        pixel = lines[column][row]
         if self.viewport.holds(pixel) and pixel[1] > ceiling:
-            placer = LabelPlacer(self.style, self.viewport)
-            placer.add_beside("lowest", pixel, 5, INK)
-            yield from (*ball(pixel, INK, 3.2), *placer.labels)
+            placer = LabelPlacer(self.style, self.viewport, avoided=np.concatenate(lines))
+            colour = list(_ERRORS.values())[column].colour
+            placer.add_beside(f"lowest at {number(path.strengths[row])}", pixel, 5, colour)
+            yield from (*ball(pixel, colour, 3.2), *placer.labels)
 
     def _present_strength(self) -> Iterator[Mark]:
         viewport, strength = self.viewport, getattr(self.frame.problem.model, self._penalty)
@@ -213,8 +236,12 @@ class PenaltyPathPlot(ChoicePlot):
         yield tag(self.style, viewport, words, x, between)
 
 
+def _study(frame: Frame) -> PenaltyStudy:
+    return PenaltyStudy.of(frame.problem, frame.experiment.folds)
+
+
 def _subject(frame: Frame) -> Hashable:
     """All that the path depends on."""
-    problem = frame.problem
-    l2 = problem.model.l2 if problem.model.l1 else None
-    return problem.dataset, problem.model.scale, l2
+    study, problem = _study(frame), frame.problem
+    varied: dict[str, Any] = {study.penalty: 0.0}
+    return study, problem.dataset, replace(problem.model, **varied)
