@@ -8,94 +8,78 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.notation import number
-from linreg_gui.charts.axes import Axis, Side
-from linreg_gui.charts.colours import EXACT_PEN, INK, MUTED, Colour
-from linreg_gui.charts.fit_handles import REACH, LineHandles
-from linreg_gui.charts.fit_lines import MOST_RESIDUALS, NO_ERROR_PEN, FitLines
-from linreg_gui.charts.guessing import cell, nearest_row, typical_cells
+from linreg_gui.charts import fit_answers as answers
+from linreg_gui.charts.colours import EXACT_PEN, INK, MUTED, PAPER, Colour, Pen
+from linreg_gui.charts.fit_handles import LineHandles
+from linreg_gui.charts.fit_lines import MOST_RESIDUALS, FitLines
+from linreg_gui.charts.guessing import can_place_points, cell, typical_cells
 from linreg_gui.charts.key import KeyEntry
-from linreg_gui.charts.marks import Layer, Mark
-from linreg_gui.charts.plot import DragHandler, Editor, Hint, Plot
-from linreg_gui.charts.row_marks import Scatter, captioned, scale_of
-from linreg_gui.charts.scatter import Counts, Density, plotted_feature
+from linreg_gui.charts.marks import Layer, Mark, Points
+from linreg_gui.charts.other_fits import FRESH_SAMPLES, FreshFits, OtherLosses
+from linreg_gui.charts.plot import DragHandler, Editor, Hint
+from linreg_gui.charts.row_plot import RowPlot
+from linreg_gui.charts.scatter import MOST_POINTS
 from linreg_gui.charts.style import Style
-from linreg_gui.charts.viewport import Ranges
-from linreg_gui.data.editing import with_cells, with_row, without_rows
+from linreg_gui.data.editing import with_cells, with_row, with_row_toggled, without_rows
+from linreg_gui.data.synthetic import GeneratedTable
 from linreg_gui.data.table import Table
 from linreg_gui.experiment.frame import Frame, RunFrame, Study
+from linreg_gui.model.losses import LOSSES
+from linreg_gui.model.problem import Problem
+
+_MOST_PREDICTIONS = 1200
 
 
-class FitPlot(Plot):
-    controls = ("fit_feature", "residuals", "edit_points")
+class FitPlot(RowPlot):
+    controls = ("fit_feature", "residuals", "colour_by", "truth", "edit_points")
     follows_pointer = True
-    drag_threshold = 0
-
-    _scatter: Scatter
+    drag_threshold = 3
 
     def __init__(self, style: Style) -> None:
         super().__init__(style)
-        self._subject: object = None
-        self._ranges: Ranges | None = None
-        self._whole: Counts | None = None
-        self._counts: Counts | None = None
-        self._counted: object = None
-        self._lines: FitLines | None = None
+        self._lines: dict[Problem, FitLines] = {}
+        self._lined: object = None
 
     def studies(self, frame: Frame) -> Sequence[Study[Any]]:
-        self._take_rows(frame)
-        wanted = self._scatter.dense and self._counted != self._count_key()
-        return [self._density()] if wanted else []
-
-    def update(self, frame: Frame, runs: Sequence[RunFrame]) -> None:
-        # The selected run is drawn last, on top, and is the one that can be handled.
-        super().update(frame, sorted(runs, key=lambda run: run is frame.selected))
-        self._take_rows(frame)
-        counts = frame.result(self._density()) if self._scatter.dense else None
-        if counts and counts is not self._counts:
-            self._counts, self._counted = counts, self._count_key()
-            self._whole = self._whole if self.zoomed_to else counts
-        if not self._holds_still():
-            self._ranges = self._scatter.framing(self._whole)
-
-    def reframe(self) -> None:
-        super().reframe()
-        self._ranges = None
-
-    def axes(self) -> dict[Side, Axis]:
-        scatter, dataset = self._scatter, self._scatter.problem.dataset
-        up = captioned(dataset.target)
-        if scatter.feature is None:
-            across, up = f"Actual {up}", f"Predicted {up}"
-        else:
-            others = ", other features at their means" * (len(dataset.features) > 1)
-            across = captioned(scatter.column) + others
-        return {"left": Axis(up), "bottom": Axis(across, scale_of(scatter.column))}
-
-    def ranges(self, width: float, height: float) -> Ranges:
-        return self._ranges or self._scatter.framing(self._whole)
+        counts = super().studies(frame)
+        fresh = [FreshFits()] if self._truth(frame) else []
+        return [*([OtherLosses()] if self.loss_colours else []), *counts, *fresh]
 
     def layers(self) -> list[Layer]:
-        scatter, viewport, counts, lines = self._scatter, self.viewport, self._counts, self._lines
-        if lines is None or (lines.scatter, lines.viewport) != (scatter, viewport):
-            self._lines = lines = FitLines(scatter, viewport, self.style.zoom)
+        scatter, viewport, counts, zoom = self.scatter, self.viewport, self.counts, self.style.zoom
+        main, leading = self._lay_out_lines(), self.runs[-1:]
+        truth, fresh = self._truth(self.frame), self.frame.result(FreshFits())
+        optima = self.frame.result(OtherLosses()) or {}
         return [
+            self.static_layer(
+                "fresh fits", (main, truth, fresh is None or len(fresh)), lambda: self._fresh(main)
+            ),
             self.static_layer("rows", (scatter, counts), lambda: scatter.marks(viewport, counts)),
-            Layer("residuals", list(self._residuals(lines))),
-            Layer("runs", list(lines.runs(self.runs, len(self.frame.visible)))),
-            Layer("batch", list(lines.batch(self.runs[-1])) if self.runs else []),
-            Layer("exact fit", [lines.exact()]),
+            Layer("residuals", list(self._residuals())),
+            Layer("true line", list(self._true_line(main))),
+            Layer("other losses", list(answers.other_losses(main, optima, self._loss_colours()))),
+            Layer("runs", list(self._runs())),
+            Layer("batch", [m for r in leading for m in self._lines[r.plan.problem].batch(r)]),
+            Layer("exact fit", list(self._exact_fits())),
+            Layer("no error", [] if scatter.section else [answers.no_error(main)]),
+            Layer("left out", list(scatter.crosses(viewport, zoom))),
+            Layer("levels", answers.level_labels(self._lines[self._leading_problem], self.style)),
+            Layer("pointer", list(self._pointed_row())),
             Layer("handles", list(self._handle_marks())),
         ]
 
     def key(self) -> list[KeyEntry]:
-        entries = [KeyEntry("exact fit", EXACT_PEN)]
-        if self._scatter.feature is None:
-            exact = KeyEntry("exact fit", dot=MUTED.faded(0.5))
-            entries = [exact, KeyEntry("no error", NO_ERROR_PEN)]
-        if self._scatter.held_out:
+        scatter, entries = self.scatter, list(self._answer_entries())
+        if scatter.held_out:
             entries.append(KeyEntry("held out", dot=INK, hollow=True))
+        if scatter.left_out:
+            entries.append(KeyEntry("✕ left out"))
+        if scatter.colours:
+            entries += scatter.colours.key()
         if self._editing:
             entries.append(KeyEntry("click to add, drag to move, right-click to delete"))
+        elif self._toggles:
+            entries.append(KeyEntry("click a point to leave it out"))
         for run in self.runs[-1:]:
             if run.plan.batching.stochastic:
                 entries.append(KeyEntry("this step’s batch", dot=Colour(run.style.colour)))
@@ -104,93 +88,156 @@ class FitPlot(Plot):
         return entries
 
     def hover(self, pixel: Floats) -> Hint | None:
-        if self._editing:
-            return Hint("cross" if self._scatter.dense or self._row_at(pixel) is None else "move")
-        handles = self._handles()
-        return Hint("move_up") if handles and handles.gripped(pixel) is not None else None
+        found, handles = self.row_at(pixel), self._handles()
+        words = self.describe(found[0]) if found else ""
+        if found and self._toggles:
+            out = found[0] in self.scatter.problem.dataset.table.left_out
+            words += "\nClick to bring it back" if out else "\nClick to leave it out"
+            return Hint("move" if self._editing else "point", words)
+        if handles and handles.gripped(pixel) is not None:
+            return Hint("move_up", words)
+        return Hint("cross" if self._editing else "arrow", words)
 
     def click(self, pixel: Floats, editor: Editor) -> None:
-        if self._editing and self._row_at(pixel) is None:
-            cells = typical_cells(self._scatter.problem) | self._cells(pixel)
+        if found := self.row_at(pixel):
+            # Rows are known by number, which an edit that is not yet drawn may have changed.
+            if self._toggles and editor.frame_is_fresh:
+                _edit_table(editor, lambda table: with_row_toggled(table, found[0]))
+        elif self._editing and (placed := self._cells(pixel)):
+            cells = typical_cells(self.scatter.problem.dataset) | placed
             _edit_table(editor, lambda table: with_row(table, cells))
 
     def right_click(self, pixel: Floats, editor: Editor) -> None:
-        if self._editing and editor.frame_is_fresh and (row := self._row_at(pixel)) is not None:
-            _edit_table(editor, lambda table: without_rows(table, [row]))
+        if self._editing and editor.frame_is_fresh and (found := self.row_at(pixel)):
+            _edit_table(editor, lambda table: without_rows(table, [found[0]]))
 
     def drag(self, pixel: Floats, editor: Editor) -> DragHandler | None:
-        # Rows are known by number, which an edit that is not yet drawn may have changed.
         if not editor.frame_is_fresh:
             return None
         if handles := self._handles():
             return handles.drag(pixel, editor)
-        if not self._editing or (row := self._row_at(pixel)) is None:
+        if not self._editing or not (found := self.row_at(pixel)):
             return None
 
         def move(to: Floats) -> None:
-            cells = self._cells(to)
-            _edit_table(editor, lambda table: with_cells(table, row, cells), dragging=True)
+            if cells := self._cells(to):
+                _edit_table(editor, lambda table: with_cells(table, found[0], cells), dragging=True)
 
         return move
 
     @property
-    def _handled(self) -> bool:
-        """Whether the mouse can place a line or a point."""
-        scatter = self._scatter
-        return self.style.interactive and scatter.feature is not None and not scatter.categorical
+    def _editing(self) -> bool:
+        possible = can_place_points(self.scatter.problem.dataset, self.scatter.projection.across)
+        return self.style.interactive and self.frame.view.edit_points and possible
 
     @property
-    def _editing(self) -> bool:
-        return self._handled and self.frame.view.edit_points
+    def _toggles(self) -> bool:
+        """Whether a click leaves a row out. On the first screen a stray one changes nothing."""
+        return self._editing or (self.style.interactive and self.scatter.projection.residuals)
 
-    def _take_rows(self, frame: Frame) -> None:
-        problem, dataset = frame.problem, frame.problem.dataset
-        feature = plotted_feature(dataset, frame.view.fit_feature)
-        if self._subject and self._scatter.problem is problem and self._scatter.feature == feature:
-            return
-        self._scatter = scatter = Scatter(problem, feature)
-        subject = (dataset.table.name, dataset.target.name, scatter.column.name)
-        if subject != self._subject:
-            self.reframe()
-        if subject != self._subject or not scatter.dense:
-            self._whole = self._counts = self._counted = None
-        self._subject = subject
+    @property
+    def _leading_problem(self) -> Problem:
+        return self.runs[-1].plan.problem if self.runs else self.scatter.problem
 
-    def _holds_still(self) -> bool:
-        """Under the hand, and between edits for as long as every point is in view."""
-        dragging = self.frame.request.dragging
-        if self._ranges is None or not (dragging or self.frame.view.edit_points):
-            return False
-        spans = zip(self._ranges, self._scatter.extent(self._whole), strict=True)
-        return dragging or all(view[0] <= data[0] and data[1] <= view[1] for view, data in spans)
+    def _truth(self, frame: Frame) -> GeneratedTable | None:
+        across = self.scatter.projection.across
+        return answers.truth_along(frame.problem.dataset, across) if frame.view.truth else None
 
-    def _density(self) -> Density:
-        return Density(self._scatter.feature, self.zoomed_to)
+    def _loss_colours(self) -> dict[str, Colour]:
+        """Without the losses under which a run has the same model, and so its own exact fit."""
+        model = replace(self.scatter.problem.model, loss="squared", delta=None)
+        models = [problem.model for problem in self.scatters]
+        run = {m.loss for m in models if replace(m, loss="squared", delta=None) == model}
+        return {name: colour for name, colour in self.loss_colours.items() if name not in run}
 
-    def _count_key(self) -> object:
-        """What a count depends on; against a feature, scaling and penalties do not matter."""
-        problem = self._scatter.problem
-        return problem if self._scatter.feature is None else problem.dataset, self._density()
+    def _lay_out_lines(self) -> FitLines:
+        scatters, section = self.scatters | {self.frame.problem: self.scatter}, self.scatter.section
+        fine = self.frame.view.truth or bool(section and section.group)
+        if self._lined != (lined := (self.viewport, fine, *scatters.values())):
+            self._lined = lined
+            self._lines = {
+                problem: FitLines(scatter, self.viewport, self.style.zoom, fine)
+                for problem, scatter in scatters.items()
+            }
+        return self._lines[self.frame.problem]
 
-    def _residuals(self, lines: FitLines) -> Iterator[Mark]:
+    def _runs(self) -> Iterator[Mark]:
+        # The runs on screen share the time for drawing points.
+        budget = MOST_POINTS if self.scatter.projection.residuals else _MOST_PREDICTIONS
+        most, in_order = (
+            budget // max(1, len(self.frame.visible)),
+            sorted(r.index for r in self.runs),
+        )
+        for run in self.runs:
+            place = in_order.index(run.index) - (len(self.runs) - 1) / 2
+            yield from self._lines[run.plan.problem].run(run, place, most, run is self.runs[-1])
+
+    def _exact_fits(self) -> Iterator[Mark]:
+        several = len(self.scatters) > 1
+        colours = {r.plan.problem: Colour(r.style.colour) for r in reversed(self.runs)}
+        for problem in colours or self.scatters:
+            # By predictions, the frame's own exact fit is the rows themselves.
+            if self.scatter.section or problem is not self.scatter.problem:
+                yield answers.exact_fit(self._lines[problem], colours[problem] if several else None)
+
+    def _true_line(self, lines: FitLines) -> Iterator[Mark]:
+        if (table := self._truth(self.frame)) and (across := self.scatter.projection.across):
+            yield answers.true_line(lines, table, across)
+
+    def _fresh(self, lines: FitLines) -> list[Mark]:
+        optima = self.frame.result(FreshFits()) if self._truth(self.frame) else None
+        return [] if optima is None else answers.fresh_fits(lines, optima)
+
+    def _residuals(self) -> Iterator[Mark]:
         kind = self.frame.view.residuals
-        if self.runs and kind != "none" and (run := self.runs[-1]).now.status != "diverged":
-            yield lines.squares(run) if kind == "squares" else lines.sticks(run)
+        for run in self.runs[-1:] if kind in ("sticks", "squares") else ():
+            if run.now.status != "diverged":
+                lines = self._lines[run.plan.problem]
+                yield lines.squares(run) if kind == "squares" else lines.sticks(run)
+
+    def _answer_entries(self) -> Iterator[KeyEntry]:
+        words, others = "exact fit", self._loss_colours()
+        if len(self.scatters) > 1:
+            words = "each run’s exact fit"
+        elif others:
+            words = f"exact fit, {next(iter(self.scatters)).objective.loss.name} loss"
+        if not self.scatter.section:
+            yield KeyEntry(words, dot=MUTED.faded(0.5))
+            yield KeyEntry("no error", answers.NO_ERROR_PEN)
+            return
+        yield KeyEntry(words, EXACT_PEN)
+        for name, colour in others.items():
+            yield KeyEntry(f"{LOSSES[name].name} loss", answers.exact_pen(colour))
+        if self._truth(self.frame):
+            yield KeyEntry("true line", answers.TRUTH_PEN)
+            yield KeyEntry(f"fits to {FRESH_SAMPLES} fresh samples", answers.FRESH_PEN)
+            yield KeyEntry("their mean", answers.MEAN_PEN)
 
     def _squares_entry(self, run: RunFrame) -> KeyEntry:
-        rows, words = len(run.plan.problem.dataset.training), "the squares’ areas sum to the RSS"
+        problem = run.plan.problem
+        rows, words = len(problem.dataset.training), "the squares’ areas sum to the RSS"
         if rows > MOST_RESIDUALS:
             words = f"{MOST_RESIDUALS} of the {rows:,} squares whose areas sum to the RSS"
+        if not problem.objective.loss.quadratic:
+            return KeyEntry(
+                f"squared errors, not the cost under {problem.objective.loss.name} loss"
+            )
         if self.frame.view.side_by_side:
             return KeyEntry(words)
         fit = run.now.fit
         text = f"{words}, {number(fit.metrics.rss)}" if fit else "no squares: the run has diverged"
         return KeyEntry(text, reserve=f"{words}, 0.000e-000")
 
+    def _pointed_row(self) -> Iterator[Mark]:
+        if self._toggles and self.pointer is not None and (found := self.row_at(self.pointer)):
+            yield Points(found[1][None], self.scatter.radius + 3.5, PAPER.faded(0), Pen(INK, 1.2))
+
     def _handles(self) -> LineHandles | None:
-        if not self.runs or not self._handled or self._editing:
+        if not self.runs or not self.style.interactive or self._editing or self.scatter.categorical:
             return None
-        return LineHandles(self.runs[-1], self._scatter.feature or 0, self.viewport, self.style)
+        section = self.scatters[self._leading_problem].section
+        run = self.runs[-1]
+        return LineHandles(run, self.frame, section, self.viewport, self.style) if section else None
 
     def _handle_marks(self) -> Iterator[Mark]:
         hovered = self.pointer is not None
@@ -198,16 +245,12 @@ class FitPlot(Plot):
         if wanted and (handles := self._handles()):
             yield from handles.marks(hovered)
 
-    def _row_at(self, pixel: Floats) -> int | None:
-        scatter, viewport = self._scatter, self.viewport
-        reach = np.abs(viewport.pixel) * REACH * self.style.zoom
-        at = viewport.points(pixel)
-        return nearest_row(scatter.problem.dataset, scatter.feature or 0, at, reach)
-
     def _cells(self, pixel: Floats) -> dict[str, float]:
-        columns = self._scatter.column, self._scatter.problem.dataset.target
+        """What puts a row's point at this pixel; empty if nothing does."""
+        columns = self.scatter.projection.across, self.scatter.problem.dataset.target
         placed = zip(columns, self.viewport.points(pixel), np.abs(self.viewport.pixel), strict=True)
-        return {column.name: cell(column, value, size) for column, value, size in placed}
+        cells = dict(cell(column, value, size) for column, value, size in placed if column)
+        return cells if np.isfinite(list(cells.values())).all() else {}
 
 
 def _edit_table(editor: Editor, change: Callable[[Table], Table], dragging: bool = False) -> None:

@@ -12,10 +12,11 @@ from linreg_gui.charts.labels import tag
 from linreg_gui.charts.marks import Mark
 from linreg_gui.charts.plot import DragHandler, Editor
 from linreg_gui.charts.row_marks import dots
-from linreg_gui.charts.scatter import section
+from linreg_gui.charts.section import Section
 from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Viewport
-from linreg_gui.experiment.frame import RunFrame
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.frame import Frame, RunFrame
 
 REACH = 8
 """How many pixels, before zoom, the mouse may miss by."""
@@ -24,13 +25,18 @@ REACH = 8
 class LineHandles:
     """One for each way that the line can move, at (`x`, `y`), kept within the view."""
 
-    def __init__(self, run: RunFrame, feature: int, viewport: Viewport, style: Style) -> None:
-        self._run, self._feature, self._viewport, self._style = run, feature, viewport, style
+    def __init__(
+        self, run: RunFrame, frame: Frame, section: Section, viewport: Viewport, style: Style
+    ) -> None:
+        self._run, self._section, self._viewport, self._style = run, section, viewport, style
         self._problem = run.plan.problem
-        count, inset = freedoms(self._problem, feature).shape[1], 7 * style.zoom
+        self._fellows = [each.index for each in frame.runs if each.plan.problem is self._problem]
+        """The runs for which θ means the same."""
+        count, inset = freedoms(section).shape[1], 7 * style.zoom
         corners = [(0.15 * viewport.width, inset), (0.85 * viewport.width, viewport.height - inset)]
         x, (top, bottom) = viewport.points(np.array(corners)).T
-        self.x = np.sort(x[np.argsort(-np.abs(x))[:count]])
+        x = np.sort(x[np.argsort(-np.abs(x))[:count]])
+        self.x = x if np.isfinite(section.design(x)).all() else x[:0]
         self.y = np.clip(np.nan_to_num(self._heights(self.x, run.now.theta)), bottom, top)
 
     def marks(self, hovered: bool) -> Iterator[Mark]:
@@ -67,12 +73,17 @@ class LineHandles:
 
         def move(to: Floats) -> None:
             heights = self.y + moving * (to[1] - pixel[1]) * self._viewport.pixel[1]
-            start = tuple(through(problem, self._feature, theta, self.x, heights).tolist())
+            start = tuple(through(self._section, theta, self.x, heights).tolist())
             editor.look(step=0)
-            editor.edit(lambda e: e.with_run(None, start=start), dragging=True)
+            editor.edit(lambda e: self._started(e, start), dragging=True)
 
         return move
 
+    def _started(self, experiment: Experiment, start: tuple[float, ...]) -> Experiment:
+        for index in self._fellows:
+            experiment = experiment.with_run(index, start=start)
+        return experiment
+
     def _heights(self, x: Floats, theta: Floats) -> Floats:
         with np.errstate(all="ignore"):
-            return section(self._problem, self._feature, x) @ theta
+            return np.asarray(self._section.design(x)[0] @ theta)

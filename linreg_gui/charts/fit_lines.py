@@ -1,71 +1,73 @@
-"""What moves on the fit plot: each run's line or predictions, its residuals and its batch."""
+"""Fits to one problem's rows: a line or predictions for any θ, a run's residuals, and its batch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.charts.colours import EXACT_PEN, INK, PAPER, Colour, Pen, run_pen
+from linreg_gui.charts.colours import INK, PAPER, Colour, Pen, run_pen
 from linreg_gui.charts.marks import Lines, Mark, Polygons
 from linreg_gui.charts.polyline import clipped, segments_of
 from linreg_gui.charts.row_marks import Scatter, dots
-from linreg_gui.charts.scatter import plotted_rows, section
+from linreg_gui.charts.scatter import PlottedRows
+from linreg_gui.charts.section import design, level_names
 from linreg_gui.charts.shapes import edge_arrowhead
 from linreg_gui.charts.viewport import Viewport
 from linreg_gui.experiment.frame import RunFrame
 
 MOST_RESIDUALS = 400
-NO_ERROR_PEN = Pen(INK.faded(0.55))
-_MOST_PREDICTIONS = 1200
 _MOST_IN_A_BATCH = 500
 
 
 class FitLines:
-    """The marks of fits to one scatter, in one viewport."""
+    """Against a column it has `x` (k,), and the section's `terms` there."""
 
-    def __init__(self, scatter: Scatter, viewport: Viewport, zoom: float) -> None:
+    def __init__(self, scatter: Scatter, viewport: Viewport, zoom: float, fine: bool) -> None:
+        """`fine` asks for many points even along a straight line, for curves drawn beside it."""
         self.scatter, self.viewport, self._zoom = scatter, viewport, zoom
-        if scatter.feature is None:
+        if not (section := scatter.section):
             return
         if scatter.categorical:
-            values = np.repeat(np.arange(max(2, len(scatter.column.levels)), dtype=float), 2)
-            self._x = values + np.resize([-0.3, 0.3], len(values))
+            values = np.repeat(np.arange(max(2, len(level_names(section.across))), dtype=float), 2)
+            self.x = values + np.resize([-0.3, 0.3], len(values))
         else:
-            bends = scatter.problem.model.degree > 1
-            self._x = values = np.linspace(*viewport.across, 2 + bends * int(viewport.width / 3))
-        self._design = section(scatter.problem, scatter.feature, values)
+            count = 2 + (fine or not section.straight) * int(viewport.width / 3)
+            self.x = values = np.linspace(*viewport.across, count)
+        self.terms = section.terms(values)
+        self._design = design(scatter.problem, self.terms)
 
-    def curve(self, theta: Floats) -> Floats:
-        """(k, 2): θ's line across the view; for categories, the ends of a dash at each."""
-        with np.errstate(all="ignore"):
-            return np.column_stack([self._x, self._design @ theta])
+    @np.errstate(all="ignore")
+    def heights(self, theta: Floats) -> Floats:
+        """(lines, k): θ's lines across the view; for categories, the ends of a dash at each."""
+        return self._design @ theta
 
-    def exact(self) -> Lines:
-        if self.scatter.feature is None:
-            return self._line(np.transpose([self.viewport.across] * 2), NO_ERROR_PEN)
-        return self._line(self.curve(self.scatter.problem.optimum), EXACT_PEN)
+    def pixels(self, heights: Floats) -> Floats:
+        return self.viewport.pixels(np.stack(np.broadcast_arrays(self.x, heights), axis=-1))
 
-    def runs(self, runs: Sequence[RunFrame], crowd: int) -> Iterator[Mark]:
-        """`crowd` is the number of runs on screen, which share the time for drawing points."""
-        scatter, viewport = self.scatter, self.viewport
-        in_order = sorted(run.index for run in runs)
-        for run in runs:
-            colour = Colour(run.style.colour)
-            if scatter.feature is None:
-                most = _MOST_PREDICTIONS // crowd
-                drawn = scatter.training.predicted(run.now.theta)[:most]
-                yield dots(viewport, drawn, scatter.radius, colour.faded(0.8))
-                if scatter.held_out:
-                    held_out = scatter.held_out.predicted(run.now.theta)[: most // 2]
-                    yield dots(viewport, held_out, scatter.radius, PAPER, colour)
-            else:
-                drawn = self.curve(run.now.theta)
-                yield self._line(drawn, run_pen(run.style.colour))
-            above = bool((drawn[:, 1] > viewport.up[1]).all())
-            if above or (drawn[:, 1] < viewport.up[0]).all():
-                place = in_order.index(run.index) - (len(runs) - 1) / 2
-                x = viewport.width / 2 + 15 * self._zoom * place
-                yield edge_arrowhead(viewport, x, above, colour, self._zoom)
+    def lines(self, heights: Floats, pen: Pen, joined: bool = True) -> Lines:
+        pixels = self.pixels(heights)
+        segments = pixels.reshape(-1, 2, 2) if self.scatter.categorical else segments_of(pixels)
+        return Lines(clipped(segments, self.viewport)[0], pen, joined)
+
+    def run(self, run: RunFrame, place: float, most: int, by_category: bool) -> Iterator[Mark]:
+        """Its line, or `most` predictions. If they are out of view, an arrowhead at `place`."""
+        scatter, viewport, colour = self.scatter, self.viewport, Colour(run.style.colour)
+        if scatter.section:
+            heights = self.heights(run.now.theta)
+            yield self.lines(heights, run_pen(run.style.colour))
+            heights = heights[~np.isnan(self.terms).any(axis=-1)]
+        else:
+            for rows, count in ((scatter.training, most), (scatter.held_out, most // 2)):
+                if rows:
+                    yield from self._predictions(rows, run, count, by_category)
+            points = scatter.training.predicted(run.now.theta)[:most]
+            heights = points[:, 1]
+            if scatter.projection.residuals and not viewport.holds(viewport.pixels(points)).any():
+                heights = np.copysign([np.inf], np.sign(heights).sum())
+        above = bool((heights > viewport.up[1]).all())
+        if len(heights) and (above or (heights < viewport.up[0]).all()):
+            x = viewport.width / 2 + 15 * self._zoom * place
+            yield edge_arrowhead(viewport, x, above, colour, self._zoom)
 
     def sticks(self, run: RunFrame) -> Lines:
         pen = Pen(Colour(run.style.colour).faded(0.6))
@@ -92,17 +94,23 @@ class FitLines:
         if arrival is None or arrival.rows is None:
             return
         training, chosen = scatter.problem.dataset.training, arrival.rows[:_MOST_IN_A_BATCH]
-        rows = plotted_rows(scatter.problem, scatter.feature, training, chosen)
-        points = rows.predicted(run.now.theta) if scatter.feature is None else rows.xy
+        rows = PlottedRows(scatter.problem, scatter.projection, training, chosen)
+        points = rows.xy if scatter.section else rows.predicted(run.now.theta)
         radius = max(scatter.radius + 0.6, 4.5 if len(points) < 20 else 2)
         yield dots(self.viewport, points, radius, Colour(run.style.colour), INK)
+
+    def _predictions(
+        self, rows: PlottedRows, run: RunFrame, most: int, by_category: bool
+    ) -> Iterator[Mark]:
+        scatter, own = self.scatter, Colour(run.style.colour)
+        points = rows.predicted(run.now.theta)[:most]
+        groups = scatter.coloured(rows.indices, points, own) if by_category else [(own, points)]
+        for colour, group in groups:
+            look = (PAPER, colour) if rows is scatter.held_out else (colour.faded(0.8), None)
+            yield dots(self.viewport, group, scatter.radius, *look)
 
     def _residuals(self, run: RunFrame) -> Floats:
         """(k, 2 ends, 2): a stick in pixels from each row's actual value to its prediction."""
         rows = self.scatter.training
-        ends = [np.column_stack([rows.x, rows.actual]), rows.predicted(run.now.theta)]
+        ends = [np.column_stack([rows.xy[:, 0], rows.actual]), rows.predicted(run.now.theta)]
         return self.viewport.pixels(np.stack(ends, axis=1)[:MOST_RESIDUALS])
-
-    def _line(self, points: Floats, pen: Pen) -> Lines:
-        segments = segments_of(self.viewport.pixels(points))[:: 1 + self.scatter.categorical]
-        return Lines(clipped(segments, self.viewport)[0], pen, joined=True)

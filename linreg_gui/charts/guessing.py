@@ -5,25 +5,23 @@ import math
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.charts.scatter import section
+from linreg_gui.charts.section import Section, inputs_at, is_category
 from linreg_gui.data.dataset import Dataset
+from linreg_gui.data.derived import categories_of, inputs_of, undoing
 from linreg_gui.data.table import Column
-from linreg_gui.model.problem import Problem
 
 
-def freedoms(problem: Problem, feature: int) -> Floats:
+def freedoms(section: Section) -> Floats:
     """(n, k): the changes of θ that lift the line and that tilt it, where the model can."""
-    scaling, terms = problem.scaling, problem.dataset.terms
-    changes = [np.eye(problem.size)[0]] if scaling.intercept else []
-    straight = [j for j, term in enumerate(terms) if term.source == feature and term.power == 1]
-    if len(straight) == 1:
-        changes.append(np.eye(problem.size)[straight[0] + scaling.intercept])
-    return np.array(changes).reshape(-1, problem.size).T
+    problem, features = section.problem, section.problem.dataset.features
+    intercept, terms = problem.scaling.intercept, enumerate(problem.dataset.terms)
+    straight = [j for j, t in terms if features[t.source] is section.across and t.power == 1]
+    return np.eye(problem.size)[:, [0] * intercept + [j + intercept for j in straight]]
 
 
-def through(problem: Problem, feature: int, theta: Floats, x: Floats, y: Floats) -> Floats:
-    """Lift and tilt θ's line until it passes through one point for each freedom."""
-    matrix, changes = section(problem, feature, x), freedoms(problem, feature)
+def through(section: Section, theta: Floats, x: Floats, y: Floats) -> Floats:
+    """Lift and tilt θ's first line until it passes through one point for each freedom."""
+    matrix, changes = section.design(x)[0], freedoms(section)
     effects, gaps = matrix @ changes, y - matrix @ theta
     if len(x) == 1:
         return np.asarray(theta + changes[:, 0] * (gaps[0] / effects[0, 0] if effects[0, 0] else 0))
@@ -31,32 +29,33 @@ def through(problem: Problem, feature: int, theta: Floats, x: Floats, y: Floats)
     return np.asarray(theta + changes @ (gaps[0] - tilt * effects[0, 1], tilt))
 
 
-def cell(column: Column, value: float, pixel: float) -> float:
-    """The nearest value that the column can hold, with no more digits than a pixel can tell."""
-    if column.kind == "boolean":
-        return float(value > 0.5)
-    digits = -math.floor(math.log10(pixel))
-    return round(float(value), 0 if column.kind == "date" and pixel > 0.05 else digits)
+def can_place_points(dataset: Dataset, across: Column | None) -> bool:
+    """Whether a place on the plot stands for a value in each of two of the table's columns."""
+    if across is None or is_category(across):
+        return False
+    return all(not column.derivation or undoing(column) for column in (across, dataset.target))
 
 
-def typical_cells(problem: Problem) -> dict[str, float]:
-    """Each feature's mean, or its commonest category."""
-    dataset = problem.dataset
-    return {
-        column.name: float(
-            np.bincount(values.astype(np.intp)).argmax()
-            if column.kind in ("text", "boolean")
-            else values.mean()
-        )
-        for column, values in zip(dataset.features, dataset.training.features, strict=True)
-    }
+def cell(column: Column, value: float, pixel: float) -> tuple[str, float]:
+    """The table's column behind an axis, and its value there, as exactly as a pixel can tell.
+
+    The value is not finite if no value would put a point there.
+    """
+    digits = 0 if column.kind == "date" and pixel > 0.05 else -math.floor(math.log10(pixel))
+    rounded = float(value > 0.5) if column.kind == "boolean" else round(float(value), digits)
+    (source,) = inputs_of([column])
+    raw = float(inputs_at(column, np.array([rounded]))[source][0])
+    return source.name, float(f"{raw:.{max(digits, 0) + 6}g}") if column.derivation else raw
 
 
-def nearest_row(dataset: Dataset, feature: int, at: Floats, reach: Floats) -> int | None:
-    """The table's row whose point is nearest, of those within an ellipse's reach."""
-    x, y = dataset.features[feature].values, dataset.target.values
-    near = np.flatnonzero((x > at[0] - reach[0]) & (x < at[0] + reach[0]))
-    near = near[~np.isin(near, dataset.skipped)]
-    with np.errstate(over="ignore"):
-        distances = np.hypot((x[near] - at[0]) / reach[0], (y[near] - at[1]) / reach[1])
-    return int(near[distances.argmin()]) if len(near) and distances.min() <= 1 else None
+def typical_cells(dataset: Dataset) -> dict[str, float]:
+    """Each input's mean, or its commonest value if it is a category."""
+    categories, cells = inputs_of(categories_of(dataset.chosen)), {}
+    for column in dataset.inputs:
+        values = column.values[dataset.training.indices]
+        if is_category(column) or column in categories:
+            found, counts = np.unique(values, return_counts=True)
+            cells[column.name] = float(found[counts.argmax()])
+        else:
+            cells[column.name] = float(values.mean())
+    return cells

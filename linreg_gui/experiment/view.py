@@ -56,9 +56,23 @@ class View(Settings):
     residuals: str = setting(
         str,
         "Residuals",
-        "how the selected run's errors are drawn",
+        "how the selected run's errors are drawn, and what else the plot shows",
         default="none",
-        choices={"none": "No residuals", "sticks": "Sticks", "squares": "Squares"},
+        choices={
+            "none": "No residuals",
+            "sticks": "Sticks",
+            "squares": "Squares",
+            "fitted": "Residuals against fitted",
+        },
+    )
+    colour_by: str | None = setting(
+        str, "Colour points by", "the category that colours the rows", default=None
+    )
+    truth: bool = setting(
+        bool,
+        "True line and fresh samples",
+        "for generated data against a feature: the trend, and the fits to other draws of the noise",
+        default=False,
     )
     edit_points: bool = setting(
         bool, "Edit points", "click to add, drag to move, right-click to delete", default=False

@@ -116,6 +116,6 @@ def test_a_large_table_is_a_density_in_which_a_lone_outlier_shows():
     (column,) = np.flatnonzero(image.opacities[0] >= 0.25)
     across = image.box.left + image.box.width * column / image.opacities.shape[1]
     assert (across, image.box.top) == pytest.approx(plot.pixel(2, 12), abs=3)
-    *_, counts = Density(0)(plot.frame.problem)
+    *_, counts = Density("x")(plot.frame.problem)
     expected = np.histogram2d(y, x, counts.bins.shape, (counts.up, counts.across))[0]
     assert (counts.bins == expected).all()

@@ -3,7 +3,7 @@ import pytest
 
 from linreg_gui.basics.errors import InputError
 from linreg_gui.charts.guessing import through
-from linreg_gui.charts.scatter import section
+from linreg_gui.charts.section import Section
 from linreg_gui.data.settings import SCALES
 from linreg_gui.experiment.history import history_blocks
 from linreg_gui.model.settings import Model
@@ -62,7 +62,8 @@ def test_the_reported_form_repeats_the_fit_at_any_offset(powers, seed):
     peer = np.polynomial.Legendre.fit(x[used] - x[0], y[used], degree)(x - x[0])
     for fit in (problem.exact, problem.fit(problem.optimum)):
         np.testing.assert_allclose(predicted(problem, fit, x), peer, atol=1e-6)
-    np.testing.assert_allclose(section(problem, 0, x) @ problem.optimum, peer, atol=1e-6)
+    (design,) = Section(problem, problem.dataset.features[0]).design(x)
+    np.testing.assert_allclose(design @ problem.optimum, peer, atol=1e-6)
     rmse = np.sqrt(np.mean((peer - y)[held] ** 2))
     assert problem.exact.holdout_metrics.rmse == pytest.approx(rmse)
 
@@ -145,6 +146,7 @@ def test_a_change_of_scale_gives_what_a_fresh_start_would(first, second):
 @pytest.mark.parametrize("powers", FORMS)
 def test_a_line_drawn_by_hand_is_straight_and_passes_through_its_handles(powers):
     problem = posed(YEAR, SALES, degree=5, powers=powers)
-    theta = through(problem, 0, np.zeros(6), np.array([1990.0, 2020]), np.array([10.0, 70]))
+    section = Section(problem, problem.dataset.features[0])
+    theta = through(section, np.zeros(6), np.array([1990.0, 2020]), np.array([10.0, 70]))
     line = predicted(problem, problem.fit(theta), YEAR)
     np.testing.assert_allclose(line, 10 + 2 * (YEAR - 1990))

@@ -8,11 +8,12 @@ from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from linreg_gui.charts.bounds import bowl_axis, chosen_axes
-from linreg_gui.charts.scatter import is_numeric, plotted_feature
+from linreg_gui.charts.fit_options import FIT_OPTIONS, fit_choices
 from linreg_gui.experiment.frame import Frame
 from linreg_gui.experiment.view import View
 from linreg_gui.model.problem import Problem
 from linreg_gui.ui.fields import Chooser
+from linreg_gui.ui.plots.option_menu import option_menu
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.workspace import Workspace
@@ -26,11 +27,21 @@ class _Choice(Chooser):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
+        self.options: Mapping[str, Choices | None] = {}
+        """Further settings, as `_offer` gives them. With any, the list that drops is a menu."""
         self.activated.connect(self._choose)
         self.currentIndexChanged.connect(self._resize)
 
     def present(self, choices: Choices, value: object) -> None:
         self.offer(choices, value if value in choices else next(iter(choices)))
+
+    def showPopup(self) -> None:
+        if not self.options:
+            super().showPopup()
+            return
+        menu = option_menu(self, self._workspace, self.objectName(), self.options)
+        menu.aboutToHide.connect(self.hidePopup)
+        menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
 
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()
@@ -82,7 +93,8 @@ class Header(QWidget):
     def present(self, frame: Frame, key: str, names: Sequence[str]) -> None:
         """Offer those of the named settings that apply to this frame of the plot `key`."""
         view = self._workspace.view
-        settings = [getattr(view, name) for name in names]
+        # What is offered follows the frame's view, which may trail the workspace's.
+        settings = [getattr(each, name) for each in (view, frame.view) for name in names]
         state = (frame.problem.dataset, frame.problem.model, frame.experiment.notation)
         if (state, key, names, settings) == self._shown:
             return
@@ -90,8 +102,9 @@ class Header(QWidget):
         if isinstance(self._title, _Choice) and self._chooser:
             self._title.present(_plots(self._chooser, frame), key)
         offered = {name: _offer(name, key, frame) for name in names}
-        for name in names:
-            if offered[name] is not None and name not in self._controls:
+        options = {name: offered.pop(name) for name in FIT_OPTIONS if name in names}
+        for name, choices in offered.items():
+            if choices is not None and name not in self._controls:
                 self._add(name, names)
         for name, control in self._controls.items():
             choices = offered.get(name)
@@ -100,6 +113,7 @@ class Header(QWidget):
                 control.setChecked(getattr(view, name))
             elif choices is not None:
                 control.present(choices, _in_effect(name, key, view, frame.problem))
+                control.options = options if name == "residuals" else {}
 
     def _add(self, name: str, order: Sequence[str]) -> None:
         later = [self._controls[n] for n in order[order.index(name) :] if n in self._controls]
@@ -173,13 +187,8 @@ def _offer(name: str, key: str, frame: Frame) -> Choices | None:
         terms = ("intercept",) * intercept + dataset.basis.names
         named = {j: f"{a} {b}" for j, (a, b) in enumerate(zip(letters, terms, strict=True))}
         return {None: "All", **named} if name == "parameter" else named
-    if name == "fit_feature":
-        names = {feature.name: f"Against {feature.name}" for feature in dataset.features}
-        return {None: "Predicted against actual", **names} if len(names) > 1 else None
-    if name == "edit_points" and not is_numeric(
-        dataset, plotted_feature(dataset, frame.view.fit_feature)
-    ):
-        return None
+    if name in ("fit_feature", "edit_points", *FIT_OPTIONS):
+        return fit_choices(name, frame)
     return View.declared()[name].choices
 
 

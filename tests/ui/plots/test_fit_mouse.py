@@ -1,5 +1,7 @@
 import pytest
+from PySide6.QtWidgets import QApplication, QComboBox
 
+from linreg_gui.data.synthetic import Recipe, generate
 from tests.charts.charting import X, Y, scene
 from tests.ui.plots.driving import LEFT, RIGHT, OnScreen
 
@@ -47,3 +49,32 @@ def test_dragging_a_point_is_one_edit_under_a_view_that_holds_still(fit, qtbot):
     assert plot.ranges[1, 0] < -1.5
     plot.workspace.undo()
     assert columns(plot)[1].tolist() == Y.tolist()
+
+
+def test_the_menu_of_residuals_holds_the_other_options(fit, qtbot):
+    plot = fit(rows=generate(Recipe()))
+    chooser = plot.place.findChild(QComboBox, "residuals")
+
+    def choose(text):
+        qtbot.mouseClick(chooser, LEFT)
+        menu = QApplication.activePopupWidget()
+        actions = {action.text(): action for action in menu.actions()}
+        enabled = {name for name, action in actions.items() if action.isEnabled()}
+        qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(actions[text]).center())
+        plot.settle()
+        return enabled
+
+    assert "Colour points by" not in choose("True line and fresh samples")
+    assert plot.workspace.view.truth
+    choose("Residuals against fitted")
+    assert chooser.currentText() == "Residuals against fitted"
+    assert "True line and fresh samples" not in choose("Sticks")
+    assert plot.workspace.view.residuals == "sticks"
+
+
+def test_a_click_on_a_point_being_edited_leaves_it_out_as_one_edit(fit):
+    plot = fit(edit_points=True)
+    plot.click(X[5], Y[5])
+    assert plot.workspace.frame.problem.dataset.rows_left_out.tolist() == [5]
+    plot.workspace.undo()
+    assert plot.workspace.experiment.table.left_out == ()

@@ -1,0 +1,51 @@
+"""Exact fits that no run is heading for: under the other losses, and to fresh samples."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.errors import InputError
+from linreg_gui.data.synthetic import generated_table
+from linreg_gui.model.losses import LOSSES
+from linreg_gui.model.problem import Problem
+from linreg_gui.solving import build_problem
+
+FRESH_SAMPLES = 20
+_QUICK_CELLS = 20_000
+
+
+@dataclass(frozen=True)
+class OtherLosses:
+    """The optimum θ under each loss but the problem's own, by the loss's name."""
+
+    def __call__(self, problem: Problem) -> Iterator[dict[str, Floats] | None]:
+        model, optima = problem.model, dict[str, Floats]()
+        # On a small table nothing is yielded until the end, so that all come with the first frame.
+        slow = len(problem.dataset.training) * problem.size > _QUICK_CELLS
+        for name, loss in LOSSES.items():
+            if name == model.loss:
+                continue
+            if slow:
+                yield dict(optima)
+            other = replace(model, loss=name, delta=model.delta if loss.has_delta else None)
+            with suppress(InputError):
+                optima[name] = build_problem(problem.dataset.table, other, problem).optimum
+        yield optima
+
+
+@dataclass(frozen=True)
+class FreshFits:
+    """(samples, n): the optimum θ when a generated target is drawn again at the same inputs."""
+
+    def __call__(self, problem: Problem) -> Iterator[Floats | None]:
+        if (table := generated_table(problem.dataset)) is None:
+            return
+        optima = []
+        for draw in range(FRESH_SAMPLES):
+            with suppress(InputError):
+                optima.append(build_problem(table.drawn_again(draw), problem.model).optimum)
+            if optima and draw % 5 == 4:
+                yield np.array(optima)
