@@ -31,7 +31,7 @@ _MOST_PREDICTIONS = 1200
 
 
 class FitPlot(RowPlot):
-    controls = ("fit_feature", "residuals", "colour_by", "truth", "edit_points")
+    controls = ("fit_feature", "residuals", "colour_by", "band", "truth", "edit_points")
     follows_pointer = True
     drag_threshold = 3
 
@@ -48,12 +48,12 @@ class FitPlot(RowPlot):
     def layers(self) -> list[Layer]:
         scatter, viewport, counts, zoom = self.scatter, self.viewport, self.counts, self.style.zoom
         main, leading = self._lay_out_lines(), self.runs[-1:]
-        truth, fresh = self._truth(self.frame), self.frame.result(FreshFits())
+        fresh = self.frame.result(FreshFits()) if self._truth(self.frame) else None
         optima = self.frame.result(OtherLosses()) or {}
+        banded = tuple(self._lines[problem] for problem in self._banded())
         return [
-            self.static_layer(
-                "fresh fits", (main, truth, fresh is None or len(fresh)), lambda: self._fresh(main)
-            ),
+            self.static_layer("band", banded, lambda: (m for b in banded for m in answers.band(b))),
+            self.static_layer("fresh fits", (main, fresh), lambda: answers.fresh_fits(main, fresh)),
             self.static_layer("rows", (scatter, counts), lambda: scatter.marks(viewport, counts)),
             Layer("residuals", list(self._residuals())),
             Layer("true line", list(self._true_line(main))),
@@ -143,6 +143,11 @@ class FitPlot(RowPlot):
         across = self.scatter.projection.across
         return answers.truth_along(frame.problem.dataset, across) if frame.view.truth else None
 
+    def _banded(self) -> list[Problem]:
+        problems = list(dict.fromkeys(run.plan.problem for run in self.runs) or self.scatters)
+        wanted = self.frame.view.band and self.scatter.section
+        return [problem for problem in problems if wanted and problem.uncertainty]
+
     def _loss_colours(self) -> dict[str, Colour]:
         """Without the losses under which a run has the same model, and so its own exact fit."""
         model = replace(self.scatter.problem.model, loss="squared", delta=None)
@@ -152,7 +157,7 @@ class FitPlot(RowPlot):
 
     def _lay_out_lines(self) -> FitLines:
         scatters, section = self.scatters | {self.frame.problem: self.scatter}, self.scatter.section
-        fine = self.frame.view.truth or bool(section and section.group)
+        fine = self.frame.view.truth or self.frame.view.band or bool(section and section.group)
         if self._lined != (lined := (self.viewport, fine, *scatters.values())):
             self._lined = lined
             self._lines = {
@@ -184,10 +189,6 @@ class FitPlot(RowPlot):
         if (table := self._truth(self.frame)) and (across := self.scatter.projection.across):
             yield answers.true_line(lines, table, across)
 
-    def _fresh(self, lines: FitLines) -> list[Mark]:
-        optima = self.frame.result(FreshFits()) if self._truth(self.frame) else None
-        return [] if optima is None else answers.fresh_fits(lines, optima)
-
     def _residuals(self) -> Iterator[Mark]:
         kind = self.frame.view.residuals
         for run in self.runs[-1:] if kind in ("sticks", "squares") else ():
@@ -206,6 +207,8 @@ class FitPlot(RowPlot):
             yield KeyEntry("no error", answers.NO_ERROR_PEN)
             return
         yield KeyEntry(words, EXACT_PEN)
+        if self._banded():
+            yield KeyEntry("95% band", Pen(answers.BAND_FILL, 8, flat_ends=True))
         for name, colour in others.items():
             yield KeyEntry(f"{LOSSES[name].name} loss", answers.exact_pen(colour))
         if self._truth(self.frame):

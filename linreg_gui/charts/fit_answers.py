@@ -9,7 +9,8 @@ from linreg_gui.charts.colours import EXACT_PEN, INK, MUTED, Colour, Pen
 from linreg_gui.charts.fit_lines import FitLines
 from linreg_gui.charts.guessing import can_place_points
 from linreg_gui.charts.labels import LabelPlacer
-from linreg_gui.charts.marks import Mark, Text
+from linreg_gui.charts.marks import Mark, Polygons, Text
+from linreg_gui.charts.other_fits import Optima
 from linreg_gui.charts.row_colours import level_label
 from linreg_gui.charts.row_marks import dots
 from linreg_gui.charts.section import inputs_at
@@ -19,10 +20,12 @@ from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.derived import inputs_of
 from linreg_gui.data.synthetic import GeneratedTable, generated_table
 from linreg_gui.data.table import Column
+from linreg_gui.model.distributions import t_95
 
 NO_ERROR_PEN = Pen(INK.faded(0.55))
 TRUTH_PEN = Pen(INK, 2)
 FRESH_PEN = Pen(MUTED.faded(0.4), 0)
+BAND_FILL = MUTED.faded(0.2)
 MEAN_PEN = Pen(INK, 1.8, (0.4, 2.2))
 
 
@@ -42,6 +45,23 @@ def exact_fit(lines: FitLines, colour: Colour | None) -> Mark:
     if scatter.section:
         return lines.lines(lines.heights(scatter.problem.optimum), exact_pen(colour))
     return dots(lines.viewport, scatter.training.xy, scatter.radius, (colour or MUTED).faded(0.3))
+
+
+@np.errstate(all="ignore")
+def band(lines: FitLines) -> Iterator[Mark]:
+    """The 95% confidence interval of each exact line, if the problem has one."""
+    scatter, shapes = lines.scatter, []
+    if not (uncertainty := scatter.problem.uncertainty):
+        return
+    scale = t_95(uncertainty.degrees_of_freedom) * uncertainty.noise
+    for terms, heights in zip(lines.terms, lines.heights(uncertainty.theta), strict=True):
+        reach = scale * np.sqrt(uncertainty.leverage.at(list(terms.T)))
+        edges = lines.pixels(np.array([heights - reach, heights + reach]))
+        edges = edges[:, np.isfinite(edges).all(axis=(0, 2))].clip(-1e5, 1e5)
+        pieces = edges.shape[1] // 2 if scatter.categorical else 1
+        for low, high in np.split(edges, pieces, axis=1) if edges.size else ():
+            shapes.append(np.vstack([low, high[::-1]]))
+    yield Polygons(shapes, BAND_FILL)
 
 
 def level_labels(lines: FitLines, style: Style) -> list[Text]:
@@ -78,7 +98,9 @@ def true_line(lines: FitLines, table: GeneratedTable, across: Column) -> Mark:
     return lines.lines(heights, TRUTH_PEN)
 
 
-def fresh_fits(lines: FitLines, optima: Floats) -> list[Mark]:
+def fresh_fits(lines: FitLines, optima: Optima | None) -> list[Mark]:
     """Their spread is the model's variance, and their mean's distance from the truth its bias."""
-    heights = np.array([lines.heights(theta) for theta in optima])
+    if not optima:
+        return []
+    heights = np.array([lines.heights(theta) for theta in np.array(optima)])
     return [lines.lines(heights, FRESH_PEN), lines.lines(heights.mean(axis=0), MEAN_PEN)]

@@ -44,10 +44,10 @@ class FitLines:
     def pixels(self, heights: Floats) -> Floats:
         return self.viewport.pixels(np.stack(np.broadcast_arrays(self.x, heights), axis=-1))
 
-    def lines(self, heights: Floats, pen: Pen, joined: bool = True) -> Lines:
+    def lines(self, heights: Floats, pen: Pen) -> Lines:
         pixels = self.pixels(heights)
         segments = pixels.reshape(-1, 2, 2) if self.scatter.categorical else segments_of(pixels)
-        return Lines(clipped(segments, self.viewport)[0], pen, joined)
+        return Lines(clipped(segments, self.viewport)[0], pen, joined=True)
 
     def run(self, run: RunFrame, place: float, most: int, by_category: bool) -> Iterator[Mark]:
         """Its line, or `most` predictions. If they are out of view, an arrowhead at `place`."""

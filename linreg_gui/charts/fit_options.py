@@ -7,7 +7,7 @@ from linreg_gui.charts.scatter import needs_a_column, projection_of
 from linreg_gui.charts.section import variables
 from linreg_gui.experiment.frame import Frame
 
-FIT_OPTIONS = ("colour_by", "truth")
+FIT_OPTIONS = ("colour_by", "band", "truth")
 """These have no control of their own, and are in the menu of residuals."""
 
 
@@ -23,6 +23,9 @@ def fit_choices(name: str, frame: Frame) -> dict[str | None, str] | None:
     elif name == "colour_by":
         choices = {None: "Nothing", **{column: column for column in colouring_columns(dataset)}}
         applies = len(choices) > 1
+    elif name == "band":
+        problems = [run.plan.problem for run in frame.runs] or [frame.problem]
+        applies = across is not None and any(problem.uncertainty for problem in problems)
     elif name == "truth":
         applies = truth_along(dataset, across) is not None
     else:

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.errors import InputError
 from linreg_gui.data.synthetic import generated_table
@@ -15,6 +13,8 @@ from linreg_gui.solving import build_problem
 
 FRESH_SAMPLES = 20
 _QUICK_CELLS = 20_000
+
+Optima = tuple[tuple[float, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,9 @@ class OtherLosses:
 
 @dataclass(frozen=True)
 class FreshFits:
-    """(samples, n): the optimum θ when a generated target is drawn again at the same inputs."""
+    """The optimum θ each time that a generated target is drawn again at the same inputs."""
 
-    def __call__(self, problem: Problem) -> Iterator[Floats | None]:
+    def __call__(self, problem: Problem) -> Iterator[Optima | None]:
         if (table := generated_table(problem.dataset)) is None:
             return
         optima = []
@@ -48,4 +48,4 @@ class FreshFits:
             with suppress(InputError):
                 optima.append(build_problem(table.drawn_again(draw), problem.model).optimum)
             if optima and draw % 5 == 4:
-                yield np.array(optima)
+                yield tuple(map(tuple, optima))

@@ -68,6 +68,12 @@ class View(Settings):
     colour_by: str | None = setting(
         str, "Colour points by", "the category that colours the rows", default=None
     )
+    band: bool = setting(
+        bool,
+        "95% band",
+        "for unpenalized least squares against a feature: the exact line's confidence interval",
+        default=False,
+    )
     truth: bool = setting(
         bool,
         "True line and fresh samples",

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from scipy import stats
 from scipy.optimize import least_squares
 
 from linreg_gui.charts.colours import MUTED, Colour
@@ -14,7 +15,9 @@ from linreg_gui.data.synthetic import Recipe, generate
 from linreg_gui.data.table import Column, Table
 from linreg_gui.experiment.engine import Engine
 from linreg_gui.experiment.frame import Request
-from tests.charts.charting import EXACT, Charted, X, Y, Z, descend, scene, table
+from linreg_gui.experiment.view import Scene, View
+from tests.charts.charting import EXACT, Charted, X, Y, Z, descend, flattened, scene, table
+from tests.charts.test_awkward import AWKWARD, positions
 from tests.charts.test_fit import fit, in_order, line_of
 
 SMOKES = np.array([0.0, 1, 0, 1, 1, 0, 0, 1])
@@ -224,5 +227,34 @@ def test_fits_to_fresh_samples_scatter_about_the_truth_as_theory_says():
     *_, optima = FreshFits()(fit(rows, []).frame.problem)
     design = np.column_stack([np.ones(40), *(column.values for column in rows.columns[:2])])
     errors = 0.8 * np.sqrt(np.diag(np.linalg.inv(design.T @ design)))
-    assert optima.std(axis=0, ddof=1) == pytest.approx(errors, rel=0.4)
-    assert (np.abs(optima.mean(axis=0) - (4, 1.5, -1)) < 3 * errors / np.sqrt(20)).all()
+    assert np.std(optima, axis=0, ddof=1) == pytest.approx(errors, rel=0.4)
+    assert (np.abs(np.mean(optima, axis=0) - (4, 1.5, -1)) < 3 * errors / np.sqrt(20)).all()
+
+
+def test_the_band_is_the_textbook_interval_of_the_mean_where_there_is_one():
+    plot = fit(model={}, band=True)
+    ((shape,),) = (mark.shapes for mark in plot.marks("band", Polygons))
+    x, y = plot.viewport.points(shape).T
+    noise = np.sqrt(np.sum((EXACT[0] + EXACT[1] * X - Y) ** 2) / 6)
+    errors = noise * np.sqrt(1 / 8 + (x - X.mean()) ** 2 / np.sum((X - X.mean()) ** 2))
+    signs = np.repeat([-1, 1], len(x) // 2)
+    assert len(x) > 100
+    assert y == pytest.approx(EXACT[0] + EXACT[1] * x + signs * stats.t.ppf(0.975, 6) * errors)
+    assert "95% band" in plot.key
+    plot.edit(lambda e: e.with_model(l2=0.5))
+    assert not plot.layer("band").marks
+    assert "95% band" not in plot.key
+
+
+@pytest.mark.parametrize(
+    "view", [{"residuals": "fitted"}, {"band": True, "truth": True, "fit_feature": "x"}], ids=str
+)
+@pytest.mark.parametrize(("loss", "runs"), [("squared", 2), ("huber", 0)])
+def test_awkward_problems_leave_no_mark_far_away(view, loss, runs):
+    for case, awkward in AWKWARD.items():
+        experiment = awkward.experiment.with_model(loss=loss)
+        experiment = experiment.with_runs(experiment.runs[:runs])
+        plot = Charted("fit", Scene(experiment, View(step=3, **view)))
+        assert (np.diff(plot.ranges) > 0).all(), case
+        assert all((abs(positions(m)) < 1e7).all() for m in flattened(plot.drawing.marks)), case
+        assert "Row " in plot.plot.hover(plot.pixel(*plot.points("rows")[0])).tooltip, case

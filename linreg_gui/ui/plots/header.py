@@ -95,7 +95,8 @@ class Header(QWidget):
         view = self._workspace.view
         # What is offered follows the frame's view, which may trail the workspace's.
         settings = [getattr(each, name) for each in (view, frame.view) for name in names]
-        state = (frame.problem.dataset, frame.problem.model, frame.experiment.notation)
+        models = [frame.problem.model, *(run.plan.problem.model for run in frame.runs)]
+        state = (frame.problem.dataset, models, frame.experiment.notation)
         if (state, key, names, settings) == self._shown:
             return
         self._shown = (state, key, names, settings)

@@ -53,7 +53,7 @@ def test_dragging_a_point_is_one_edit_under_a_view_that_holds_still(fit, qtbot):
 
 def test_the_menu_of_residuals_holds_the_other_options(fit, qtbot):
     plot = fit(rows=generate(Recipe()))
-    chooser = plot.place.findChild(QComboBox, "residuals")
+    chooser = plot.view.window().findChild(QComboBox, "residuals")
 
     def choose(text):
         qtbot.mouseClick(chooser, LEFT)
