@@ -173,8 +173,9 @@ class Drawer:
         stamp = QPixmap.fromImage(image)
         painter.save()
         painter.scale(1 / ratio, 1 / ratio)
+        draw = painter.drawPixmap  # Looking the method up takes as long as calling it.
         for x, y in (mark.centres * ratio - side / 2).round().astype(int).tolist():
-            painter.drawPixmap(x, y, stamp)
+            draw(x, y, stamp)
         painter.restore()
 
     def _draw_polygons(self, painter: QPainter, mark: Polygons) -> None:
