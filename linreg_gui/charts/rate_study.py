@@ -23,7 +23,7 @@ _MOST_STEPS = 2000
 _MOST_CELLS = 10_000_000
 _BLOWN_UP = 1e12
 _STAY = 5
-"""The fewest steps for which a run that hops about must keep to a goal."""
+"""A run that hops about must keep to a goal for this many steps, and a quarter of those taken."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +63,10 @@ class RateMap:
 
     def steps_of(self, trace: Trace, converged: bool) -> float:
         """When a path meets a measured map's goal."""
-        # A run that has converged is not going to leave again.
-        steps = np.append(trace.steps, trace.steps[-1] + _STAY * converged)
-        return _arrival(steps, np.append(trace.excess, trace.excess[-1]), self.goal, self.lasting)
+        steps, excess = trace.steps, trace.excess
+        if converged:  # It is not going to leave again.
+            steps, excess = np.append(steps, 2 * steps[-1] + _STAY), np.append(excess, excess[-1])
+        return _arrival(steps, excess, self.goal, self.lasting)
 
 
 @dataclass(frozen=True)
@@ -154,6 +155,7 @@ def _predicted(plan: Plan, ranges: RateRanges) -> RateMap:
 def _trial(plan: Plan, budget: int, goal: float) -> Generator[None, None, Floats]:
     """Return the excess cost at each step, until it has met the goal or exploded."""
     problem, lasting = plan.problem, _hops(plan)
+    budget += lasting * (budget // 4 + _STAY)
     excess = np.array([float(problem.excess(plan.start))])
     for thetas in _path_in_parts(plan):
         with np.errstate(all="ignore"):
@@ -182,5 +184,5 @@ def _arrival(steps: Indices, excess: Floats, goal: float, lasting: bool) -> floa
     """The first step at which the goal is met or, if it must last, from which it always is."""
     met = excess <= goal * excess[0]
     if lasting and excess[0] > 0:
-        met = np.logical_and.accumulate(met[::-1])[::-1] & (steps <= steps[-1] - _STAY)
+        met = np.logical_and.accumulate(met[::-1])[::-1] & (steps + steps // 4 + _STAY <= steps[-1])
     return float(steps[met][0]) if met.any() else np.inf

@@ -95,7 +95,7 @@ def test_under_a_robust_loss_a_rate_arrives_only_if_it_stays(loss):
     chart = rate_map(runs=[{"steps": 1}], model=model)
     found, lowest, (value, slope) = chart.plot.map, chart.frame.problem.minimum, ROBUST[loss]
     thetas, excess = np.zeros((len(found.rates), 2)), []
-    for _ in range(found.budget + 1):
+    for _ in range(found.budget * 5 // 4 + 6):
         residuals = thetas @ DESIGN.T - Y
         excess.append(value(residuals).mean(axis=1) - lowest)
         thetas -= found.rates[:, None] * slope(residuals) @ DESIGN / len(Y)
@@ -104,7 +104,7 @@ def test_under_a_robust_loss_a_rate_arrives_only_if_it_stays(loss):
     for steps, each in zip(found.steps[arrived].astype(int), met.T[arrived], strict=True):
         assert not each[steps - 1]
         assert each[steps : 2 * steps].all()
-    assert not met[-50:, ~arrived].all(axis=0).any()
+    assert not met[found.budget :, ~arrived].all(axis=0).any()
     assert 10 ** chart.points("map")[:, 1] == pytest.approx(found.steps[arrived])
     assert "to stay" in chart.chart.axes["left"].name
 
@@ -147,3 +147,15 @@ def test_by_epochs_each_run_is_placed_by_the_rows_that_it_has_seen():
         expected = 10 ** steps.points(layer, colour)[:, 1] * size / len(Y)
         assert len(expected)
         assert 10 ** epochs.points(layer, colour)[:, 1] == pytest.approx(expected)
+
+
+def test_a_noisy_trial_that_happens_to_end_low_has_not_arrived():
+    found = rate_map(runs=[{"batch_size": 1, "steps": 1}], model={"loss": "absolute"}).plot.map
+    rates = found.rates[np.isfinite(found.steps)]
+    assert len(rates) >= 2
+    problem = rate_map(runs=[{"steps": 1}], model={"loss": "absolute"}).frame.problem
+    for rate in rates[-3:]:
+        steps = round(found.steps_at(rate))
+        run = start_run(problem, Run(alpha=float(rate), batch_size=1, steps=3000))
+        later = [run.snapshot(k).excess for k in range(steps, steps + steps // 4, 7)]
+        assert max(later) <= found.goal * run.snapshot(0).excess
