@@ -150,9 +150,9 @@ class FitPlot(RowPlot):
 
     def _loss_colours(self) -> dict[str, Colour]:
         """Without the losses under which a run has the same model, and so its own exact fit."""
-        model = replace(self.scatter.problem.model, loss="squared", delta=None)
-        models = [problem.model for problem in self.scatters]
-        run = {m.loss for m in models if replace(m, loss="squared", delta=None) == model}
+        but_loss = {"loss": None, "delta": None}
+        own, models = vars(self.scatter.problem.model) | but_loss, (p.model for p in self.scatters)
+        run = {model.loss for model in models if vars(model) | but_loss == own}
         return {name: colour for name, colour in self.loss_colours.items() if name not in run}
 
     def _lay_out_lines(self) -> FitLines:
