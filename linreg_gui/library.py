@@ -47,7 +47,7 @@ def fit(X: Any, y: Any = None, **options: Any) -> "Result":
     `alpha=[0.01, 0.03]`, `batch_size=1` or `intercept=False`. Bad input raises `InputError`.
     """
     overrides = Overrides(options)
-    experiment = _scene(X, y, overrides).experiment
+    experiment = scene_from(X, y, overrides).experiment
     outcome = carry_out(experiment, overrides.check_predict)
     return Result(Export(outcome, experiment.notation, overrides.predict))
 
@@ -60,7 +60,7 @@ def show(X: Any, y: Any = None, **options: Any) -> "MainWindow":
     """
     from linreg_gui.ui.display import check_display
 
-    scene = _scene(X, y, Overrides(options))
+    scene = scene_from(X, y, Overrides(options))
     widgets = sys.modules.get("PySide6.QtWidgets")
     if not (widgets and widgets.QApplication.instance()):
         check_display()
@@ -71,7 +71,7 @@ def show(X: Any, y: Any = None, **options: Any) -> "MainWindow":
     return launch(build_with_fallback(scene)[0])
 
 
-def _scene(X: Any, y: Any, overrides: Overrides) -> Scene:
+def scene_from(X: Any, y: Any, overrides: Overrides) -> Scene:
     if isinstance(X, str | os.PathLike):
         if y is not None:
             raise InputError("A file holds its own y; name that column with target=.")

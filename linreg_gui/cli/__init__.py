@@ -39,6 +39,10 @@ def _dispatch(arguments: list[str]) -> int:
         from linreg_gui.cli.fitting import fit
 
         return fit(arguments[1:])
+    if arguments[:1] == ["check"]:
+        from linreg_gui.cli.checking import check
+
+        return check(arguments[1:])
     from linreg_gui.cli.window import open_window
 
     return open_window(arguments)

@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
@@ -36,12 +36,18 @@ _VALUE_MARK = "\0"
 class Parser(argparse.ArgumentParser):
     """Knows every declared setting. An option that is not given is absent from the result."""
 
-    def __init__(self, prog: str, usage: str, description: str) -> None:
+    def __init__(
+        self,
+        prog: str,
+        usage: str,
+        description: str,
+        groups: Mapping[str, Mapping[str, Setting]] = _GROUPS,
+    ) -> None:
         super().__init__(
             prog, usage, description, argument_default=argparse.SUPPRESS, allow_abbrev=False
         )
         self.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
-        for title, declared in _GROUPS.items():
+        for title, declared in groups.items():
             group = self.add_argument_group(title)
             for name, declaration in declared.items():
                 flag, details = _option(name, declaration)

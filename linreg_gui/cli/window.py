@@ -11,9 +11,10 @@ from linreg_gui.files.overrides import Overrides
 def open_window(arguments: Sequence[str]) -> int:
     parser = Parser(
         "linreg-gui",
-        "%(prog)s [FILE] [options]\n       %(prog)s fit FILE [options]",
+        "%(prog)s [FILE] [options]\n       %(prog)s fit FILE [options]\n"
+        "       %(prog)s check TABLE LOG [options]",
         "Watch gradient descent fit a linear regression. With fit, print a report and open no "
-        "window; see linreg-gui fit --help.",
+        "window. With check, find the bug in a loop of your own. Each has its own --help.",
     )
     parser.add_argument(
         "file",

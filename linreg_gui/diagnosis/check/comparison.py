@@ -1,0 +1,184 @@
+"""Hold a loop's path against a log, each number to its own tolerance."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from linreg_gui.basics.arrays import Floats, Indices, Mask
+from linreg_gui.diagnosis.check.loops import Loop, Measure
+from linreg_gui.diagnosis.check.record import Record
+from linreg_gui.diagnosis.check.right import cost_forms
+from linreg_gui.diagnosis.check.setups import Setup
+
+LOG_RATE, EXTRA, FORM, START = 0, 1, 2, slice(3, None)
+"""Where each unknown stands in a guess. FORM is an index into `cost_forms`."""
+
+DOUBLE, SINGLE = 2e-13, 2.5e-7
+"""The relative error that one step's arithmetic may add, with room for long sums."""
+WITHIN = 1.1
+"""In tolerances. The tenth is for the fit, which is never quite the best."""
+_HOPELESS = 1e30
+
+
+@dataclass(frozen=True, eq=False)
+class Hypothesis:
+    """Everything that is supposed about a log, apart from the unknown numbers."""
+
+    setup: Setup
+    loop: Loop
+    tick: Callable[[], None]
+    lead: int = 0
+    """How many updates came before the log's first row."""
+    free_start: bool = True
+    measure: Measure | None = None
+    """What was logged as the cost; None leaves the costs out of the comparison."""
+    shift: int = 0
+    """−1 if each row's cost was taken before that row's update, and +1 if after the next."""
+    error: float = DOUBLE
+
+    def path(self, guesses: Floats, steps: Indices) -> Floats:
+        rates = np.exp(guesses[:, LOG_RATE])
+        return self.loop.path(guesses[:, START], rates, self.extras(guesses), steps, self.tick)
+
+    def extras(self, guesses: Floats) -> Floats:
+        extra = self.loop.extra
+        return guesses[:, EXTRA].clip(extra.low, extra.high) if extra else guesses[:, EXTRA]
+
+    def costs(self, guesses: Floats, path: Floats) -> Floats:
+        """(guesses, steps), on the scale of half MSE."""
+        assert self.measure
+        extras = np.repeat(self.extras(guesses), path.shape[1])
+        return self.measure(path.reshape(-1, path.shape[2]), extras).reshape(path.shape[:2])
+
+
+class Comparison:
+    """`record` holds the log's first row and any of the others."""
+
+    def __init__(self, hypothesis: Hypothesis, record: Record) -> None:
+        self.hypothesis, self.record, self.setup = hypothesis, record, hypothesis.setup
+        self.steps = record.steps - record.steps[0] + hypothesis.lead
+        self.thetas = self.setup.arranged(record.thetas) if record.thetas.width else None
+        self.costed: Mask = np.zeros(len(record), dtype=bool)
+        if hypothesis.measure:
+            self.costed = record.costs.seen[:, 0] & (self.steps + hypothesis.shift >= 0)
+
+    def under(self, **changes: Any) -> "Comparison":
+        return Comparison(replace(self.hypothesis, **changes), self.record)
+
+    def residuals(self, guesses: Floats) -> Floats:
+        """(guesses, numbers): how many tolerances each logged number is from its prediction."""
+        hypothesis, parts, path = self.hypothesis, [], None
+        if self.thetas:
+            path = hypothesis.path(guesses, self.steps)
+            seen, shown = self.thetas.seen, self.setup.as_logged(path)
+            parts.append(_apart(shown[:, seen], *self._theta_terms))
+        if self.costed.any():
+            if path is None or hypothesis.shift:
+                path = hypothesis.path(guesses, self.steps[self.costed] + hypothesis.shift)
+            else:
+                path = path[:, self.costed]
+            parts.append(self.cost_residuals(hypothesis.costs(guesses, path), guesses[:, FORM]))
+        apart = np.hstack(parts)
+        return np.fmax(np.fmin(apart, _HOPELESS), -_HOPELESS)
+
+    def cost_residuals(self, costs: Floats, forms: Floats) -> Floats:
+        logged, tolerance = self.record.costs.values[self.costed, 0], self.cost_tolerance(forms)
+        return _apart(self.in_form(costs, forms), logged, tolerance, 100 * tolerance[:, :1])
+
+    def in_form(self, costs: Floats, forms: Floats) -> Floats:
+        factor, power = self._forms[forms.astype(np.intp)].T[..., None]
+        return np.asarray(np.where(power == 1, factor * costs, np.sqrt(factor * costs)))
+
+    def cost_tolerance(self, forms: Floats) -> Floats:
+        return np.asarray(self._cost_tolerances[forms.astype(np.intp)])
+
+    @cached_property
+    def _cost_tolerances(self) -> Floats:
+        """(forms, costs)"""
+        costs, forms = (
+            self.record.costs[np.flatnonzero(self.costed)],
+            np.arange(0.0, len(self._forms)),
+        )
+        factors, powers = self._forms.T[..., None]
+        size, usual = np.abs(costs.values[:, 0]) ** (1 / powers) / factors, self.setup.cost_at_zero
+        # The drift in θ shows in the cost by the slope there, and the errors have their own.
+        drift, own = self._errors[self.costed], 4 * self.hypothesis.error
+        slope = np.sqrt(np.abs(size - self.setup.problem.minimum)) * np.sqrt(usual + size)
+        error = drift * slope + own * np.sqrt(size) * np.sqrt(usual + size) + drift**2 * usual
+        apart = self.in_form(size + 2 * error, forms) - self.in_form(size, forms)
+        return np.asarray(costs.rounding[:, 0] + apart + 1e-300)
+
+    @cached_property
+    def theta_tolerance(self) -> Floats:
+        """(rows, n): the log's rounding, and the error that the learner's arithmetic gathers."""
+        assert self.thetas
+        return np.asarray(self.thetas.rounding + self._errors[:, None] * self.magnitudes + 1e-300)
+
+    @cached_property
+    def magnitudes(self) -> Floats:
+        """(rows, n): the size of the terms that have gone into each element of θ."""
+        assert self.thetas
+        setup, curvature = self.setup, self.setup.problem.curvature
+        own = np.where(self.thetas.seen, self.thetas.values, setup.as_logged(setup.problem.optimum))
+        sizes = np.maximum.accumulate(np.abs(setup.from_logged(own)))
+        errors = sizes @ setup.spreads + np.sqrt(2 * self.setup.cost_at_zero)
+        sizes = sizes + np.outer(errors, setup.spreads / curvature.steepest)
+        return np.asarray(sizes @ np.abs(setup.as_logged(np.eye(setup.size))))
+
+    @cached_property
+    def news(self) -> Mask:
+        """Which of the residuals belong to numbers that differ from the one before."""
+        parts = [self.thetas.news[self.thetas.seen]] if self.thetas else []
+        return np.concatenate([*parts, self.record.costs.news[self.costed].ravel()])
+
+    @cached_property
+    def series(self) -> Indices:
+        """The element of θ that each residual belongs to, or −1 for the cost."""
+        parts = [np.nonzero(self.thetas.seen)[1]] if self.thetas else []
+        return np.concatenate([*parts, np.full(np.count_nonzero(self.costed), -1)])
+
+    @cached_property
+    def rows(self) -> Indices:
+        """The row that each residual belongs to."""
+        parts = [np.nonzero(self.thetas.seen)[0]] if self.thetas else []
+        return np.concatenate([*parts, np.flatnonzero(self.costed)])
+
+    def nudges(self, guess: Floats, *, rate: bool = True, extra: bool = True) -> Floats:
+        """Steps for finite differences in the unknowns that are free."""
+        nudges, declared = np.zeros_like(guess), self.hypothesis.loop.extra
+        nudges[LOG_RATE] = 1e-8 * rate
+        if declared and extra:
+            nudges[EXTRA] = -1e-7 * max(guess[EXTRA], declared.guesses[0])
+        if self.hypothesis.free_start:
+            reach = np.sqrt(self.setup.cost_at_zero or 1) / self.setup.spreads
+            nudges[START] = 1e-7 * (np.abs(guess[START]) + reach)
+        return nudges
+
+    @cached_property
+    def _errors(self) -> Floats:
+        """Most errors cancel, and grow as a square root. Some keep one sign, and add up."""
+        updates = self.hypothesis.loop.updates
+        count = 1 + np.sqrt(self.steps * updates) + self.steps * np.sqrt(updates) / 4
+        return np.asarray(self.hypothesis.error * count)
+
+    @cached_property
+    def _forms(self) -> Floats:
+        return np.array([(form.factor, form.power) for form in cost_forms(self.setup.rows)])
+
+    @cached_property
+    def _theta_terms(self) -> tuple[Floats, Floats, Floats]:
+        thetas = self.thetas
+        assert thetas
+        tolerance = self.theta_tolerance[thetas.seen]
+        usual = 3 * self.magnitudes[0, np.nonzero(thetas.seen)[1]]
+        return thetas.values[thetas.seen], tolerance, usual + 1e-300
+
+
+def _apart(predicted: Floats, logged: Floats, tolerance: Floats, usual: Floats) -> Floats:
+    """The difference in tolerances. Beyond `usual` it grows as a logarithm, to tame divergence."""
+    usual = usual + 100 * tolerance * (np.abs(logged) < 100 * tolerance)
+    stretch = np.hypot(logged, usual) / tolerance
+    return np.asarray((np.arcsinh(predicted / usual) - np.arcsinh(logged / usual)) * stretch)

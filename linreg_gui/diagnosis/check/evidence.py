@@ -1,0 +1,109 @@
+"""How much it means that a loop reproduces a log."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui.basics.arrays import Floats
+from linreg_gui.diagnosis.check.comparison import FORM, LOG_RATE, Comparison
+from linreg_gui.diagnosis.check.faults import FAULTS, Fault
+from linreg_gui.diagnosis.check.loops import At, Loop
+from linreg_gui.diagnosis.check.match import Match
+from linreg_gui.diagnosis.check.matching import closest, measures
+from linreg_gui.diagnosis.check.record import Record
+from linreg_gui.diagnosis.check.right import cost_forms, plain
+from linreg_gui.diagnosis.check.setups import Setup
+
+_CONVINCING = 14
+"""In bits. A few dozen loops may come near a log, and each then has one chance in 16,000."""
+_CERTAIN = 50
+
+
+def is_telling(match: Match) -> bool:
+    """Whether it reproduces more numbers than its unknowns could have been bent to."""
+    sampled = match.sampled
+    unknowns = np.count_nonzero(sampled.nudges(match.guess, rate=match.factor is None))
+    return bool(sampled.news.sum() >= unknowns + 2)
+
+
+def is_precise(match: Match) -> bool:
+    """Whether every element of θ moves by so many digits that no other setup can fit."""
+    sampled = match.sampled
+    if not sampled.thetas or len(sampled.record) < 4:
+        return False
+    moves = np.abs(sampled.thetas.values - sampled.thetas.values[0]) / sampled.theta_tolerance
+    return bool(moves.max(axis=0).min() > 1e4)
+
+
+def is_sharp(match: Match) -> bool:
+    """Whether the log has the digits to fix the rate closely."""
+    nudged = np.array([match.guess, match.guess])
+    nudged[1, LOG_RATE] += 1e-4
+    return bool(np.abs(np.diff(match.sampled.residuals(nudged), axis=0)).max() > 1)
+
+
+def is_convincing(match: Match, record: Record) -> bool:
+    return is_telling(match) and _bits(match, record) >= _CONVINCING
+
+
+def is_certain(match: Match, record: Record) -> bool:
+    """No other loop can then match as well, unless it takes the very same steps."""
+    return match.complete and is_telling(match) and _bits(match, record) >= _CERTAIN
+
+
+def is_harmless(setup: Setup, loop: Loop) -> bool:
+    """Whether on this data a faulty loop takes the very steps of a right one."""
+    if not (loop.forgetful and loop.smooth):
+        return False
+    rate = np.full((1, 1), 1 / setup.problem.curvature.steepest)
+    reach = np.abs(setup.problem.optimum).max() or 1.0
+    at = At(reach * np.eye(setup.size + 1, setup.size), rate, rate, 1, ())
+    right = at.theta - rate * setup.gradient(at.theta)
+    apart, moves = np.abs(loop.step(at)[0] - right), np.abs(right - at.theta)
+    return bool((apart.max(axis=0) <= 1e-7 * moves.max(axis=0)).all())
+
+
+def harmless_faults(setup: Setup, record: Record) -> tuple[Fault, ...]:
+    in_update = (fault for fault in FAULTS.values() if fault.place == "update")
+    return tuple(
+        fault
+        for fault in in_update
+        if any(is_harmless(setup, loop) for loop in fault.loops(setup, record))
+    )
+
+
+def _bits(match: Match, record: Record) -> float:
+    """How unlikely it is that the loop matched by luck where plain descent misses.
+
+    What plain descent misses by is split into independent parts. A part of k tolerances had
+    about one chance in k of being hit, unless one of the loop's unknowns was spent on it.
+    """
+    setup, hypothesis = match.setup, match.hypothesis
+    right = plain(setup)
+    measure = hypothesis.measure and measures(setup, right, None)[0]
+    rows = record.sample if right.affine else record.sample[:12]
+    free = hypothesis.free_start or bool(record.thetas.width)
+    supposed = replace(hypothesis, loop=right, measure=measure, free_start=free)
+    comparison, guess = Comparison(supposed, record.rows(rows)), match.guess.copy()
+    guess[LOG_RATE] += np.log(match.loop.updates)
+    if measure:
+        forms = np.arange(len(cost_forms(setup.rows)))
+        guesses = np.tile(guess, (len(forms), 1))
+        guesses[:, FORM] = forms
+        guess = guesses[np.abs(comparison.residuals(guesses)).sum(axis=1).argmin()]
+    misses, series = closest(comparison, guess)[comparison.news], comparison.series[comparison.news]
+    # Digits that were cut off, not rounded, are out by up to two tolerances.
+    if np.abs(misses).max() <= 2:
+        return 0.0
+    bits = np.concatenate([_parts(misses[series == each]) for each in np.unique(series)])
+    hidden = np.count_nonzero(~match.sampled.thetas.seen[0]) if match.sampled.thetas else setup.size
+    spent = (match.factor is None) + bool(match.loop.extra) + hidden * hypothesis.free_start
+    return float(np.sort(bits)[::-1][spent:].sum())
+
+
+def _parts(misses: Floats) -> Floats:
+    """In bits. A smooth miss has few parts however many rows show it, and so has a brief one."""
+    places = np.linspace(-1, 1, len(misses))
+    polynomials = np.linalg.qr(np.polynomial.legendre.legvander(places, len(misses) - 1))[0]
+    by_row, by_degree = np.log2(np.abs([misses, misses @ polynomials]).clip(1))
+    return np.asarray(by_row if by_row.sum() < by_degree.sum() else by_degree)

@@ -1,0 +1,86 @@
+"""Fit a few unknowns to residuals that are measured in tolerances, from several guesses at once."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from linreg_gui.basics.arrays import Floats, squared_length
+
+Residuals = Callable[[Floats], Floats]
+"""From unknowns of (guesses, P) to finite residuals of (guesses, N)."""
+
+_DAMPINGS = np.array([1e-22, 1e-22, 1e-9, 1e-5, 1e-2, 1.0])
+_LENGTHS = np.array([1.0, 0.3, 1.0, 1.0, 1.0, 0.3])
+_CLOSE = 0.02
+
+
+def rms(residuals: Floats) -> Floats:
+    return np.asarray(np.sqrt(squared_length(residuals) / residuals.shape[-1]))
+
+
+def levenberg_marquardt(
+    residuals: Residuals, guesses: Floats, nudges: Floats, rounds: int = 30
+) -> tuple[Floats, Floats]:
+    """Return the improved guesses and the RMS of their residuals.
+
+    `nudges` is each unknown's step for finite differences, and zero for one that is held fixed.
+    """
+    guesses, free = guesses.copy(), np.flatnonzero(nudges)
+    if not len(free):
+        return guesses, rms(residuals(guesses))
+    misses, active = np.empty(len(guesses)), np.arange(len(guesses))
+    for _ in range(rounds):
+        here, jacobian = _linearized(residuals, guesses[active], nudges)
+        misses[active] = now = rms(here)
+        lengths = np.linalg.norm(jacobian, axis=1, keepdims=True) + 1e-300
+        u, values, vt = np.linalg.svd(jacobian / lengths, full_matrices=False)
+        along = np.einsum("gnf,gn->gf", u, here) * (values > 1e-11)
+        # Where even the linear model promises little, this is as good as the guess will get.
+        going = (now > _CLOSE) & ((along**2).sum(axis=1) > 0.03 * (here**2).sum(axis=1))
+        if not going.any():
+            break
+        gains = _LENGTHS[:, None] * values[:, None] / (values[:, None] ** 2 + _DAMPINGS[:, None])
+        moves = ((gains * along[:, None]) @ vt / lengths)[going]
+        active, now = active[going], now[going]
+        trials = np.repeat(guesses[active, None], len(_DAMPINGS), axis=1)
+        trials[..., free] -= moves * nudges[free]
+        tried = rms(residuals(trials.reshape(-1, len(nudges)))).reshape(len(active), -1)
+        best, after = tried.argmin(axis=1), tried.min(axis=1)
+        better = after < now
+        guesses[active[better]] = trials[better, best[better]]
+        misses[active[better]] = after[better]
+        if not len(active := active[(after < 0.98 * now) & (after > _CLOSE)]):
+            break
+    return guesses, misses
+
+
+def minimax(residuals: Residuals, guess: Floats, nudges: Floats, enough: float) -> Floats:
+    """Lower the largest residual of a least-squares fit to `enough`, by Lawson's algorithm."""
+    free = np.flatnonzero(nudges)
+    (here,), (jacobian,) = _linearized(residuals, guess[None], nudges)
+    least, weights = np.abs(here).max(), np.full(len(here), 1 / len(here))
+    if least <= enough or not len(free):
+        return guess
+    lengths, best = np.linalg.norm(jacobian, axis=0) + 1e-300, np.zeros(len(free))
+    jacobian = jacobian / lengths
+    for _ in range(80):
+        roots = np.sqrt(weights)
+        move = np.linalg.lstsq(jacobian * roots[:, None], here * roots, rcond=1e-7)[0]
+        left = np.abs(here - jacobian @ move)
+        if left.max() < least:
+            least, best = left.max(), move
+        # The weighted RMS is a lower bound on what can be reached.
+        if least <= enough or weights @ left**2 > 1.5 * enough**2 or not weights @ left:
+            break
+        weights = weights * left / (weights @ left)
+    improved = guess.copy()
+    improved[free] -= best / lengths * nudges[free]
+    return improved if np.abs(residuals(improved[None])).max() < np.abs(here).max() else guess
+
+
+def _linearized(residuals: Residuals, guesses: Floats, nudges: Floats) -> tuple[Floats, Floats]:
+    """The residuals, and their change (guesses, N, free unknowns) for one nudge of each."""
+    offsets = np.vstack([np.zeros(len(nudges)), np.diag(nudges)[nudges != 0]])
+    near = residuals((guesses[:, None] + offsets).reshape(-1, len(nudges)))
+    near = near.reshape(len(guesses), len(offsets), -1)
+    return near[:, 0], (near[:, 1:] - near[:, :1]).transpose(0, 2, 1)

@@ -1,0 +1,178 @@
+"""Recognise stochastic descent, in any order of rows.
+
+A step on one row is a multiple of that row, so the step's direction says which row it was.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from linreg_gui.basics.arrays import Floats, Indices, Mask
+from linreg_gui.diagnosis.check.account import Account
+from linreg_gui.diagnosis.check.faults import FAULTS
+from linreg_gui.diagnosis.check.logged_steps import LoggedSteps
+from linreg_gui.diagnosis.check.record import Record
+from linreg_gui.diagnosis.check.right import CostForm, rate_factors
+from linreg_gui.diagnosis.check.setups import Setup
+
+_PROBES = 24
+"""How many of the log's steps are held against every row, to find the rate."""
+_PROBED_CELLS = 2_000_000
+
+
+def single_row_account(setup: Setup, record: Record, tick: Callable[[], None]) -> Account | None:
+    if not LoggedSteps.possible(setup, record) or len(record) < 4 or setup.size < 2:
+        return None
+    early = _Steps(setup, record.rows(slice(200)))
+    if not (bounds := early.rate_bounds(tick)):
+        return None
+    steps = _Steps(setup, record) if len(record) > 200 else early
+    rate, factor = _plainest_rate(*bounds, record.alpha, setup.rows)
+    leeway = (bounds[1] - bounds[0]) / abs(rate) if factor is None else 0.0
+    if (rows := steps.rows_used(rate, leeway, tick)) is None:
+        return None
+    if len(used := np.unique(rows)) < min(3, setup.rows):
+        return None  # That is a fault, and one whose whole path can be predicted.
+    settings: dict[str, str | float] = {"method": "gd", "batch_size": 1}
+    account = Account("right", record, setup, abs(rate), factor, settings, path=steps.thetas)
+    account = replace(account, start=steps.thetas[0])
+    if record.steps[0] <= 1 and steps.thetas[0].any():
+        # The first row may be one step from zeros.
+        x, y = setup.design()
+        reached = np.abs(rate * y[:, None] * x - steps.thetas[0])
+        if (reached <= steps.slack[0] + leeway * np.abs(steps.thetas[0])).all(axis=1).any():
+            account = replace(account, lead=1, start=np.zeros(setup.size))
+
+    # A log that is too coarse to tell a slightly wrong step from a right one proves nothing.
+    if early.rows_used(1.1 * rate, 0.0, tick) is not None:
+        return replace(account, outcome="scant")
+    if rate < 0:
+        return replace(account, outcome="fault", fault=FAULTS["sign"])
+    if steps.could_be_sequential(rows, rate, leeway):
+        return replace(account, outcome="rivals", rivals=(FAULTS["sequential"],))
+    if (1 - 1 / setup.rows) ** len(rows) < 1e-7:
+        for end, row in (("first", 0), ("last", setup.rows - 1)):
+            if not steps.fits(np.arange(len(rows)), np.array([row]), rate, leeway).any():
+                whole = len(used) >= steps.distinct_rows() - 1
+                account = replace(account, fault=FAULTS["skips-row"], detail=end)
+                return replace(account, outcome="fault" if whole else "suspect")
+    expected = steps.distinct_rows() * (1 - (1 - 1 / setup.rows) ** len(rows))
+    if len(used) < expected / 3:
+        doubt = f"It keeps to {len(used):,} of the rows. If you meant that, your loop is right."
+        return replace(account, outcome="intent", doubt=doubt)
+    if not record.costs.width:
+        return account
+    form, shift = steps.cost_form() or steps.row_cost_form(rows) or (None, 0)
+    return replace(account, outcome="right" if form else "other-costs", form=form, shift=shift)
+
+
+class _Steps(LoggedSteps):
+    def __init__(self, setup: Setup, record: Record) -> None:
+        super().__init__(setup, record)
+        self.x, self.y = setup.design()
+
+    def distinct_rows(self) -> int:
+        mixed = self.x @ np.sqrt(np.arange(2, self.setup.size + 2)) + np.pi * self.y
+        return len(np.unique(mixed))
+
+    def slopes(self, steps: Indices, rows: Indices) -> tuple[Floats, Floats]:
+        """The gradient of one row at each step's θ, and how far out that may be."""
+        x, y, theta = self.x[rows], self.y[rows], self.thetas[steps]
+        errors = (x * theta).sum(axis=-1) - y
+        doubt = (np.abs(x) * 2 * self.slack[steps]).sum(axis=-1) + 2 * self.error * np.abs(y)
+        return errors[..., None] * x, doubt[..., None] * np.abs(x)
+
+    def fits(self, steps: Indices, rows: Indices, rate: float, leeway: float) -> Mask:
+        slopes, doubt = self.slopes(steps, rows)
+        allowed = self.move_slack[steps] + abs(rate) * (doubt + leeway * np.abs(slopes))
+        return np.asarray((np.abs(self.moves[steps] - rate * slopes) <= allowed).all(axis=-1))
+
+    def rate_bounds(self, tick: Callable[[], None]) -> tuple[float, float] | None:
+        """The rates at which each of the clearest steps is some row's, if they agree on any."""
+        probes = self.clearest[: max(4, min(_PROBES, _PROBED_CELLS // self.x.size))]
+        ranges = []
+        for step in probes:
+            tick()
+            slopes, doubt = self.slopes(np.array([step]), np.arange(len(self.y)))
+            move, slack = self.moves[step], self.move_slack[step]
+            ends = [(move + a) / (slopes + b) for a in (-slack, slack) for b in (-doubt, doubt)]
+            vague = np.abs(slopes) <= doubt
+            low = np.where(vague, -np.inf, np.min(ends, axis=0)).max(axis=1)
+            high = np.where(vague, np.inf, np.max(ends, axis=0)).min(axis=1)
+            if not (possible := low <= high).any():
+                return None
+            ranges.append((low[possible], high[possible]))
+        # A rate that all the steps allow begins where one of their ranges does.
+        edges = np.unique(np.concatenate([low for low, _ in ranges]))
+        tops = np.full(len(edges), np.inf)
+        for low, high in ranges:
+            order = np.argsort(low)
+            reach = np.append(-np.inf, np.maximum.accumulate(high[order]))
+            tops = np.minimum(tops, reach[low[order].searchsorted(edges, "right")])
+        shared = np.flatnonzero((tops >= edges) & np.isfinite(edges + tops) & (edges * tops > 0))
+        return (float(edges[shared[-1]]), float(tops[shared[-1]])) if len(shared) else None
+
+    def rows_used(self, rate: float, leeway: float, tick: Callable[[], None]) -> Indices | None:
+        """A row that gives each step, searched for outwards from the step's direction."""
+        keys, wanted, spans = self._directions()
+        order = np.argsort(keys, kind="stable")
+        keys = keys[order]
+        first, last = keys.searchsorted(wanted - spans), keys.searchsorted(wanted + spans, "right")
+        first[~np.isfinite(spans)], last[~np.isfinite(spans)] = 0, len(keys)
+        rows, open_ = np.full(len(wanted), -1), np.arange(len(wanted))
+        while len(open_):
+            tick()
+            if (first[open_] >= last[open_]).any():
+                return None
+            width = int(min((last - first)[open_].max(), max(1, 50_000 // len(open_))))
+            tried = order[(first[open_, None] + np.arange(width)).clip(max=len(keys) - 1)]
+            fit = self.fits(open_[:, None], tried, rate, leeway)
+            found = fit.any(axis=1)
+            rows[open_[found]] = tried[found, fit[found].argmax(axis=1)]
+            first[open_] += width
+            open_ = open_[~found]
+        return rows
+
+    def _directions(self) -> tuple[Floats, Floats, Floats]:
+        """The ratio of two elements of each row, and of each step with its possible error."""
+        varied = [len(np.unique(column)) for column in self.x[:2000, 1:].T]
+        j = 1 + int(np.argmax(varied))
+        base, slack = np.abs(self.moves[:, 0]), self.move_slack
+        wanted = self.moves[:, j] / self.moves[:, 0]
+        spans = (slack[:, j] + np.abs(wanted) * slack[:, 0]) / (base - slack[:, 0])
+        spans = np.where(base > slack[:, 0], spans + 8 * self.error * np.abs(wanted), np.inf)
+        return self.x[:, j] / self.x[:, 0], wanted, spans
+
+    def could_be_sequential(self, rows: Indices, rate: float, leeway: float) -> bool:
+        """Whether the steps fit as well had the parameters been updated one by one."""
+        steps = self.clearest[:2000]
+        slopes, doubt = self.slopes(steps, rows[steps])
+        allowed = self.move_slack[steps] + rate * (doubt + leeway * np.abs(slopes))
+        for order in (slice(None), slice(None, None, -1)):
+            left = 1 - rate * self.x[rows[steps]][:, order] ** 2
+            kept = np.hstack([np.ones((len(steps), 1)), left[:, :-1]]).cumprod(axis=1)[:, order]
+            if (np.abs(self.moves[steps] - rate * kept * slopes) <= allowed).all():
+                return True
+        return False
+
+    def row_cost_form(self, rows: Indices) -> tuple[CostForm, int] | None:
+        """The form of a cost that is taken on each step's own row, before the update."""
+        x, theta = self.x[rows], self.thetas[:-1]
+        errors = np.abs((x * theta).sum(axis=1) - self.y[rows])
+        slack = (np.abs(x) * self.slack[:-1]).sum(axis=1)
+        for shift in (-1, 0):
+            if form := self.form_of(errors**2 / 2, slack * (errors + slack), shift):
+                return form._replace(name=f"{form.name} on one row", convention=None), shift
+        return None
+
+
+def _plainest_rate(
+    low: float, high: float, alpha: float | None, rows: int
+) -> tuple[float, tuple[float, str] | None]:
+    sign = float(np.sign(low))
+    for factor in rate_factors(rows) if alpha else []:
+        if low <= (rate := sign * factor[0] * (alpha or 0)) <= high:
+            return rate, factor
+    rounded = (float(f"{(low + high) / 2:.{digits}g}") for digits in range(1, 18))
+    return next(rate for rate in rounded if low <= rate <= high), None
