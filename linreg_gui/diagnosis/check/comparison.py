@@ -103,10 +103,17 @@ class Comparison:
             np.arange(0.0, len(self._forms)),
         )
         factors, powers = self._forms.T[..., None]
-        size, usual = np.abs(costs.values[:, 0]) ** (1 / powers) / factors, self.setup.cost_at_zero
+        size, optimum = (
+            np.abs(costs.values[:, 0]) ** (1 / powers) / factors,
+            self.setup.problem.optimum,
+        )
+        assert self.hypothesis.measure
+        usual, least = np.abs(
+            self.hypothesis.measure(np.array([0 * optimum, optimum]), np.zeros(2))
+        )
         # The drift in θ shows in the cost by the slope there, and the errors have their own.
         drift, own = self._errors[self.costed], 4 * self.hypothesis.error
-        slope = np.sqrt(np.abs(size - self.setup.problem.minimum)) * np.sqrt(usual + size)
+        slope = np.sqrt(np.minimum(np.abs(size - least), size)) * np.sqrt(usual + size)
         error = drift * slope + own * np.sqrt(size) * np.sqrt(usual + size) + drift**2 * usual
         apart = self.in_form(size + 2 * error, forms) - self.in_form(size, forms)
         return np.asarray(costs.rounding[:, 0] + apart + 1e-300)
