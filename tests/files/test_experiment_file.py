@@ -8,6 +8,7 @@ import pytest
 
 from linreg_gui.basics.errors import InputError
 from linreg_gui.data.settings import SCALES
+from linreg_gui.data.synthetic import Recipe, generate
 from linreg_gui.data.table import Column, Table
 from linreg_gui.experiment.document import Experiment, RunStyle
 from linreg_gui.experiment.outcome import carry_out
@@ -22,6 +23,12 @@ from linreg_gui.optimize.settings import Run
 from tests.problems import FIRST_ORDER
 
 VERSION_1 = Path(__file__).with_name("data") / "version-1.linreg"
+
+
+def test_generated_data_keep_their_recipe(tmp_path):
+    recipe, path = Recipe(features=2, curvature=1.5, seed=7), tmp_path / "generated.linreg"
+    save_scene(Scene(Experiment(generate(recipe))), path)
+    assert load_scene(path).experiment.table.recipe == recipe
 
 
 def random_scene(seed):

@@ -1,12 +1,14 @@
 """A table inside an experiment file: a description in JSON, and its numbers as plain bytes."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 from typing import IO, Any, TypeVar, get_args
 
 import numpy as np
 
 from linreg_gui.basics.arrays import frozen
 from linreg_gui.basics.errors import Progress
+from linreg_gui.data.synthetic import GeneratedTable, Recipe
 from linreg_gui.data.table import ADDED, Column, Kind, Positions, Table
 from linreg_gui.files.read import codes, limits
 from linreg_gui.files.read.dates import ORDERS
@@ -27,6 +29,7 @@ def describe(table: Table) -> dict[str, Any]:
         "credit": table.credit,
         "rows_as_read": table.positions.total if table.positions else None,
         "left_out": table.left_out,
+        "recipe": asdict(table.recipe) if isinstance(table, GeneratedTable) else None,
         "columns": [
             {
                 "name": column.name,
@@ -91,7 +94,12 @@ def restore(description: Mapping[str, Any], stream: IO[bytes], progress: Progres
     name, credit = typed(description["name"], str), typed(description["credit"], str)
     left_out = sorted({typed(row, int) for row in description.get("left_out", [])})
     require(all(0 <= row < rows for row in left_out))
-    return Table(name, tuple(columns), lines, notices, credit, positions, tuple(left_out))
+    parts = name, tuple(columns), lines, notices, credit, positions, tuple(left_out)
+    if (settings := description.get("recipe")) is None:
+        return Table(*parts)
+    recipe = Recipe(**settings)
+    require(len(columns) == recipe.features + 1)
+    return GeneratedTable(*parts, recipe)
 
 
 def _column(entry: Mapping[str, Any], values: Any) -> Column:
