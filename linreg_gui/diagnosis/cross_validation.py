@@ -95,7 +95,7 @@ def _pooled_errors(
         report()
         yield None
     rows = problem.dataset.training
-    for index in np.flatnonzero(np.isnan(errors).all(axis=1)):
+    for index in np.flatnonzero(~np.isfinite(errors).all(axis=1)):
         fold = folds[index]
         try:
             inside = without_rows(problem, fold, report)
@@ -109,6 +109,14 @@ def _pooled_errors(
                 theta = inside.optimum_under(model.l1, model.l2)
                 misses = predictions(inside.scaling, theta, columns, len(fold)) - rows.y[fold]
                 errors[index, place] = np.hypot.reduce(misses, initial=0.0) / np.sqrt(len(fold))
+            if not np.isfinite(errors[index, place]):
+                where = problem.dataset.table.place(
+                    int(rows.indices[fold[np.abs(misses).argmax()]])
+                )
+                raise InputError(
+                    f"Cross-validation predicts a value too large to compute for {where}; "
+                    "check its features, or leave it out."
+                )
             done += 1
             report()
             yield None

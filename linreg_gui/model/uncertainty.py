@@ -101,7 +101,8 @@ def basis_columns(dataset: Dataset, features: Sequence[Floats]) -> list[Floats]:
 def predictions(scaling: Scaling, theta: Floats, columns: Sequence[Floats], rows: int) -> Floats:
     """From the basis's columns, which keep digits that the reported powers would cancel."""
     predicted = np.full(rows, theta[0] * scaling.intercept)
-    slopes = theta[scaling.weights] / scaling.units
-    for column, centre, slope in zip(columns, scaling.centres, slopes, strict=True):
-        predicted += (column - centre) * slope
+    terms = zip(columns, scaling.centres, scaling.units, theta[scaling.weights], strict=True)
+    for column, centre, unit, weight in terms:
+        # A weight over its unit may overflow where the prediction does not.
+        predicted += (column - centre) / unit * weight
     return predicted

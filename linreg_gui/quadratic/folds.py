@@ -56,9 +56,12 @@ def fold_errors(
         counted = Rows(rows.indices[: others.rows], (), (), rows.y[: others.rows])
         inside = replace(dataset, training=counted, low=low, high=-negated_high)
         scaling = fit_scaling(first, inside, others.means, others.spreads)
-        training, held = (SquaredError(counted, r, scaling) for r in (others, parts[index]))
+        with np.errstate(all="ignore"):
+            training, held = (SquaredError(counted, r, scaling) for r in (others, parts[index]))
         for place, model in enumerate(models):
-            yield index, place, held.metrics(optimum(training, scaling, model)).rmse
+            with np.errstate(all="ignore"):
+                rmse = held.metrics(optimum(training, scaling, model)).rmse
+            yield index, place, rmse
 
 
 @np.errstate(all="ignore")

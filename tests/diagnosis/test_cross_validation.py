@@ -117,3 +117,21 @@ def test_too_many_folds_are_refused_and_the_work_can_be_cancelled():
 def test_a_fold_that_leaves_nothing_to_fit_is_named():
     with pytest.raises(InputError, match=r"Without fold \d of 2"):
         cross_validate(posed([3, 0, 0, 0], [1, 2, 3, 4], intercept=False), 2)
+
+
+@pytest.mark.parametrize("loss", ["squared", "huber"])
+def test_a_prediction_past_the_largest_number_is_refused_by_its_row(loss):
+    x, y = ordinary(9, 1)
+    x = x * 1e-150
+    x[4] = 1e100
+    with pytest.raises(InputError, match="too large to compute for row 5"):
+        cross_validate(posed(x, y * 1e150, loss=loss), 3)
+
+
+def test_the_error_is_found_where_only_the_coefficients_overflow():
+    x, y = ordinary(12, 1)
+    model = {"degree": 2, "loss": "huber", "powers": "plain"}
+    plain = cross_validate(posed(x, y, **model), 4).rmse
+    assert cross_validate(posed(x * 1e-150, y * 1e20, **model), 4).rmse == pytest.approx(
+        plain * 1e20
+    )
