@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from linreg_gui.basics.errors import InputError
+from linreg_gui.basics.errors import InputError, Progress, unwatched
 from linreg_gui.basics.notation import number
 from linreg_gui.basics.typed import read_typed
 from linreg_gui.experiment.document import MAX_RUNS
@@ -23,6 +23,8 @@ from linreg_gui.workspace.run_edits import RunEdits
 from linreg_gui.workspace.workspace import Workspace
 
 _PLACES = ("fit", "surface", "curve")
+_MANY_PARAMETERS = 50
+"""With more, finding the report's caution would keep the window waiting."""
 
 
 class Commands(QObject):
@@ -87,17 +89,20 @@ class Commands(QObject):
 
     def _copy_parameters(self, frame: Frame) -> None:
         runs = [(each.plan, each.now) for each in frame.runs]
-        export = Export(Outcome(frame.problem, runs), frame.experiment.notation)
+        outcome = Outcome(frame.problem, runs, frame.experiment.folds)
         moment = f"{frame.clock.unit} {frame.clock.reading(frame.step)}"
+
+        def write(progress: Progress) -> str:
+            return as_json(Export(outcome, frame.experiment.notation, progress=progress).report)
 
         def copy(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
             self._workspace.announced.emit(f"Copied the parameters at {moment} as JSON.")
 
-        if has_many_rows(frame.problem):
-            self._workspace.jobs.start("Copying", lambda _: as_json(export.report), copy)
+        if outcome.folds or has_many_rows(frame.problem) or frame.problem.size > _MANY_PARAMETERS:
+            self._workspace.jobs.start("Copying", write, copy)
         else:
-            copy(as_json(export.report))
+            copy(write(unwatched))
 
     def _branch(self) -> None:
         if (selected := self._workspace.frame.selected) and self._runs.require_rate():

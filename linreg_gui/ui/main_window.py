@@ -21,6 +21,7 @@ from linreg_gui.ui.dialogs.launcher import Dialogs
 from linreg_gui.ui.file_commands import FileCommands
 from linreg_gui.ui.keyboard import KeySharing
 from linreg_gui.ui.layouts import column
+from linreg_gui.ui.panels.caution import CautionPanel
 from linreg_gui.ui.panels.message_bar import MessageBar
 from linreg_gui.ui.panels.panel import Panel
 from linreg_gui.ui.panels.readouts import Readouts
@@ -106,6 +107,10 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         workspace, theme, actions = self.workspace, self.theme, self.commands
         self.sidebar = Sidebar(workspace, theme, self.runs, actions, actions.menus["examples"])
+        self._left = QWidget()
+        side = column(self.sidebar, CautionPanel(workspace, theme), spacing=0)
+        self._left.setLayout(side)
+        side.setStretch(0, 1)
         self.readouts = Readouts(workspace, theme, actions)
         self.plots = PlotArea(workspace, theme, self.readouts)
         transport = Transport(workspace, theme, self.player, actions)
@@ -115,7 +120,7 @@ class MainWindow(QMainWindow):
         right.setObjectName("stage")
         right.setLayout(stage)
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        self._splitter.addWidget(self.sidebar)
+        self._splitter.addWidget(self._left)
         self._splitter.addWidget(right)
         self._splitter.setStretchFactor(1, 1)
         self.setCentralWidget(self._splitter)
@@ -171,7 +176,7 @@ class MainWindow(QMainWindow):
     def _apply_theme(self) -> None:
         self.theme = theme = self._chosen_theme()
         self.setStyleSheet(style_sheet(theme))
-        self.sidebar.setVisible(not theme.presenting)
+        self._left.setVisible(not theme.presenting)
         self.plots.set_theme(theme)
         for panel in self.findChildren(Panel):
             panel.set_theme(theme)

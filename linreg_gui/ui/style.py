@@ -7,7 +7,7 @@ from string import Template
 from linreg_gui.ui.theme import Theme
 
 RESOURCES = Path(str(files("linreg_gui.resources") / "icon.svg")).parent
-_COLOURS = ("paper", "panel", "ink", "muted", "rule", "accent", "wash", "bad")
+_COLOURS = ("paper", "panel", "ink", "muted", "rule", "accent", "wash", "caution", "bad")
 
 
 def style_sheet(theme: Theme) -> str:

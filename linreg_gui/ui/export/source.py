@@ -55,6 +55,7 @@ class Source:
     format: Format
     problem: Problem
     notation: str
+    folds: int | None
     other: OtherTable | None
     every: int
     run: Run | None = None
@@ -67,7 +68,8 @@ class Source:
     def of(
         cls, frame: Frame, moment: Moment, format: Format, other: OtherTable | None, every: int
     ) -> "Source":
-        common = format, frame.problem, frame.experiment.notation, other, every
+        experiment = frame.experiment
+        common = format, frame.problem, experiment.notation, experiment.folds, other, every
         selected = frame.selected
         if moment == "exact" or selected is None:
             return cls(*common)
@@ -113,7 +115,7 @@ class Source:
             descent = start_run(self.problem, self.run)
             runs = [(descent.plan, self.at or descent.finish(progress))]
         other = self.other.read(progress) if self.other else None
-        outcome = Outcome(self.problem, runs)
+        outcome = Outcome(self.problem, runs, self.folds)
         if self.format.needs_fit:
             outcome.require_fit()
         return self.format.render(Export(outcome, self.notation, None, other, self.every, progress))

@@ -6,13 +6,14 @@ from weakref import ref
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QHeaderView, QSizePolicy
+from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
 from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import equation, number
 from linreg_gui.basics.typed import split_typed
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.experiment.frame import Frame
+from linreg_gui.experiment.judging import FoldsStudy
 from linreg_gui.experiment.row_passes import MaeStudy, has_many_rows, mean_absolute_errors
 from linreg_gui.files.export.baselines import baseline_notes
 from linreg_gui.files.export.digits import DIGITS, digits_needed
@@ -23,17 +24,20 @@ from linreg_gui.model.problem import Problem
 from linreg_gui.ui.fields import Field
 from linreg_gui.ui.layouts import column, row
 from linreg_gui.ui.panels.panel import Panel
-from linreg_gui.ui.panels.text_table import TextTable
+from linreg_gui.ui.panels.parameter_table import (
+    ParameterTable,
+    scaled_columns,
+    uncertainty_columns,
+    why_no_uncertainty,
+)
 from linreg_gui.ui.text import as_markup, plain_label
 from linreg_gui.ui.theme import Theme
+from linreg_gui.workspace.finding import Finding
 from linreg_gui.workspace.workspace import Workspace
 
 _EQUATION_LENGTH = 108
 _EQUATION_TERMS = 8
-_USUAL_LENGTH = len("-1.234567e-10")
 _CURSOR_RESTS_MS = 250
-_METRICS = ("R²", "RMSE", "MAE", "RSS")
-_HOLDOUT_METRICS = ("Hold-out R²", "Hold-out RMSE", "Hold-out MAE")
 
 
 class ParametersPanel(Panel):
@@ -47,19 +51,27 @@ class ParametersPanel(Panel):
         self._coding = plain_label(role="muted", wrap=True)
         self._coding.setObjectName("coding")
         self._coded: ref[Dataset] | None = None
-        self._table = TextTable("Parameters")
+        self._table = ParameterTable()
+        self._absent = plain_label(role="muted", wrap=True)
+        self._absent.setObjectName("absent_figures")
+        self._scaled = QCheckBox("Scaled")
+        self._scaled.setObjectName("show_scaled")
+        self._scaled.setToolTip("Show the parameters that descent sees, in place of the intervals")
+        self._scaled.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._scaled.toggled.connect(self.redraw)
+        self._folded: Finding[float | str] = Finding(workspace, "folds")
         self._inputs = Field()
         self._inputs.setObjectName("predict")
         self._inputs.setAccessibleName("Values to predict from")
         self._inputs.textChanged.connect(self.redraw)
         self._prediction = plain_label(wrap=True)
         self._prediction.setObjectName("prediction")
-        for label in (self._equation, self._coding, self._prediction):
+        for label in (self._equation, self._coding, self._absent, self._prediction):
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        predict = row(plain_label("Predict at"), self._inputs, self._prediction)
+        predict = row(plain_label("Predict at"), self._inputs, self._prediction, self._scaled)
         predict.setStretch(1, 1)
         predict.setStretch(2, 1)
-        parts = self._equation, self._coding, self._table, predict
+        parts = self._equation, self._coding, self._table, self._absent, predict
         self.setLayout(column(*parts, spacing=3, margins=(8, 4)))
         self._studies: list[MaeStudy] = []
         self._rested = QTimer(self, singleShot=True, interval=_CURSOR_RESTS_MS)
@@ -72,35 +84,30 @@ class ParametersPanel(Panel):
         self._equation.setText(_short_equation(problem, fit) if fit else absence)
         self._show_baseline_notes(problem.dataset)
 
-        own_mae, exact_mae = self._mean_absolute_errors(frame)
-        exact = _values(problem, problem.exact, exact_mae)
-        names = ["Intercept"] * problem.model.intercept + term_labels(problem.dataset)
-        parameters = len(names)
-        names += _METRICS + _HOLDOUT_METRICS * bool(problem.holdout)
-        columns = [names, _values(problem, fit, own_mae) if fit else ["—"] * len(exact), exact]
-        linear = problem.objective.loss.quadratic and not problem.model.l1
-        title = "Normal equation" if linear else "Exact"
-        longest = max(map(len, columns[1] + exact))
-        units = "Data units" if longest > _USUAL_LENGTH else "In the data's units"
-        headings = [units, f"Step {now.step:,}" if now else "Descent", title]
-        if now and (problem.model.scale != "none" or problem.dataset.basis.recurrences):
-            named = problem.symbols(frame.experiment.notation)
-            scaled = [
-                f"{s} = {number(value, 5)}" for s, value in zip(named, now.theta, strict=True)
-            ]
-            columns.append(scaled + [""] * (len(names) - len(scaled)))
-            headings.append("Scaled")
-        rows = list(zip(*columns, strict=True))
-        if problem.holdout:
-            # Comparing the errors is then the point, and many terms would push them out of sight.
-            rows = rows[parameters:] + rows[:parameters]
-        self._table.fill(headings, rows)
-        self._make_room(longest)
+        scaled, uncertainty = scaled_columns(frame), problem.uncertainty
+        # There is no room for both.
+        self._scaled.setVisible(bool(scaled and uncertainty))
+        wanted = scaled and self._scaled.isChecked()
+        extra = uncertainty_columns(uncertainty) if uncertainty and not wanted else scaled
+        folded, refusal = self._cross_validated(frame)
+        self._table.show_fits(frame, self._mean_absolute_errors(frame), folded, extra)
+        lacking = "" if uncertainty else why_no_uncertainty(problem)
+        self._absent.setText(f"{lacking} {refusal}".strip())
+        self._absent.setVisible(bool(self._absent.text()))
         self._predict(problem, fit)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._studies = []
         self._ask_worker()
+        self._folded.withdraw()
+
+    def _cross_validated(self, frame: Frame) -> tuple[str, str]:
+        """The text of its cell, and why it has no number."""
+        folds = frame.experiment.folds
+        found = self._folded.of(frame, FoldsStudy(folds)) if folds else ""
+        if isinstance(found, str):
+            return "—", found
+        return "…" if found is None else number(found, DIGITS), ""
 
     def _mean_absolute_errors(self, frame: Frame) -> list[list[float] | None]:
         """The run's and the exact fit's. On many rows the worker finds them, once θ is at rest."""
@@ -118,17 +125,6 @@ class ParametersPanel(Panel):
 
     def _ask_worker(self) -> None:
         self.workspace.want(self._studies, "parameters")
-
-    def _make_room(self, length: int) -> None:
-        """Widen the two columns of values for long numbers, none of whose digits can be spared."""
-        header, modes = self._table.horizontalHeader(), QHeaderView.ResizeMode
-        width = self._table.fontMetrics().horizontalAdvance("0" * (length + 1))
-        mode = modes.Fixed if length > _USUAL_LENGTH else modes.Stretch
-        for index in (1, 2):
-            if header.sectionResizeMode(index) != mode:
-                header.setSectionResizeMode(index, mode)
-            if mode == modes.Fixed:
-                header.resizeSection(index, width)
 
     def _show_baseline_notes(self, dataset: Dataset) -> None:
         # Finding a baseline reads every row, so it is not done for every frame.
@@ -175,14 +171,3 @@ def _short_equation(problem: Problem, fit: Fit) -> str:
         if len(text) <= _EQUATION_LENGTH:
             break
     return text[:_EQUATION_LENGTH] + " + …" * (count < len(terms))
-
-
-def _values(problem: Problem, fit: Fit, maes: Sequence[float] | None) -> list[str]:
-    """`maes` is None until the worker has found them."""
-    line = [fit.intercept] * problem.model.intercept + fit.coefficients.tolist()
-    digits = digits_needed(problem, fit)
-    texts = [number(value, digits) for value in line]
-    mae = [number(value, DIGITS) for value in maes] if maes else ["…", "…"]
-    own, held = fit.metrics, fit.holdout_metrics
-    texts += [number(own.r2, DIGITS), number(own.rmse, DIGITS), mae[0], number(own.rss, DIGITS)]
-    return texts + ([number(held.r2, DIGITS), number(held.rmse, DIGITS), mae[1]] if held else [])
