@@ -37,11 +37,16 @@ def test_the_examples_of_the_library_run():
     assert names["result"].status == "converged"
 
 
+def test_the_example_of_cross_validation_runs():
+    exec(examples("models", "python"), names := {})
+    assert names["line"].cross_validation.folds == 5
+
+
 def test_every_option_and_key_is_documented():
     flags = [f"`--{name.replace('_', '-')}" for name in set(NAMES) - {"branches", "intercept"}]
     assert [w for w in [*flags, *map("`{}`".format, FORMATS)] if w not in page("command")] == []
     report = linreg_gui.fit([1, 2, 3], [2, 4, 7]).to_dict()
-    keys = [*report, *report["data"], *report["runs"][0]]
+    keys = [*report, *report["data"], *report["runs"][0], *report["exact"]]
     assert [key for key in keys if f"`{key}`" not in page("formats")] == []
 
 
