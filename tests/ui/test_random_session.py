@@ -15,8 +15,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu, QSpinBox
 
 from linreg_gui.basics.notation import number
-from linreg_gui.data.editing import with_cells, with_row, without_rows
+from linreg_gui.data.editing import with_cells, with_row, with_row_toggled, without_rows
 from linreg_gui.data.settings import SCALES
+from linreg_gui.diagnosis.caution import find_caution
 from linreg_gui.experiment.view import View
 from linreg_gui.model.conventions import CONVENTIONS
 from linreg_gui.model.losses import LOSSES
@@ -134,6 +135,8 @@ class Session:
                 with_cells(table, row, {name: self.random.uniform(-9, 9)}),
                 with_row(table, {column.name: column.values[row] for column in table.columns}),
                 without_rows(table, [row]),
+                with_row_toggled(table, row),
+                with_cells(table, row, {name: 1e6}),
             ]
         )
         self.app.workspace.edit(lambda experiment: replace(experiment, table=edited))
@@ -186,8 +189,9 @@ class Session:
             self.app.workspace.edit(lambda e: e.with_hidden(index, not e.styles[index].hidden))
 
     def remedy(self):
-        if (button := self.app.find("remedy")).isVisible():
-            self.app.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+        for name in ("remedy", "leave_out_row", "show_scaled"):
+            if (button := self.app.find(name)).isVisible():
+                self.app.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
 
     def close(self):
         window = self.app.window
@@ -222,6 +226,10 @@ def check_against_a_fresh_computation(app):
                 == [(at.status, f"{at.step:,}", number(at.cost, 5)) for at in fresh]
             )
         )
+    if app.window.sidebar.isVisible() and not frame.request.dragging:
+        caution = find_caution(build_problem(experiment.table, frame.problem.model))
+        assert app.text("caution") == (caution.sentence if caution else "")
+        assert app.find("caution").isVisible() == bool(caution)
     assert "nan" not in app.text("message").lower().split()
     app.window.repaint()
 
