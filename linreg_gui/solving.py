@@ -14,8 +14,9 @@ from linreg_gui.quadratic.affine_scan import AffineScanStepper
 from linreg_gui.quadratic.matrix_power import MatrixPowerStepper
 from linreg_gui.quadratic.problem import LeastSquaresProblem, reduce_table
 from linreg_gui.robust.problem import RobustProblem
+from linreg_gui.robust.stretches import StretchStepper
 
-STEPPERS = (MatrixPowerStepper, AffineScanStepper, Stepper)
+STEPPERS = (MatrixPowerStepper, AffineScanStepper, StretchStepper, Stepper)
 """The fastest first."""
 
 

@@ -26,17 +26,17 @@ _KEPT_SHARE = 0.25
 
 @dataclass(frozen=True, eq=False)
 class Neighbourhood:
-    """The rows to visit within some radius of the optimum, and the others as one quadratic."""
+    """The rows to visit within some radius of a centre, and the others as one quadratic."""
 
     loss: Loss
     whitening: Whitening
     matrix: Floats
     targets: Floats
     residuals: Floats
-    """At the optimum, as are the slopes."""
+    """At the centre, as are the slopes."""
     slopes: Floats
     tilt: Floats
-    """The other rows' gradient at the optimum, in whitened coordinates."""
+    """The other rows' gradient at the centre, in whitened coordinates."""
     bend: Floats
     """Their Hessian."""
     radius: float = np.inf
@@ -54,7 +54,10 @@ class Neighbourhood:
 
     @cached_property
     def inner(self) -> "Neighbourhood":
-        loss, whitening, radius = self.loss, self.whitening, self.inner_radius
+        return self.within(self.inner_radius)
+
+    def within(self, radius: float) -> "Neighbourhood":
+        loss, whitening = self.loss, self.whitening
         kept, tilt, bend = screen(self.matrix, self.residuals, whitening.to_local, loss, radius)
         return replace(
             self,
@@ -72,7 +75,7 @@ class Neighbourhood:
         return self.inner.smallest_holding(distance) if distance < self.inner_radius else self
 
     def rise(self, changes: Floats) -> Floats:
-        """The summed loss above its tangents at the optimum, for a stack of local changes.
+        """The summed loss above its tangents at the centre, for a stack of local changes.
 
         No row's share of that is negative, so nothing cancels, and a far outlier's is zero.
         """
@@ -91,9 +94,12 @@ class Neighbourhood:
             total += np.vecdot(moves @ self.bend, moves) / 2
         return total
 
-    def gradient(self, local: Floats) -> Floats:
-        """Of the visited rows' summed loss."""
+    def gradient(self, local: Floats, changes: Floats) -> Floats:
+        """Of the summed loss, at local parameters that are these changes away from the centre."""
         total = np.zeros(local.shape)
+        if self.radius < np.inf:
+            from_local = self.whitening.from_local
+            total += (self.tilt + changes @ from_local.T @ self.bend) @ from_local
         for part in blocks(len(self.targets), len(self.matrix), local.size // len(self.matrix)):
             matrix = self.matrix[:, part]
             total += self.loss.slope(local @ matrix - self.targets[part]) @ matrix.T
@@ -111,7 +117,7 @@ class RobustObjective(Objective):
         loss: Loss,
         penalty: Penalty,
     ) -> None:
-        self.loss, self.penalty, self._design = loss, penalty, design
+        self.loss, self.penalty, self.design = loss, penalty, design
         self.optimum, self._rows = design.theta(solution.local), len(design.targets)
         residuals, self._from_local = solution.residuals, whitening.from_local
         total = sum(loss.value(residuals[part]).sum() for part in blocks(self._rows))
@@ -139,7 +145,7 @@ class RobustObjective(Objective):
     @np.errstate(all="ignore")
     def _excess(self, theta: Floats) -> Floats:
         errors = (theta - self.optimum).reshape(-1, len(self.optimum))
-        changes, excess = self._design.local_change(errors), np.empty(len(errors))
+        changes, excess = self.design.local_change(errors), np.empty(len(errors))
         for part, around in self._stacks(changes):
             excess[part] = around.rise(changes[part]) / self._rows
         if self.penalty.l2:
@@ -147,23 +153,28 @@ class RobustObjective(Objective):
         return np.asarray(np.maximum(excess, 0).reshape(theta.shape[:-1]))
 
     def gradient(self, theta: Floats) -> Floats:
-        design, local = self._design, self._design.local(theta)
+        design, local = self.design, self.design.local(theta)
         if theta.ndim == 1 and design.matrix.size < _FEW_CELLS:
             total = design.matrix.dot(self.loss.slope(local.dot(design.matrix) - design.targets))
         else:
             local = local.reshape(-1, len(self.optimum))
             changes = design.local_change(theta - self.optimum).reshape(local.shape)
-            total, moves = np.empty(local.shape), changes @ self._from_local.T
+            total = np.empty(local.shape)
             for part, around in self._stacks(changes):
-                total[part] = around.gradient(local[part])
-                if around is not self.everywhere:
-                    others = around.tilt + moves[part] @ around.bend
-                    total[part] += others @ self._from_local
+                total[part] = around.gradient(local[part], changes[part])
             total = total.reshape(theta.shape)
-        return self.penalty.add_ridge_gradient(design.gradient(total / self._rows), theta)
+        return self.gradient_from(total, theta)
+
+    def gradient_from(self, total: Floats, theta: Floats) -> Floats:
+        """The cost's gradient, given that of the summed loss in the local parameters."""
+        return self.penalty.add_ridge_gradient(self.design.gradient(total / self._rows), theta)
+
+    def length(self, changes: Floats) -> Floats:
+        """Of local changes, as a neighbourhood's radius is measured."""
+        return np.sqrt(squared_length(changes @ self._from_local.T))
 
     def hessian(self, theta: Floats) -> Floats | None:
-        design = self._design
+        design = self.design
         local, total = design.local(theta), np.zeros((len(theta), len(theta)))
         for part in blocks(self._rows, len(theta), len(theta)):
             matrix = design.matrix[:, part]
@@ -176,7 +187,7 @@ class RobustObjective(Objective):
     def _stacks(self, changes: Floats) -> Iterator[tuple[slice, Neighbourhood]]:
         """A few θ at a time, with the smallest neighbourhood that holds them."""
         count = max(_STACK, 30_000 // self._rows)
-        distances = np.sqrt(squared_length(changes @ self._from_local.T))
+        distances = self.length(changes)
         for first in range(0, len(changes), count):
             part = slice(first, first + count)
             yield part, self.everywhere.smallest_holding(distances[part].max())
