@@ -34,6 +34,8 @@ class ContourPlot(SlicePlot):
         super().__init__(style)
         self._starts = np.zeros((0, 2))
         self._settled_traces: object = None
+        self._through: tuple[object, Floats] = None, np.zeros((0, 2, 2))
+        self._slice_at_rest: object = None
         self._landmark_boxes: list[Box] = []
         self._cost_boxes: list[Box] = []
 
@@ -67,8 +69,11 @@ class ContourPlot(SlicePlot):
 
     def layers(self) -> list[Layer]:
         settled = self.slice, self._settled_traces
+        # Contours that were first drawn under the hand are drawn again, finely, when it lets go.
+        if not self.frame.request.dragging:
+            self._slice_at_rest = self.slice
         return [
-            self.static_layer("contours", settled, self._contours),
+            self.static_layer("contours", (settled, self._slice_at_rest), self._contours),
             Layer("current contour", list(self._current_contour())),
             self.paths.ahead(),
             self.static_layer("landmarks", (settled, self._starts.tobytes()), self._landmarks),
@@ -91,7 +96,7 @@ class ContourPlot(SlicePlot):
 
     def _contours(self) -> Iterator[Mark]:
         viewport = self.viewport
-        contours = contours_in(self.slice, viewport)
+        contours = contours_in(self.as_drawn(self.slice), viewport)
         shades = {each: self.shade((k + 1) / len(contours)) for k, each in enumerate(contours)}
         # The lines hide the bands' edges, and smoothing those would take most of the time.
         yield Polygons([viewport.box.corners], self.shade(0), crisp=True)
@@ -152,9 +157,8 @@ class ContourPlot(SlicePlot):
         viewport, theta, axes = self.viewport, run.now.theta, self.slice.axes
         ball, lowest = viewport.pixels(np.array([theta[list(axes)], self.slice.base]))
         if viewport.holds(ball) and math.dist(ball, lowest) > 1:
-            here = self.slice.problem.slice(axes, theta)
             pen = fine_pen(PAPER.mixed(Colour(run.style.colour), 0.7))
-            yield Lines(contour_at(here, viewport, here.height).segments(viewport), pen)
+            yield Lines(self._contour_through(theta), pen)
             if self.slice.problem.size > 2 and self._has_room:
                 placer = LabelPlacer(self.style, viewport, ball[None])
                 placer.taken += self._landmark_boxes
@@ -162,6 +166,15 @@ class ContourPlot(SlicePlot):
                 placer.add_beside(words, ball, 9 * self.style.zoom, INK, backing)
                 self._cost_boxes = placer.taken
                 yield from placer.labels
+
+    def _contour_through(self, theta: Floats) -> Floats:
+        """Its segments. They are kept, since a run that is still being worked out redraws often."""
+        viewport = self.viewport
+        key = self.slice, theta.tobytes(), viewport, self.frame.request.dragging
+        if key != self._through[0]:
+            here = self.as_drawn(self.slice.problem.slice(self.slice.axes, theta))
+            self._through = key, contour_at(here, viewport, here.height).segments(viewport)
+        return self._through[1]
 
     def _next_step(self) -> Iterator[Mark]:
         now = self.leading_run.now if self.leading_run else None

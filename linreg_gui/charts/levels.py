@@ -15,6 +15,8 @@ from linreg_gui.model.problem import Slice
 _CONTOURS = 11
 _BORDER = 4
 _MOST_DIGITS = 6
+_RIM = np.array([(x, y) for x in range(33) for y in range(33) if {x, y} & {0, 32}]) / 32
+"""Points around the unit square."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +40,11 @@ def contour_at(cost_slice: Slice, viewport: Viewport, excess: float) -> Contour:
 
 def contours_in(cost_slice: Slice, viewport: Viewport) -> list[Contour]:
     """From the highest down, about evenly spaced on the page and at round costs."""
-    shares = np.linspace(0, 1, 33)
-    grid = np.stack(np.meshgrid(shares * viewport.width, shares * viewport.height), axis=-1)
     with np.errstate(all="ignore"):
-        radii = np.sqrt(cost_slice.excess(viewport.points(grid)).clip(0, np.finfo(float).max))
+        # A convex cost is highest on the border, and lowest there too unless the minimum shows.
+        size = viewport.width, viewport.height
+        pixels = np.vstack([_RIM * size, viewport.pixels(cost_slice.base).clip(0, size)])
+        radii = np.sqrt(cost_slice.excess(viewport.points(pixels)).clip(0, np.finfo(float).max))
         low, high = float(radii.min()), float(radii.max())
     if not high - low > 1e-14 * high:
         return []

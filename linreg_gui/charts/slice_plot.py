@@ -16,6 +16,7 @@ from linreg_gui.charts.shapes import START_RADIUS
 from linreg_gui.charts.style import Style
 from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.model.problem import Slice
+from linreg_gui.robust.slices import MOST_DRAWN_ROWS, RobustSlice
 
 
 class SlicePlot(Plot):
@@ -65,7 +66,16 @@ class SlicePlot(Plot):
     def key(self) -> list[KeyEntry]:
         others = self.frame.problem.size - 2
         note = f"{counted(others, 'other parameter')} held at the minimum; paths projected"
-        return [KeyEntry(note)] if others > 0 else []
+        entries = [KeyEntry(note)] if others > 0 else []
+        if isinstance(self.slice, RobustSlice) and self.slice.sampled:
+            entries.append(KeyEntry(f"drawn from a sample of {MOST_DRAWN_ROWS:,} rows"))
+        return entries
+
+    def as_drawn(self, cost_slice: Slice) -> Slice:
+        """Contours that are slow to find are rough for as long as something is dragged."""
+        if self.frame.request.dragging and isinstance(cost_slice, RobustSlice):
+            return cost_slice.roughly()
+        return cost_slice
 
     def shade(self, depth: float) -> Colour:
         """The surface's colour, from 0 on the rim to 1 at the bottom."""

@@ -14,8 +14,8 @@ from linreg_gui.basics.arrays import Floats, Indices
 Tangents = Callable[[Floats], tuple[Floats, Floats]]
 """From points of (count, 2) to the function's values and gradients there."""
 
-_NEAR = 7e-4
-"""How far a vertex may stand outside its level set: a fraction of a pixel."""
+FINE, ROUGH = 7e-4, 6e-3
+"""How far a vertex may stand outside its level set: a fraction of a pixel, or a few pixels."""
 _PARALLEL = 1e-9
 _MOST_ROUNDS = 40
 _GRID = np.stack(np.meshgrid(*[(np.arange(5) + 0.5) / 5] * 2), axis=-1).reshape(-1, 2)
@@ -30,7 +30,7 @@ _SQUARE = np.array([[0, k * np.pi / 2, 0 <= k <= 1, np.nan, np.nan] for k in (-1
 
 
 @np.errstate(all="ignore")
-def level_sets(tangents: Tangents, levels: Floats, lowest: Floats) -> list[Floats]:
+def level_sets(tangents: Tangents, levels: Floats, lowest: Floats, near: float) -> list[Floats]:
     """For each level, the vertices in order of the part of the unit square that is lower.
 
     `lowest` is a guess at where the function is least, and only saves time.
@@ -50,7 +50,7 @@ def level_sets(tangents: Tangents, levels: Floats, lowest: Floats) -> list[Float
         values, gradients = tangents(points)
         steepness = np.hypot(*gradients.T)
         # Beside a thin valley every point is near, so the value must be near as well.
-        allowed = np.clip(0.01 * levels[which], 10 * _PARALLEL * steepness, _NEAR * steepness)
+        allowed = np.clip(15 * near * levels[which], 10 * _PARALLEL * steepness, near * steepness)
         high = values - levels[which] > allowed
         if not high.any():
             break

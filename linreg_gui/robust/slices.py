@@ -6,6 +6,7 @@ moving the minimum.
 """
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +15,7 @@ from linreg_gui.basics.arrays import Floats, squared_length
 from linreg_gui.model.problem import Problem, Slice
 from linreg_gui.robust.design import Design
 from linreg_gui.robust.objective import Neighbourhood, RobustObjective
-from linreg_gui.robust.outlines import level_sets
+from linreg_gui.robust.outlines import FINE, ROUGH, level_sets
 
 MOST_DRAWN_ROWS = 2000
 _BLOCK_CELLS = 16_000
@@ -53,6 +54,8 @@ class DrawnRows:
 
 
 class RobustSlice(Slice):
+    _near = FINE
+
     @np.errstate(all="ignore")
     def __init__(
         self,
@@ -84,10 +87,20 @@ class RobustSlice(Slice):
                 float(objective.excess(theta)),
                 objective.gradient(theta)[chosen],
             )
-            if len(rows.weights) < problem.training.rows:
+            if self.sampled:
                 # The sample gives the shape, and the whole table the tangent at the base.
                 self._lift += self.height - height
                 self._tilt += self.slopes - slopes
+
+    @property
+    def sampled(self) -> bool:
+        return len(self._rows.weights) < self.problem.training.rows
+
+    def roughly(self) -> "RobustSlice":
+        """The same, with outlines that are quicker to find and have fewer corners."""
+        rough = copy(self)
+        rough._near = ROUGH
+        return rough
 
     @np.errstate(all="ignore")
     def excess(self, points: Floats) -> Floats:
@@ -112,7 +125,8 @@ class RobustSlice(Slice):
             values, gradients = self._tangents(corner + places * size)
             return values, gradients * size
 
-        return [low + places * size for places in level_sets(tangents, levels, -corner / size)]
+        found = level_sets(tangents, levels, -corner / size, self._near)
+        return [low + places * size for places in found]
 
     def _tangents(self, offsets: Floats) -> tuple[Floats, Floats]:
         """The excess and its gradient, at offsets of (count, axes) from the base."""

@@ -73,3 +73,18 @@ def test_a_sample_of_many_rows_keeps_the_minimum_and_the_tangent(loss):
     below, at, above = here.excess(here.base + np.array([[-1e-7], [0], [1e-7]]))
     assert at == pytest.approx(by_rows(problem).cost(theta) - problem.minimum)
     assert (above - below) / 2e-7 == pytest.approx(by_rows(problem).gradient(theta)[1], rel=1e-4)
+
+
+@ROBUST
+def test_rough_outlines_have_fewer_corners_and_stay_close(loss):
+    cut = posed(*ordinary(500, 1), loss=loss).slice((0, 1))
+    levels, low, high = np.array([0.1, 1.0]), cut.base - 3, cut.base + 3
+    rough, fine = (each.outlines(levels, low, high) for each in (cut.roughly(), cut))
+    for level, outline, finer in zip(levels, rough, fine, strict=True):
+        assert len(outline) < len(finer)
+        assert_allclose(true_excess(cut, cut.problem.optimum, outline), level, rtol=0.1)
+
+
+@pytest.mark.parametrize(("rows", "sampled"), [(2000, False), (2001, True)])
+def test_a_slice_says_whether_it_is_of_a_sample(rows, sampled):
+    assert posed(*ordinary(rows, 1), loss="huber").slice((0, 1)).sampled == sampled
