@@ -1,6 +1,5 @@
 """Why a run ended as it did, in plain words, and what would help."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -8,6 +7,18 @@ import numpy as np
 
 from linreg_gui.basics.notation import counted, number
 from linreg_gui.diagnosis.bounded import is_close, is_hopping
+from linreg_gui.diagnosis.measures import (
+    SLOW_STEPS,
+    another_minimum,
+    arrived_in_batches,
+    far_off,
+    felt_share,
+    is_zigzagging,
+    no_better_than_the_mean,
+    right_digits,
+    steps_left,
+    thrown_about,
+)
 from linreg_gui.diagnosis.noise import at_floor
 from linreg_gui.diagnosis.remedies import (
     ALL_ROWS,
@@ -21,19 +32,15 @@ from linreg_gui.diagnosis.remedies import (
     no_decay,
     safer_rate,
     steepening,
-    too_short_a_stride,
     use_rate,
 )
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.snapshot import Snapshot
 from linreg_gui.optimize.theory import full_batch_limit
-from linreg_gui.quadratic.stability import predicted_steps
 
 Kind = Literal[
     "converged", "zigzag", "diverged", "crawling", "noise floor", "jitter", "flat", "short", "close"
 ]
-
-_SLOW_STEPS = 2000
 
 
 @dataclass(frozen=True)
@@ -103,7 +110,7 @@ def _too_large(plan: Plan, rate: float) -> str:
 
 def _converged(plan: Plan, at: Snapshot) -> Verdict:
     found = "the exact solution, to seven digits"
-    if _another_minimum(plan, at):
+    if another_minimum(plan, at):
         cause = (
             "the features are collinear" if plan.problem.collinear else "the cost has a flat floor"
         )
@@ -112,9 +119,9 @@ def _converged(plan: Plan, at: Snapshot) -> Verdict:
         return Verdict("converged", f"The start is already {found}.")
     steps, rate = counted(at.step, "step"), plan.schedule.rate(at.step - 1)
     done = f"Converges in {steps}" if at.ending == "converged" else f"Converged within {steps}"
-    also = f" It is {found}." * _another_minimum(plan, at)
-    zigzags = _zigzags(plan, rate) and at.step > 10
-    if at.ending == "converged" and at.step > _SLOW_STEPS and not plan.batching.stochastic:
+    also = f" It is {found}." * another_minimum(plan, at)
+    zigzags = is_zigzagging(plan, rate) and at.step > 10
+    if at.ending == "converged" and at.step > SLOW_STEPS and not plan.batching.stochastic:
         cause, remedies = _causes(plan, at.step)
         sentence = f"{done}, slowly{' and zigzagging' * zigzags}, because {cause}.{also}"
         return Verdict("zigzag" if zigzags else "converged", sentence, remedies)
@@ -124,18 +131,12 @@ def _converged(plan: Plan, at: Snapshot) -> Verdict:
     return Verdict("converged", f"{done}: {found}.")
 
 
-def _another_minimum(plan: Plan, at: Snapshot) -> bool:
-    problem = plan.problem
-    weights, best = (theta[problem.scaling.weights] for theta in (at.theta, problem.optimum))
-    return problem.singular and bool(np.abs(weights - best).max() > 1e-5 * np.abs(best).max())
-
-
 def _settled(plan: Plan, at: Snapshot) -> Verdict | None:
     """A run that has come as near as its noise or its stride allows."""
     loss = plan.problem.objective.loss
     if not (loss.smooth or plan.batching.stochastic):
         return _at_the_kink(plan, at)
-    if not (at_floor(plan, at) if loss.quadratic else _arrived_in_batches(plan, at)):
+    if not (at_floor(plan, at) if loss.quadratic else arrived_in_batches(plan, at)):
         return None
     decays = plan.run.decay != "none" or (plan.run.optimizer.adaptive and not plan.run.forgetting)
     if not plan.batching.stochastic:
@@ -147,18 +148,12 @@ def _settled(plan: Plan, at: Snapshot) -> Verdict | None:
         return None if decays else Verdict("jitter", sentence, (remedy,), at.ending != "budget")
     safer = safer_rate(plan, plan.schedule.rate(at.step))
     opening = "At SGD's noise floor: each batch pulls its own way"
-    if _no_better_than_the_mean(plan, at):
+    if no_better_than_the_mean(plan, at):
         sentence = f"{opening}, so hard that the fit is no better than predicting the mean."
         return Verdict("noise floor", sentence, (safer,), succeeded=False)
     decay = None if decays else Remedy("Decay α", run={"decay": "inverse"})
-    remedies = _among(safer if _thrown_about(plan, at) else None, decay, ALL_ROWS)
+    remedies = _among(safer if thrown_about(plan, at) else None, decay, ALL_ROWS)
     return Verdict("noise floor", f"{opening}, and {_gap(plan, at)}.", remedies)
-
-
-def _arrived_in_batches(plan: Plan, at: Snapshot) -> bool:
-    return (
-        plan.batching.stochastic and bool(at.step) and (is_close(plan, at) or is_hopping(plan, at))
-    )
 
 
 def _at_the_kink(plan: Plan, at: Snapshot) -> Verdict | None:
@@ -174,17 +169,6 @@ def _at_the_kink(plan: Plan, at: Snapshot) -> Verdict | None:
     return None
 
 
-def _no_better_than_the_mean(plan: Plan, at: Snapshot) -> bool:
-    """Where the exact fit is hardly better than the mean, the run is not to blame."""
-    if not plan.problem.objective.loss.quadratic:
-        # R² rewards the squared loss's fit, so the loss itself is the measure.
-        errors = plan.problem.dataset.training.y - plan.problem.means[-1]
-        at_mean = float(plan.problem.objective.loss.value(errors).mean())
-        return at.cost >= max(at_mean, 1.01 * plan.problem.minimum)
-    reached, best = at.fit.metrics.r2 if at.fit else None, plan.problem.exact.metrics.r2
-    return reached is not None and best is not None and reached <= min(0, best - 0.01)
-
-
 def _unstable(plan: Plan, at: Snapshot) -> Verdict | None:
     """A run that is not moving away for good, but whose rate keeps it from arriving."""
     if not at.step:
@@ -194,9 +178,9 @@ def _unstable(plan: Plan, at: Snapshot) -> Verdict | None:
     chosen = plan.schedule.undecayed_rate(at.step - 1)
     if at.cost > 2 * plan.usual_cost and chosen > plan.automatic.rate:
         return _overshoot(plan, chosen, effect=", and the cost has risen")
-    if at.step >= plan.budget and _thrown_about(plan, at):
+    if at.step >= plan.budget and thrown_about(plan, at):
         return _overshoot(plan, rate, effect=f", and {_gap(plan, at)}")
-    if share > 1 + 1e-12 and (at.step >= plan.budget or share * _felt_share(plan) > 1):
+    if share > 1 + 1e-12 and (at.step >= plan.budget or share * felt_share(plan) > 1):
         return _overshoot(plan, rate, effect=", so the run cannot settle")
     if plan.predictable and 0.9999 < share <= 1 + 1e-12:
         sentence = f"Zigzagging across the valley: α = {number(rate)} is at the edge of stability."
@@ -204,30 +188,14 @@ def _unstable(plan: Plan, at: Snapshot) -> Verdict | None:
     return None
 
 
-def _thrown_about(plan: Plan, at: Snapshot) -> bool:
-    """Whether batches at a rate well above the safe one keep the cost far from the minimum."""
-    bold = plan.batching.stochastic and plan.schedule.rate(at.step) > 3 * plan.automatic.rate
-    return bold and at.excess > plan.problem.minimum
-
-
-def _felt_share(plan: Plan) -> float:
-    """How much of the steepest curvature is left once the lasso has pinned weights at zero."""
-    problem = plan.problem
-    if not problem.model.l1:
-        return 1.0
-    free = problem.optimum != 0
-    felt = np.linalg.eigvalsh(problem.curvature.hessian[np.ix_(free, free)]).max(initial=0)
-    return float(felt / problem.curvature.steepest)
-
-
 def _on_its_way(plan: Plan, at: Snapshot) -> Verdict:
     rate = plan.schedule.rate(at.step)
-    left = _steps_left(plan, at)
+    left = steps_left(plan, at)
     remain = _gap(plan, at) if left is None else _steps_remain(left)
     hopeless = at.step + (left or 0) >= plan.budget
     if at.ending in ("cost", "gradient"):
         sign = "a flat cost" if at.ending == "cost" else "a small gradient"
-        where = "short of seven digits" if _digits(plan, at) >= 2 else "far from the optimum"
+        where = "short of seven digits" if right_digits(plan, at) >= 2 else "far from the optimum"
         remedies = _causes(plan, at.step)[1] if hopeless else (RUN_ON,)
         remedies = tuple(replace(each, run={**each.run, **RUN_ON.run}) for each in remedies)
         sentence = f"Stopped on {sign} at step {at.step:,}, {where}: {remain}."
@@ -238,7 +206,7 @@ def _on_its_way(plan: Plan, at: Snapshot) -> Verdict:
     if decayed and not plan.automatic.decays_unasked:
         sentence = f"Stalled: α decayed before the run arrived, and {remain}."
         return Verdict("crawling", sentence, (no_decay(plan),))
-    if hopeless or _far_off(plan, at, left):
+    if hopeless or far_off(plan, at, left):
         cause, remedies = _causes(plan, at.step)
         sentence = (
             f"Crawling: {remain}, because {cause}."
@@ -249,36 +217,9 @@ def _on_its_way(plan: Plan, at: Snapshot) -> Verdict:
     if plan.problem.converged(at.theta):
         sentence = f"Swinging through the optimum at step {at.step:,}, and not yet at rest."
         return Verdict("short", sentence, (RUN_ON,))
-    opening = "Zigzagging across the valley" if _zigzags(plan, rate) else "Not there yet"
+    opening = "Zigzagging across the valley" if is_zigzagging(plan, rate) else "Not there yet"
     when = f" after {counted(at.step, 'step')}" if at.step else ""
     return Verdict("short", f"{opening}{when}: {remain}.", (RUN_ON, *_causes(plan, at.step)[1]))
-
-
-def _far_off(plan: Plan, at: Snapshot, left: float | None) -> bool:
-    """Whether many times the steps taken so far would still not do."""
-    if left is not None:
-        return left > max(_SLOW_STEPS, 10 * at.step)
-    if plan.run.optimizer.natural_rate:
-        return False
-    if plan.run.optimizer.adaptive or not plan.problem.objective.loss.quadratic:
-        return bool(at.step and too_short_a_stride(plan, 10 * at.step))
-    if plan.problem.model.l1:
-        return False  # A weight that is pinned at zero may take the flattest direction away.
-    slowest = plan.schedule.rate(at.step) / (1 - plan.run.beta) * plan.problem.curvature.flattest
-    return bool(at.step and slowest * max(_SLOW_STEPS, 10 * at.step) < 1)
-
-
-def _zigzags(plan: Plan, rate: float) -> bool:
-    plain = plan.predictable and not plan.run.beta
-    return plain and 0.75 < rate / plan.problem.curvature.stability_limit <= 1 + 1e-12
-
-
-def _steps_left(plan: Plan, at: Snapshot) -> float | None:
-    """None where theory cannot tell."""
-    rate = plan.schedule.rate(at.step)
-    if plan.limit is None or rate > plan.limit or len(plan.schedule.branches_after(at.step)):
-        return None
-    return float(predicted_steps(plan, np.array([rate]), at.theta)[0])
 
 
 def _steps_remain(steps: float) -> str:
@@ -288,15 +229,9 @@ def _steps_remain(steps: float) -> str:
     return f"about {counted(rounded, 'step')} {'remains' if rounded == 1 else 'remain'}"
 
 
-def _digits(plan: Plan, at: Snapshot) -> int:
-    """How many of the seven digits the worst parameter has."""
-    miss = float(plan.problem.misses(at.theta - plan.problem.optimum))
-    return min(6, math.floor(7 - math.log10(miss))) if 1 < miss < math.inf else 0
-
-
 def _gap(plan: Plan, at: Snapshot) -> str:
     """How far there is to go, by whichever measure says most."""
-    minimum, digits = plan.problem.minimum, _digits(plan, at)
+    minimum, digits = plan.problem.minimum, right_digits(plan, at)
     if 1e-6 * minimum < at.excess < minimum:
         return f"the cost is {number(100 * at.excess / minimum, 2)}% above the minimum"
     if digits >= 2:

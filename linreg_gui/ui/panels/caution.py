@@ -14,7 +14,7 @@ from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.panels.panel import Panel
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.finding import Finding
+from linreg_gui.workspace.deferred_study import DeferredStudy
 from linreg_gui.workspace.workspace import Workspace
 
 
@@ -23,7 +23,7 @@ class CautionPanel(Panel):
 
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__(workspace, theme)
-        self._finding: Finding[list[Caution]] = Finding(workspace, "caution")
+        self._finding: DeferredStudy[list[Caution]] = DeferredStudy(workspace, "caution")
         self._row: int | None = None
         self._text = plain_label(wrap=True)
         self._text.setObjectName("caution")

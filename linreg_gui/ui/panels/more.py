@@ -14,7 +14,7 @@ from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.fields import SettingsForm
 from linreg_gui.ui.layouts import Part, button, column, row
 from linreg_gui.ui.panels.hyperparameters import SettingsPanel
-from linreg_gui.ui.panels.panel import LABEL_WIDTH, Section
+from linreg_gui.ui.panels.panel import LABEL_WIDTH, FoldingSection
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.run_edits import RunEdits
@@ -54,11 +54,11 @@ class More(SettingsPanel):
             "Explore overfitting": (self.model_form(*overfitting),),
             "Match my course": (self.model_form("cost", "intercept"), self._notation),
         }
-        self._groups: dict[str, Section] = {}
+        self._groups: dict[str, FoldingSection] = {}
         for title, parts in groups.items():
             content = QWidget()
             content.setLayout(column(*parts, margins=(0, 2)))
-            self._groups[title] = group = Section(title, content, open=not self._groups)
+            self._groups[title] = group = FoldingSection(title, content, open=not self._groups)
             group.heading.setStyleSheet("font-weight: normal; padding-left: 8px")
             group.heading.clicked.connect(self._fold_the_others)
         self.setLayout(column(*self._groups.values(), spacing=1))

@@ -54,7 +54,7 @@ class Panel(QFrame):
             self.redraw()
 
 
-class Section(QWidget):
+class FoldingSection(QWidget):
     """A heading that folds its content away."""
 
     def __init__(self, title: str, content: QWidget, open: bool = True) -> None:

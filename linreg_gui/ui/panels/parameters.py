@@ -32,7 +32,7 @@ from linreg_gui.ui.panels.parameter_table import (
 )
 from linreg_gui.ui.text import as_markup, plain_label
 from linreg_gui.ui.theme import Theme
-from linreg_gui.workspace.finding import Finding
+from linreg_gui.workspace.deferred_study import DeferredStudy
 from linreg_gui.workspace.workspace import Workspace
 
 _EQUATION_LENGTH = 108
@@ -59,7 +59,7 @@ class ParametersPanel(Panel):
         self._scaled.setToolTip("Show the parameters that descent sees, in place of the intervals")
         self._scaled.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._scaled.toggled.connect(self.redraw)
-        self._folded: Finding[float | str] = Finding(workspace, "folds")
+        self._folded: DeferredStudy[float | str] = DeferredStudy(workspace, "folds")
         self._inputs = Field()
         self._inputs.setObjectName("predict")
         self._inputs.setAccessibleName("Values to predict from")
@@ -127,7 +127,7 @@ class ParametersPanel(Panel):
         self.workspace.want(self._studies, "parameters")
 
     def _show_baseline_notes(self, dataset: Dataset) -> None:
-        # Finding a baseline reads every row, so it is not done for every frame.
+        # DeferredStudy a baseline reads every row, so it is not done for every frame.
         if self._coded and self._coded() is dataset:
             return
         self._coded, sentences = ref(dataset), baseline_notes(dataset)

@@ -9,7 +9,7 @@ from linreg_gui.ui.panels.data import DataPanel
 from linreg_gui.ui.panels.hyperparameters import Hyperparameters
 from linreg_gui.ui.panels.more import More
 from linreg_gui.ui.panels.note import Note
-from linreg_gui.ui.panels.panel import Section
+from linreg_gui.ui.panels.panel import FoldingSection
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.run_edits import RunEdits
 from linreg_gui.workspace.workspace import Workspace
@@ -24,10 +24,10 @@ class Sidebar(QScrollArea):
         super().__init__(widgetResizable=True)
         self._workspace = workspace
         self._note, self._text = Note(), ""
-        self._data = Section("Data", DataPanel(workspace, theme, actions, examples))
-        rates = Section("Hyperparameters", Hyperparameters(workspace, theme, runs, actions))
+        self._data = FoldingSection("Data", DataPanel(workspace, theme, actions, examples))
+        rates = FoldingSection("Hyperparameters", Hyperparameters(workspace, theme, runs, actions))
         more = More(workspace, theme, runs, actions)
-        self.more = Section("More", more, open=False)
+        self.more = FoldingSection("More", more, open=False)
         # Its size is known only once it has been laid out.
         self._laid_out = QTimer(self, singleShot=True, interval=30)
         self._laid_out.timeout.connect(self._reveal_more)

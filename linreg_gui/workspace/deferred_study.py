@@ -12,7 +12,7 @@ from linreg_gui.workspace.workspace import Workspace
 Result = TypeVar("Result")
 
 
-class Finding(QObject, Generic[Result]):
+class DeferredStudy(QObject, Generic[Result]):
     def __init__(self, workspace: Workspace, name: str) -> None:
         super().__init__(workspace)
         self._workspace, self._name = workspace, name
