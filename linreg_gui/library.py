@@ -169,10 +169,13 @@ class ExactResult(Line):
 
 
 class RunResult(Line):
-    """One run at its last step."""
+    """One run at its last step, with its own model and that model's exact solution."""
 
     def __init__(self, export: Export, index: int) -> None:
-        entry, (plan, at) = copy.deepcopy(export.outline["runs"][index]), export.outcome.runs[index]
+        (model, place), (plan, at) = export.outcome.place_of(index), export.outcome.runs[index]
+        part = export.by_model[model]
+        report = copy.deepcopy(part.outline | {"runs": part.outline["runs"][place]})
+        entry = report["runs"]
         super().__init__(entry, plan.problem.dataset, at.fit)
         self._export, self._index, self._plan = export, index, plan
         self.alpha: float | None = entry["alpha"]
@@ -183,6 +186,16 @@ class RunResult(Line):
         self.verdict: str = entry["verdict"]
         self.verdict_kind: str = entry["verdict_kind"]
         self.settings: dict[str, Any] = entry["settings"]
+        self.model: dict[str, Any] = report["settings"]
+        self.exact = ExactResult(report["exact"], part.outcome)
+        self.data = Data(**report["data"])
+        self.convention: str = report["convention"]
+        self.coding: list[str] = report["coding"]
+        self.baselines: dict[str, str] = report["baselines"]
+        self.symbols: list[str] = report["symbols"]
+        self.stability_limit: float | None = report["stability_limit"]
+        self.condition_number: float | None = report["condition_number"]
+        self.notices: list[str] = report["notices"]
 
     @cached_property
     def remedy(self) -> RemedyOptions | None:
@@ -210,28 +223,18 @@ class Result(RunResult):
         outcome = export.outcome
         if not outcome.runs:
             raise InputError("The experiment has no runs; give alpha to add one.")
-        report = copy.deepcopy(export.outline)
         self.runs = [RunResult(export, index) for index in range(len(outcome.runs))]
         super().__init__(export, 0)
-        self.exact = ExactResult(report["exact"], outcome)
-        self.data = Data(**report["data"])
-        self.settings = report["settings"] | self.settings
-        self.format_version: int = report["format_version"]
-        self.holds: str = report["holds"]
-        self.convention: str = report["convention"]
-        self.coding: list[str] = report["coding"]
-        self.baselines: dict[str, str] = report["baselines"]
-        self.symbols: list[str] = report["symbols"]
-        self.stability_limit: float | None = report["stability_limit"]
-        self.condition_number: float | None = report["condition_number"]
-        self.notices: list[str] = report["notices"]
+        self.settings = self.model | self.settings
+        self.format_version: int = export.outline["format_version"]
+        self.holds: str = export.outline["holds"]
 
     def to_dict(self) -> dict[str, Any]:
         """The command's JSON report."""
         return copy.deepcopy(self._export.full_report)
 
     def __repr__(self) -> str:
-        sentences = list(self.notices)
+        sentences = list(dict.fromkeys(notice for run in self.runs for notice in run.notices))
         for number, run in enumerate(self.runs, 1):
             sentences.append(f"Run {number}: {run.verdict}")
             sentences += [f"Remedy: {run.remedy.label}."] if run.remedy else []

@@ -16,6 +16,7 @@ PLOTS = {
     "parameters": ("parameters", "ParameterPlot"),
     "rates": ("rate_map", "RateMapPlot"),
     "penalty": ("penalty_path", "PenaltyPathPlot"),
+    "degrees": ("degree_plot", "DegreePlot"),
 }
 
 

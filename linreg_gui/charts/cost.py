@@ -40,15 +40,15 @@ class CostPlot(StepPlot):
     def quantities(self) -> Sequence[Quantity]:
         problem = self.frame.problem
         if self._excess:
-            return [Quantity("J − minimum", lambda trace: trace.excess)]
-        drawn = [Quantity("J", lambda trace: trace.costs)]
+            return [Quantity("J − minimum", lambda _, trace: trace.excess)]
+        drawn = [Quantity("J", lambda _, trace: trace.costs)]
         # A penalty makes J no match for the hold-out's error, so the training error joins them.
         if problem.holdout and _penalized(problem):
-            drawn.append(Quantity("training error", partial(_error, problem, False), band=2))
+            drawn.append(Quantity("training error", partial(_error, False), band=2))
         if held := problem.dataset.holdout:
             sampled = not problem.objective.loss.quadratic and len(held) > _MOST_ROWS
             name = "held-out error" + ", on a sample" * sampled
-            drawn.append(Quantity(name, partial(_error, problem, True), band=4.5))
+            drawn.append(Quantity(name, partial(_error, True), band=4.5))
         return drawn
 
     def upright_axis(self) -> Axis:
@@ -66,7 +66,7 @@ class CostPlot(StepPlot):
         has_floor = self._linear or (not self._excess and problem.minimum > self._least)
         self._floor = float(self.heights_of(problem.minimum)) if has_floor else None
 
-        heights = [self.heights(each, run.trace) for run in runs for each in self.quantities()]
+        heights = [self.heights(each, run) for run in runs for each in self.quantities()]
         start, ceiling = self.heights_of(np.array([first, min(_HIGHEST * first, 1e307)]))
         top = min(max([start, *(each.max() for each in heights)]), ceiling) if runs else ceiling
         lows = [start, *(each.min() for each in heights)]
@@ -86,7 +86,8 @@ class CostPlot(StepPlot):
     def key(self) -> list[KeyEntry]:
         quantities, entries = self.quantities(), []
         if self._floor is not None:
-            entries.append(KeyEntry(f"minimum {number(self.frame.problem.minimum)}", EXACT_PEN))
+            problem = self.frame.problem
+            entries.append(KeyEntry(f"{self.whose}minimum {number(problem.minimum)}", EXACT_PEN))
         if len(quantities) == 2:
             entries.append(KeyEntry("training error", Pen(MUTED, 2)))
         entries += [KeyEntry(q.name, band_pen(MUTED, q.band)) for q in quantities if q.band]
@@ -111,7 +112,7 @@ def _penalized(problem: Problem) -> bool:
 
 
 @np.errstate(all="ignore")
-def _error(problem: Problem, held_out: bool, trace: Trace) -> Floats:
+def _error(held_out: bool, problem: Problem, trace: Trace) -> Floats:
     """In J's units; for the RSS, as if there were as many rows as in training."""
     objective, held, scaling = problem.objective, problem.dataset.holdout, problem.scaling
     if objective.loss.quadratic:

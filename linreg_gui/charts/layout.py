@@ -1,19 +1,21 @@
 """A rectangle that holds one plot, a pair, or a small one for each run, under their key."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from linreg_gui.basics.notation import counted
 from linreg_gui.charts.axes import axis_name, name_height
 from linreg_gui.charts.catalogue import drawable, plot_types
 from linreg_gui.charts.chart import Chart, ChartBuilder
+from linreg_gui.charts.comparable import frame_for, frame_of
 from linreg_gui.charts.key import KeyEntry, lay_out_key, run_entry
 from linreg_gui.charts.marks import Mark
 from linreg_gui.charts.plot import Plot
 from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Box, Ranges
-from linreg_gui.experiment.frame import Frame, RunFrame, Study
+from linreg_gui.experiment.frame import Frame, RunFrame, Study, StudyOf
 
 _SHAPE = 1.25
 """The width over the height that suits a small plot best."""
@@ -32,12 +34,13 @@ class PlotLayout:
     """Call `choose`, have the `studies` done, `update` with each frame, and then `draw`."""
 
     _frame: Frame
+    _drawn: list[RunFrame]
 
     def __init__(self, style: Style) -> None:
         self.style = style
         self._name, self._side_by_side, self._names_runs = "fit", False, True
         self._builders: list[ChartBuilder] = []
-        self._made: dict[tuple[str, bool], list[ChartBuilder]] = {}
+        self._made: dict[tuple[type[Plot], bool, int], ChartBuilder] = {}
 
     @property
     def plots(self) -> list[Plot]:
@@ -48,18 +51,23 @@ class PlotLayout:
         self._name, self._side_by_side, self._names_runs = name, side_by_side, names_runs
 
     def studies(self, frame: Frame) -> list[Study[Any]]:
-        return [study for each in self._builders_for(frame) for study in each.plot.studies(frame)]
+        return [
+            study if own.problem is frame.problem else StudyOf(study, own.problem)
+            for builder, own, _ in self._parts(frame)
+            for study in builder.plot.studies(own)
+        ]
 
     def update(self, frame: Frame) -> None:
-        self._frame, self._builders = frame, self._builders_for(frame)
-        for index, builder in enumerate(self._builders):
-            runs = frame.visible[index : index + 1] if self._side_by_side else frame.visible
-            builder.plot.update(frame, runs)
+        parts = self._parts(frame)
+        self._frame, self._builders = frame, [builder for builder, _, _ in parts]
+        self._drawn = [run for _, _, runs in parts for run in runs]
+        for builder, own, runs in parts:
+            builder.plot.update(own, runs)
             builder.update_axes()
 
     def zoom(self, plot: Plot, ranges: Ranges) -> None:
-        """Small plots share their axes, so they zoom together."""
-        for each in self.plots if self._side_by_side else [plot]:
+        """Small plots that share their axes zoom together."""
+        for each in self.plots if self._shares_axes else [plot]:
             each.zoomed_to = ranges
 
     def reframe(self) -> None:
@@ -81,9 +89,20 @@ class PlotLayout:
             yield from builder.build().marks
 
     def _key(self) -> list[KeyEntry]:
-        first = self.plots[0]
-        named = self._names_runs and first.shows_every_run and not self._side_by_side
-        return [*map(run_entry, self._frame.visible if named else ()), *first.key()]
+        first, *others = self.plots
+        entries = first.key()
+        if self._side_by_side and not self._shares_axes:
+            return [entry for entry in entries if all(entry in plot.key() for plot in others)]
+        if self._side_by_side or not first.shows_every_run:
+            return entries
+        if left_out := len(self._frame.visible) - len(self._drawn):
+            entries = [*entries, KeyEntry(f"{counted(left_out, 'run')} not comparable here")]
+        return [*map(run_entry, self._drawn if self._names_runs else ()), *entries]
+
+    @property
+    def _shares_axes(self) -> bool:
+        """Whether these are small plots of runs on one problem."""
+        return self._side_by_side and len({run.plan.problem for run in self._drawn}) <= 1
 
     def _place(self, width: float, height: float, entries: list[KeyEntry]) -> list[Mark]:
         """Give every plot its box, and return the words around them."""
@@ -97,14 +116,22 @@ class PlotLayout:
                 break
         return words
 
-    def _builders_for(self, frame: Frame) -> list[ChartBuilder]:
-        name = drawable(self._name, frame)
-        kinds = plot_types(name)
-        if self._side_by_side:
-            kinds = kinds[:1] * max(1, len(frame.visible))
-        made = self._made.setdefault((name, self._side_by_side), [])
-        made += [ChartBuilder(kind(self.style)) for kind in kinds[len(made) :]]
-        return made[: len(kinds)]
+    def _parts(self, frame: Frame) -> list[tuple[ChartBuilder, Frame, Sequence[RunFrame]]]:
+        """Each plot, with the frame that it is given and the runs that it draws."""
+        if self._side_by_side and frame.visible:
+            parts = []
+            for place, run in enumerate(frame.visible):
+                own = frame_of(run, frame)
+                kind = plot_types(drawable(self._name, own))[0]
+                parts.append((self._builder(kind, place), own, (run,)))
+            return [*parts]
+        own, kinds = frame_for(self._name, frame), plot_types(drawable(self._name, frame))
+        return [(self._builder(kind, 0), own, own.visible) for kind in kinds]
+
+    def _builder(self, kind: type[Plot], place: int) -> ChartBuilder:
+        if (key := (kind, self._side_by_side, place)) not in self._made:
+            self._made[key] = ChartBuilder(kind(self.style))
+        return self._made[key]
 
     def _arrange(self, room: Box, entries: list[KeyEntry]) -> list[Mark]:
         builders, zoom = self._builders, self.style.zoom
@@ -112,7 +139,7 @@ class PlotLayout:
         key, depth = lay_out_key(self.style, entries, room.inset(left=indent))
         room = room.inset(top=depth + 4 * zoom)
         if self._side_by_side:
-            return [key, *self._tile(room)]
+            return [key, *(self._tile(room) if self._shares_axes else self._tile_apart(room))]
         gap = 12 * zoom
         width = (room.width + gap) // len(builders)
         for index, builder in enumerate(builders):
@@ -145,6 +172,23 @@ class PlotLayout:
             builder.place(box.inset(left=-margins["left"], bottom=-margins["bottom"]))
         words.append(axis_name(style, below, bottom.title))
         words.append(axis_name(style, beside.moved(-depth, 0), left.title, upright=True))
+        return words
+
+    def _tile_apart(self, room: Box) -> list[Mark]:
+        """Each with axes of its own."""
+        count, gap = len(self._builders), 10 * self.style.zoom
+        columns = _columns(count, room)
+        width, height = (room.width + gap) // columns, room.height // math.ceil(count / columns)
+        words: list[Mark] = []
+        for index, (builder, run) in enumerate(zip(self._builders, self._drawn, strict=True)):
+            for side in builder.sides.values():
+                side.numbered = side.named = True
+            row, column = divmod(index, columns)
+            box = Box(room.left + column * width, room.top + row * height, width - gap, height)
+            above = box.inset(left=builder.margins["left"])
+            heading, taken = lay_out_key(self.style, _heading(run), above, heading=True)
+            words.append(heading)
+            builder.place(box.inset(top=taken))
         return words
 
 

@@ -16,6 +16,7 @@ from linreg_gui.charts.shapes import level_line
 from linreg_gui.charts.step_plot import Quantity, StepPlot
 from linreg_gui.charts.viewport import Span, padded
 from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.trace import Trace
 
 _MOST_LINES = 16
@@ -61,7 +62,8 @@ class ParameterPlot(StepPlot):
         return [Layer("exact values", lines), *super().layers(), Layer("names", names)]
 
     def key(self) -> list[KeyEntry]:
-        entries, size = [KeyEntry("exact value", EXACT_PEN)], self.frame.problem.size
+        problem = self.frame.problem
+        entries, size = [KeyEntry(f"{self.whose}exact value", EXACT_PEN)], problem.size
         if 1 < len(self._symbols) < size:
             entries.append(KeyEntry(f"the {len(self._symbols)} largest of {size}"))
         if self._crowded:
@@ -86,7 +88,7 @@ class ParameterPlot(StepPlot):
                 free = at + line
 
 
-def _element(index: int, trace: Trace) -> Floats:
+def _element(index: int, _: Problem, trace: Trace) -> Floats:
     return trace.thetas[:, index]
 
 

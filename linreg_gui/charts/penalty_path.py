@@ -20,6 +20,7 @@ from linreg_gui.charts.plot import Editor
 from linreg_gui.charts.shapes import ball, curve, upright_line
 from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Box, Ranges, Span
+from linreg_gui.experiment.editing import with_model_edit
 from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.model.fit import METRICS
 
@@ -166,7 +167,7 @@ class PenaltyPathPlot(ChoicePlot):
         return "\n".join([*lines, "Click to use it"])
 
     def choose(self, value: float, editor: Editor) -> None:
-        editor.edit(lambda e: e.with_model(**{self._penalty: value}))
+        editor.edit(lambda e: with_model_edit(e, editor.view, **{self._penalty: value}))
 
     def _pixels(self, path: PenaltyPath, band: _Band, values: Floats) -> Floats:
         return self.viewport.pixels(np.column_stack([np.log10(path.strengths), band.place(values)]))

@@ -95,10 +95,11 @@ class SlicePlot(Plot):
         self.paths.click(pixel, editor)
 
     def drag(self, pixel: Floats, editor: Editor) -> DragHandler | None:
-        """Dragging any start gives every run that start."""
+        """Dragging any start gives that start to every run that can take it."""
         if (index := self._start_at(pixel)) is None:
             return None
-        start = self.paths.curves[index].run.plan.start.copy()
+        run = self.paths.curves[index].run
+        start = run.plan.start.copy()
         offset = self.draggable_starts()[index] - pixel
 
         def move(to: Floats) -> None:
@@ -108,7 +109,7 @@ class SlicePlot(Plot):
             for axis, value, grain in zip(self.slice.axes, point, viewport.pixel, strict=False):
                 start[axis] = round(float(value), -math.floor(math.log10(abs(grain))))
             moved = tuple(start.tolist())
-            editor.edit(lambda e: e.with_run(None, start=moved), dragging=True)
+            editor.edit(lambda e: e.with_start(run.index, moved), dragging=True)
 
         return move
 

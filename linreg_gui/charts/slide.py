@@ -87,7 +87,7 @@ class Slide:
 
     def _words(self) -> Iterator[Mark]:
         frame, style, strip = self._frame, self._style, self._room._replace(height=_TITLE)
-        if frame.visible and self._figure != "penalty":
+        if frame.visible and self._figure not in ("penalty", "degrees"):
             clock = frame.clock
             last = clock.reading(frame.last_step)
             step = f"{clock.unit.capitalize()} {clock.reading(frame.step)}"

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -19,6 +20,7 @@ from linreg_gui.charts.shapes import edge_arrowhead, upright_line
 from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Ranges, Span
 from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.batches import Batching
 from linreg_gui.optimize.trace import Trace
 
@@ -33,12 +35,12 @@ class Quantity:
     """Something that is drawn against the step for each run."""
 
     name: str
-    values: Callable[[Trace], Floats]
+    values: Callable[[Problem, Trace], Floats]
     band: float = 0
     """If it has this width, it is a pale band beneath the others."""
 
-    def describe(self, trace: Trace, sample: int) -> str:
-        return f"{self.name} = {number(float(self.values(trace)[sample]), 6)}"
+    def describe(self, problem: Problem, trace: Trace, sample: int) -> str:
+        return f"{self.name} = {number(float(self.values(problem, trace)[sample]), 6)}"
 
 
 class StepPlot(Plot):
@@ -69,13 +71,19 @@ class StepPlot(Plot):
     def upright_range(self, runs: Sequence[RunFrame]) -> Span:
         """One that shows these runs."""
 
+    @property
+    def whose(self) -> str:
+        """For the key, where the runs do not all have the exact solution that is drawn."""
+        return "selected run’s " * any(r.plan.problem is not self.frame.problem for r in self.runs)
+
     def heights_of(self, values: Floats) -> Floats:
         """Where values stand on the upright axis."""
         return values
 
-    def heights(self, quantity: Quantity, trace: Trace) -> Floats:
+    def heights(self, quantity: Quantity, run: RunFrame, trace: Trace | None = None) -> Floats:
+        """Along the run's whole trace, or along other samples of it."""
         with np.errstate(all="ignore"):
-            heights = self.heights_of(quantity.values(trace))
+            heights = self.heights_of(quantity.values(run.plan.problem, trace or run.trace))
         return np.where(np.isnan(heights), np.inf, heights)
 
     def reframe(self) -> None:
@@ -165,7 +173,7 @@ class StepPlot(Plot):
 
     def _curve(self, run: RunFrame, quantity: Quantity) -> RunCurve:
         def coordinates(trace: Trace) -> tuple[Floats, Floats]:
-            heights = self.heights(quantity, trace)
+            heights = self.heights(quantity, run, trace)
             if diverges(run):
                 # Swinging ever wider, it would otherwise shade the whole plot on its way past.
                 heights[trace.steps > self._last_seen(quantity, run) + 1] = np.nan
@@ -173,7 +181,7 @@ class StepPlot(Plot):
 
         pen = band_pen(Colour(run.style.colour), quantity.band) if quantity.band else None
         key = (quantity.name, self.settings(), self._logarithmic, self._up, self.frame.clock.unit)
-        return RunCurve(run, coordinates, key, pen, quantity.describe)
+        return RunCurve(run, coordinates, key, pen, partial(quantity.describe, run.plan.problem))
 
     def _frame_axes(self) -> None:
         frame = self.frame
@@ -197,7 +205,7 @@ class StepPlot(Plot):
         """The time by which the run's curves have come nearly all of their way."""
         bottom, top = self._up
         lines = (quantity for quantity in self.quantities() if not quantity.band)
-        heights = np.clip([self.heights(quantity, run.trace) for quantity in lines], bottom, top)
+        heights = np.clip([self.heights(quantity, run) for quantity in lines], bottom, top)
         left = np.abs(heights - heights[:, -1:]).max(axis=0)
         if left.max() <= 0.01 * (top - bottom):
             return np.inf
@@ -211,7 +219,7 @@ class StepPlot(Plot):
         return min(max(10, 2 * last), int(run.trace.steps[-1]))
 
     def _last_seen(self, quantity: Quantity, run: RunFrame) -> int:
-        (bottom, top), heights = self._up, self.heights(quantity, run.trace)
+        (bottom, top), heights = self._up, self.heights(quantity, run)
         return int(run.trace.steps[(heights >= bottom) & (heights <= top)].max(initial=0))
 
     def _diverged(self) -> Iterator[Mark]:

@@ -1,7 +1,7 @@
 """`linreg-gui fit FILE`: the report on standard output, and notices on standard error."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -68,18 +68,14 @@ def fit(arguments: Sequence[str]) -> int:
         outcome = carry_out(scene.experiment, overrides.check_predict)
     export = Export(outcome, scene.experiment.notation, overrides.predict, other, every)
 
-    for notice in export.report["notices"]:
-        say(notice)
-    for column in dates(outcome.problem.dataset):
-        say(f"“{column.name}” holds dates, and is fitted as days since {EPOCH}.")
+    _say_of_each_model(export, _notices)
     if other:
         for notice in other.notices:
             say(f"In “{other.name}”: {notice}")
     if ignored:
         say(f"Ignored, having no effect with these settings: {listed([*map(flag_of, ignored)])}.")
     _say_verdicts(outcome, scene, opened, overrides)
-    if caution := outcome.caution():
-        say(caution.sentence)
+    _say_of_each_model(export, _cautions)
 
     _write_report(given, export, inputs)
     _write_files(given, scene, export, inputs)
@@ -87,13 +83,36 @@ def fit(arguments: Sequence[str]) -> int:
     return 0 if not verdicts or any(verdict.succeeded for verdict in verdicts) else NO_FIT
 
 
+def _notices(export: Export) -> list[str]:
+    dated = dates(export.outcome.problem.dataset)
+    days = (f"“{c.name}” holds dates, and is fitted as days since {EPOCH}." for c in dated)
+    return [*export.report["notices"], *days]
+
+
+def _cautions(export: Export) -> list[str]:
+    caution = export.outcome.caution()
+    return [caution.sentence] if caution else []
+
+
+def _say_of_each_model(export: Export, sentences_of: Callable[[Export], list[str]]) -> None:
+    """What holds for them all is said once."""
+    found = list(map(sentences_of, export.by_model))
+    common = [sentence for sentence in found[0] if all(sentence in each for each in found)]
+    for sentence in common:
+        say(sentence)
+    for label, sentences in zip(export.model_labels, found, strict=True):
+        for sentence in sentences:
+            if sentence not in common:
+                say(f"For {label}: {sentence}")
+
+
 def _say_verdicts(outcome: Outcome, scene: Scene, opened: Scene, overrides: Overrides) -> None:
-    model, runs = scene.experiment.model, scene.experiment.runs
+    models, runs = scene.experiment.models, scene.experiment.runs
     for index, label in enumerate(labels([plan for plan, _ in outcome.runs])):
         verdict = outcome.verdicts[index]
         say((f"Run {index + 1} ({label}): " if len(runs) > 1 else "") + verdict.sentence)
         if remedy := outcome.remedy(index):
-            say(remedy_sentence(remedy, model, runs[index], opened, overrides))
+            say(remedy_sentence(remedy, models[index], runs[index], opened, overrides))
 
 
 def _parser() -> Parser:
@@ -167,10 +186,22 @@ def _write_report(given: Mapping[str, Any], export: Export, inputs: Sequence[Pat
     format = FORMATS[_format(given)]
     if format.needs_fit and export.outcome.diverged and format.subject != "Parameters":
         say("No run gave a fit, so there is none to write.")
-    elif "output" in given and given["output"] != Path("-"):
+        return
+    if format.holds_one_model and export.models_differ:
+        say(_which_model(export))
+    if "output" in given and given["output"] != Path("-"):
         write_text(given["output"], format.render(export), inputs)
     else:
         emit(format.render(export), for_people=format.suffix == ".txt")
+
+
+def _which_model(export: Export) -> str:
+    outcome = export.outcome
+    model = outcome.place_of(outcome.best)[0]
+    tested = outcome.by_model[model].unseen_error is not None
+    why = "the lowest RMSE on unseen rows" if tested else "the first run that gave a fit"
+    label = export.model_labels[model]
+    return f"This format holds one model, so it has that with {why}: {label}."
 
 
 def _write_files(

@@ -3,10 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import counted, number
+from linreg_gui.experiment.degrees import highest_degree
 from linreg_gui.experiment.document import MAX_RUNS, Experiment
+from linreg_gui.experiment.models import model_labels
+from linreg_gui.model.losses import LOSSES
 from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.batches import Batching
 from linreg_gui.optimize.ladder import rate_at, round_down, rung_below
@@ -16,7 +20,9 @@ from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.settings import STOPS, Run
 from linreg_gui.optimize.theory import full_batch_limit, refusal
 
-_ORDER = tuple(dict.fromkeys(["method", "batch_size", *Run.declared()]))
+_ORDER = tuple(dict.fromkeys(["model", "method", "batch_size", *Run.declared()]))
+_HOLDOUT = 0.3
+_HIGH_DEGREE = 12
 
 
 def with_ladder(experiment: Experiment, plans: Sequence[Plan], base: Plan) -> Experiment:
@@ -56,6 +62,44 @@ def with_batches(experiment: Experiment, base: Run, rows: int) -> Experiment:
     return experiment.with_runs(replace(fresh, batch_size=size) for size in sizes)
 
 
+def with_something_to_test_on(experiment: Experiment) -> Experiment:
+    """With a hold-out, unless there is one already, or there are folds."""
+    tested = experiment.model.holdout or experiment.folds
+    return experiment if tested else experiment.with_model(holdout=_HOLDOUT)
+
+
+def with_degrees(experiment: Experiment, base: Run, problem: Problem) -> Experiment:
+    """A line, a gentle curve, a degree high enough to overfit, and the model's own.
+
+    The powers are orthogonal, since descent on plain ones would not reach the overfitted curve.
+    """
+    # The problem may have been posed before the experiment had its hold-out.
+    rows = round(problem.dataset.rows_used * (1 - experiment.model.holdout))
+    high = min(highest_degree(problem.dataset, rows), _HIGH_DEGREE)
+    degrees = sorted({1, min(3, max(1, high - 1)), high, problem.model.degree})
+    if len(degrees) < 2:
+        raise InputError(
+            "These features have no higher degree to compare. It takes a numeric feature with "
+            "three different values, more training rows than terms, and a model of modest size."
+        )
+    changes = [{"degree": degree, "powers": "orthogonal"} for degree in degrees]
+    return _with_models(experiment, replace(base, start=None), changes)
+
+
+def with_losses(experiment: Experiment, base: Run) -> Experiment:
+    """One run for each loss."""
+    return _with_models(experiment, base, [{"loss": loss} for loss in LOSSES])
+
+
+def _with_models(experiment: Experiment, base: Run, changes: list[dict[str, Any]]) -> Experiment:
+    """A rate that suits one model says nothing of another, so each run chooses its own."""
+    fresh = replace(base, alpha=None, branches=(), decay=None, half_life=None, log=None)
+    experiment = experiment.with_runs([fresh] * len(changes))
+    for index, change in enumerate(changes):
+        experiment = experiment.with_model(index, **change)
+    return experiment
+
+
 def with_other_scaling(experiment: Experiment, index: int) -> Experiment:
     """One run, on raw features if they were normalized and on z-scores if they were raw."""
     scale = "zscore" if experiment.model.scale == "none" else "none"
@@ -67,6 +111,17 @@ def with_other_scaling(experiment: Experiment, index: int) -> Experiment:
 def labels(plans: Sequence[Plan]) -> list[str]:
     """Name each run by just the settings in which the runs differ; by α if there are none."""
     described = [_describe(plan) for plan in plans]
+    if not any(plan.start.any() for plan in plans):
+        for texts in described:
+            del texts["start"]  # Zeros are the same start, however many there are.
+    models = model_labels([plan.problem for plan in plans])
+    for texts, plan, model in zip(described, plans, models, strict=True):
+        texts["model"] = model
+        if model and models.count(model) == 1:
+            # The model names it, and what follows from the model would only add noise.
+            for name in ("alpha", "epsilon", "half_life", "tolerance"):
+                if getattr(plan.asked, name) is None and not plan.asked.branches:
+                    texts.pop(name, None)
     keys = [key for key in _ORDER if len({d[key] for d in described if key in d}) > 1] or ["alpha"]
     names = (", ".join(d[key] for key in keys if d.get(key)) for d in described)
     return [name or d.get("alpha", d["method"]) for name, d in zip(names, described, strict=True)]

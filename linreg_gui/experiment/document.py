@@ -1,7 +1,8 @@
-"""The document: a table, a model and runs. An edit makes a new one."""
+"""The document: a table, a model and runs, which may vary it. An edit makes a new one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from linreg_gui.basics.declaration import Settings, setting
@@ -14,6 +15,9 @@ from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.settings import Run
 
 MAX_RUNS = 12
+
+OWN_SETTINGS = ("features", "degree", "powers", "loss", "delta", "cost", "l2", "l1")
+"""Those of the model that a run may have to itself. The rest keep a comparison fair."""
 
 # A start belongs to one meaning of θ.
 _CHANGES_THETA = ("target", "features", "scale", "degree", "powers", "intercept")
@@ -33,6 +37,7 @@ class RunStyle:
 class Experiment(Settings):
     table: Table
     model: Model = field(default_factory=Model)
+    """The first run's. Each run's `own_model` holds just the settings in which some differ."""
     runs: tuple[Run, ...] = (Run(),)
     styles: tuple[RunStyle, ...] = ()
     """One for each run. A run that is given none gets the first colour that is free."""
@@ -57,15 +62,59 @@ class Experiment(Settings):
         while len(styles) < len(self.runs):
             styles.append(RunStyle(min(set(range(MAX_RUNS)) - {each.colour for each in styles})))
         object.__setattr__(self, "styles", tuple(styles))
+        if self.models_differ:
+            self._separate_models()
 
-    def with_model(self, **changes: Any) -> "Experiment":
-        """A cost convention goes with the squared loss, and is left behind with it."""
+    def _separate_models(self) -> None:
+        """Write the models in one way, so that equal experiments compare equal."""
+        if strange := {name for run in self.runs for name, _ in run.own_model} - {*OWN_SETTINGS}:
+            raise InputError(f"A run cannot have its own {min(strange)}; set it in the model.")
+        models = [self.model_of(run) for run in self.runs]
+        names = [name for name in OWN_SETTINGS if len({getattr(m, name) for m in models}) > 1]
+        object.__setattr__(self, "runs", _holding(names, self.runs, models))
+        object.__setattr__(self, "model", models[0])
+
+    @property
+    def models_differ(self) -> bool:
+        return any(run.own_model for run in self.runs)
+
+    def model_of(self, run: Run) -> Model:
+        return replace(self.model, **dict(run.own_model)) if run.own_model else self.model
+
+    @cached_property
+    def models(self) -> tuple[Model, ...]:
+        """One for each run, or the model alone if there are no runs."""
+        return tuple(map(self.model_of, self.runs)) or (self.model,)
+
+    def with_model(self, index: int | None = None, /, **changes: Any) -> "Experiment":
+        """Change every run's model or, as far as `OWN_SETTINGS` allow, one run's."""
+        # A cost convention goes with the squared loss, and is left behind with it.
         if (loss := LOSSES.get(changes.get("loss", ""))) and not loss.quadratic:
             changes = {"cost": Model.cost} | changes
-        model = replace(self.model, **changes)
-        moved = any(getattr(model, name) != getattr(self.model, name) for name in _CHANGES_THETA)
-        edited = replace(self, model=model)
-        return edited.with_run(None, start=None) if moved else edited
+        shared = {name: value for name, value in changes.items() if name not in OWN_SETTINGS}
+        models = [
+            replace(model, **(changes if index in (i, None) else shared))
+            for i, model in enumerate(self.models)
+        ]
+        runs = (
+            run if _same_theta(old, new) else replace(run, start=None)
+            for run, old, new in zip(self.runs, self.models, models, strict=False)
+        )
+        return replace(self, runs=tuple(runs)).with_models(models)
+
+    def with_models(self, models: Sequence[Model]) -> "Experiment":
+        """Replace `models`, and leave the starts alone."""
+        return replace(self, model=models[0], runs=_holding(OWN_SETTINGS, self.runs, models))
+
+    def with_one_model(self, index: int) -> "Experiment":
+        """Give every run the model of this one."""
+        return self.with_model(**dict(self.runs[index].own_model))
+
+    def with_start(self, index: int, start: tuple[float, ...] | None) -> "Experiment":
+        """Give a start to one run, and to every other in whose model θ means the same."""
+        alike = (_same_theta(model, self.models[index]) for model in self.models)
+        pairs = zip(self.runs, alike, strict=False)
+        return replace(self, runs=tuple(replace(r, start=start) if a else r for r, a in pairs))
 
     def with_note(self, note: str) -> "Experiment":
         return replace(self, note=note)
@@ -103,3 +152,15 @@ class Experiment(Settings):
         styles = list(self.styles)
         styles[index] = replace(styles[index], hidden=hidden)
         return replace(self, styles=tuple(styles))
+
+
+def _same_theta(one: Model, other: Model) -> bool:
+    return all(getattr(one, name) == getattr(other, name) for name in _CHANGES_THETA)
+
+
+def _holding(names: Sequence[str], runs: Sequence[Run], models: Sequence[Model]) -> tuple[Run, ...]:
+    """The runs, each with its model's values of these settings as its own."""
+    return tuple(
+        replace(run, own_model=tuple((name, getattr(model, name)) for name in names))
+        for run, model in zip(runs, models, strict=False)
+    )

@@ -1,6 +1,6 @@
 """Turn requests into frames, a slice of work at a time. It knows nothing of threads."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -14,14 +14,15 @@ from linreg_gui.diagnosis.verdict import Verdict, judge
 from linreg_gui.experiment.clock import MAX_TICK, Clock
 from linreg_gui.experiment.comparisons import labels, with_other_scaling
 from linreg_gui.experiment.document import Experiment, RunStyle
-from linreg_gui.experiment.frame import Frame, Request, RunFrame, Study
+from linreg_gui.experiment.frame import Frame, Request, RunFrame, Study, StudyOf
+from linreg_gui.experiment.models import build_problems
 from linreg_gui.experiment.row_passes import has_many_rows
 from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.settings import Run
 from linreg_gui.optimize.snapshot import Snapshot
 from linreg_gui.optimize.trace import Trace, Tracer
 from linreg_gui.quadratic.stability import RateRanges, rate_ranges
-from linreg_gui.solving import build_problem, start_run
+from linreg_gui.solving import start_run
 
 _PAGE_STEPS, _COSTLY_PAGE_STEPS = 100, 10
 
@@ -94,7 +95,9 @@ class Engine:
         self._advises = advises
         """Whether to find the selected run's remedy, which takes runs of its own."""
         self._prepared: tuple[Experiment, int | None] | None = None
-        self._problem: Problem | None = None
+        self._problems: list[Problem] = []
+        """One for each of the experiment's `models`."""
+        self._studied: Problem | None = None
         self._rescaled_problem: Problem | None = None
         self._known: dict[tuple[Problem, Run], _RunProgress] = {}
         self._in_order: list[_RunProgress] = []
@@ -107,7 +110,8 @@ class Engine:
         self, request: Request, time_is_up: Callable[[], bool], progress: Progress = unwatched
     ) -> Frame:
         """Work until done or out of time, and describe what is known by then."""
-        problem = self._prepare(request, progress)
+        self._prepare(request, progress)
+        problem = self._problems[min(request.view.selected, len(self._problems) - 1)]
         clock = Clock.of(request.experiment.runs, request.view, problem.training.rows)
         self._advance(clock, time_is_up)
         self._study(problem, request.studies, time_is_up)
@@ -161,13 +165,12 @@ class Engine:
         """Do all of the work, however long it takes."""
         return self.frame(request, lambda: False)
 
-    def _prepare(self, request: Request, progress: Progress) -> Problem:
+    def _prepare(self, request: Request, progress: Progress) -> None:
         experiment, view = request.experiment, request.view
         compared = view.selected if view.surface_plot == "scalings" else None
-        if self._problem and (experiment, compared) == self._prepared:
-            return self._problem
-        earlier = request.posed or self._problem
-        problem = _solved(experiment, earlier, progress)
+        if (experiment, compared) == self._prepared:
+            return
+        problems = _solved(experiment, [request.posed, *self._problems], progress)
         known: dict[tuple[Problem, Run], _RunProgress] = {}
 
         def begun(problem: Problem, run: Run) -> _RunProgress:
@@ -175,21 +178,18 @@ class Engine:
             known[key] = known.get(key) or self._known.get(key) or _RunProgress(problem, run)
             return known[key]
 
-        in_order = [begun(problem, run) for run in experiment.runs]
+        in_order = list(map(begun, problems, experiment.runs))
         other_problem = other_run = None
         if compared is not None:
             other, earlier = with_other_scaling(experiment, compared), self._rescaled_problem
             with suppress(InputError):  # Some data can be fitted only when normalized.
-                solved = _solved(other, earlier or problem, progress)
+                (solved,) = _solved(other, [earlier, *problems], progress)
                 other_run = begun(solved, other.runs[0]) if other.runs else None
                 other_problem = solved
         # Nothing is kept until every run has been accepted.
-        if problem is not self._problem:
-            self._studying, self._results = {}, {}
-        self._prepared, self._problem, self._known = (experiment, compared), problem, known
+        self._prepared, self._problems, self._known = (experiment, compared), problems, known
         self._in_order, self._rescaled, self._rescaled_problem = in_order, other_run, other_problem
         self._labels = labels([each.trajectory.plan for each in in_order])
-        return problem
 
     def _advance(self, clock: Clock, time_is_up: Callable[[], bool]) -> None:
         worked = False
@@ -211,11 +211,16 @@ class Engine:
     def _study(
         self, problem: Problem, wanted: tuple[Study[Any], ...], time_is_up: Callable[[], bool]
     ) -> None:
-        self._results = {s: result for s, result in self._results.items() if s in wanted}
-        self._studying = {s: work for s, work in self._studying.items() if s in wanted}
+        kept = [s for s in wanted if problem is self._studied or isinstance(s, StudyOf)]
+        self._results = {s: result for s, result in self._results.items() if s in kept}
+        self._studying = {s: work for s, work in self._studying.items() if s in kept}
+        self._studied = problem
         for study in wanted:
             if study not in self._results:
-                self._results[study], self._studying[study] = None, study(problem)
+                self._results[study], self._studying[study] = (
+                    None,
+                    _as_far_as_it_goes(study, problem),
+                )
         for study, work in list(self._studying.items()):
             for result in work:
                 if result is not None:
@@ -226,8 +231,16 @@ class Engine:
                 del self._studying[study]
 
 
-def _solved(experiment: Experiment, earlier: Problem | None, progress: Progress) -> Problem:
-    problem = build_problem(experiment.table, experiment.model, earlier, progress)
+def _as_far_as_it_goes(study: Study[Any], problem: Problem) -> Iterator[Any]:
+    """It may have been asked for just before the problem changed, and must not refuse the edit."""
+    with suppress(InputError):
+        yield from study(problem)
+
+
+def _solved(
+    experiment: Experiment, earlier: Iterable[Problem | None], progress: Progress
+) -> list[Problem]:
+    problems = build_problems(experiment.table, experiment.models, earlier, progress)
     # The contours and the α slider show these, and the GUI thread must not be left to find them.
-    _ = problem.unpenalized, problem.eigenvalues_at_optimum
-    return problem
+    _ = [(problem.unpenalized, problem.eigenvalues_at_optimum) for problem in problems]
+    return problems

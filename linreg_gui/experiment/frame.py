@@ -30,6 +30,17 @@ class Study(Protocol[Result_co]):
     def __call__(self, problem: Problem) -> Iterator[Result_co | None]: ...
 
 
+@dataclass(frozen=True)
+class StudyOf:
+    """A study of a given problem. Any other is done on the selected run's."""
+
+    study: Study[Any]
+    problem: Problem
+
+    def __call__(self, problem: Problem) -> Iterator[Any]:
+        return self.study(self.problem)
+
+
 @dataclass(frozen=True, eq=False)
 class Request:
     experiment: Experiment
@@ -66,7 +77,7 @@ class Frame:
 
     request: Request
     problem: Problem
-    """The same object until the table or the model changes."""
+    """The selected run's. It is the same object until the table or that model changes."""
     runs: tuple[RunFrame, ...]
     step: int
     """The tick of `clock` that is shown. It trails the cursor while the worker catches up."""
@@ -113,4 +124,5 @@ class Frame:
         return self.step == min(self.view.step, self.last_step)
 
     def result(self, study: Study[Result]) -> Result | None:
-        return self.results.get(study)
+        own = StudyOf(study, self.problem)
+        return self.results.get(own if own in self.results else study)

@@ -13,20 +13,22 @@ from linreg_gui.diagnosis.remedies import Remedy
 from linreg_gui.diagnosis.trial import tried_remedy
 from linreg_gui.diagnosis.verdict import Verdict, judge
 from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.models import build_problems
 from linreg_gui.model.fit import Fit
 from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.snapshot import Snapshot
-from linreg_gui.solving import build_problem, start_run
+from linreg_gui.solving import start_run
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """One step of each run on a problem. With no runs, it stands for the exact solution."""
+    """One step of each run. With no runs, it stands for the exact solution."""
 
     problem: Problem
+    """The first run's. Where others have their own, see `by_model`."""
     runs: Sequence[tuple[Plan, Snapshot]] = ()
     folds: int | None = None
     _found: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
@@ -34,6 +36,23 @@ class Outcome:
     @cached_property
     def verdicts(self) -> list[Verdict]:
         return [judge(plan, at) for plan, at in self.runs]
+
+    @cached_property
+    def by_model(self) -> list["Outcome"]:
+        """One for each problem, with the runs that are on it."""
+        problems = dict.fromkeys(plan.problem for plan, _ in self.runs)
+        if len(problems) < 2:
+            return [self]
+        return [
+            Outcome(problem, [run for run in self.runs if run[0].problem is problem], self.folds)
+            for problem in problems
+        ]
+
+    def place_of(self, index: int) -> tuple[int, int]:
+        """Which of `by_model` holds a run, and where among its runs."""
+        problems = [plan.problem for plan, _ in self.runs]
+        own = problems[index]
+        return list(dict.fromkeys(problems)).index(own), problems[:index].count(own)
 
     def remedy(self, index: int, progress: Progress = unwatched) -> Remedy | None:
         """What would help a run. Finding it takes trial runs."""
@@ -57,8 +76,22 @@ class Outcome:
 
     @property
     def best(self) -> int:
-        """The index of the first run that converged, or else of the one with the lowest cost."""
+        """The index of the first run that converged, or else of the one with the lowest cost.
+
+        Costs do not compare models, so of those it is the one that does best on unseen rows.
+        """
+        if len(self.by_model) > 1:
+            chosen = min(self.by_model, key=lambda part: (part.diverged, part.unseen_error or 0))
+            return self.runs.index(chosen.runs[chosen.best])
         return min(range(len(self.runs)), key=lambda index: _shortfall(self.runs[index][1]))
+
+    @property
+    def unseen_error(self) -> float | None:
+        """The RMSE over the folds, or else the best run's on the hold-out."""
+        if folded := self.cross_validation():
+            return folded.rmse
+        fit = self.runs[self.best][1].fit
+        return fit.holdout_metrics.rmse if fit and fit.holdout_metrics else None
 
     def require_fit(self) -> Fit:
         """The best run's line, or the exact one if there are no runs."""
@@ -75,24 +108,26 @@ class Outcome:
 
 def carry_out(
     experiment: Experiment,
-    check_problem: Callable[[Problem], None] = lambda _: None,
+    check_problems: Callable[[Sequence[Problem]], None] = lambda _: None,
     check_steps: Callable[[Problem, Sequence[int]], None] = lambda *_: None,
 ) -> Outcome:
     """Take every run to its last step.
 
-    The checks let a caller refuse before a long wait: `check_problem` is called before any run
-    starts, and `check_steps` with each run's last step as soon as those are known.
+    The checks let a caller refuse before a long wait: `check_problems` is called before any run
+    starts, and `check_steps` with the largest problem and each run's last step once that is known.
     """
-    problem = build_problem(experiment.table, experiment.model)
-    check_problem(problem)
+    problems = build_problems(experiment.table, experiment.models)
+    check_problems(problems)
     if experiment.folds:
-        check_folds(problem, experiment.folds)
-    descents = [start_run(problem, run) for run in experiment.runs]
+        for problem in problems:
+            check_folds(problem, experiment.folds)
+    descents = list(map(start_run, problems, experiment.runs))
+    largest = max(problems, key=lambda problem: problem.size)
     if all(run.stopping_rule == "steps" for run in experiment.runs):
-        check_steps(problem, [descent.plan.last_step for descent in descents])
+        check_steps(largest, [descent.plan.last_step for descent in descents])
     runs = [(descent.plan, descent.finish()) for descent in descents]
-    check_steps(problem, [at.step for _, at in runs])
-    return Outcome(problem, runs, experiment.folds)
+    check_steps(largest, [at.step for _, at in runs])
+    return Outcome(problems[0], runs, experiment.folds)
 
 
 def _shortfall(at: Snapshot) -> float:

@@ -17,18 +17,23 @@ CURVE_PLOTS = {
     "parameters": "Parameters by step",
     "rates": "Rate map",
     "penalty": "Penalty path",
+    "degrees": "Error by degree",
 }
 READOUTS = {
     "runs": "Runs",
     "parameters": "Parameters",
     "step": "This step",
     "iterations": "Iterations",
+    "errors": "Errors",
 }
 
 
 @dataclass(frozen=True)
 class View(Settings):
     selected: int = setting(int, "Run", "the selected run", default=0, low=0, high=MAX_RUNS - 1)
+    own_models: bool = setting(
+        bool, "Own models", "edit only the selected run's model, even if all agree", default=False
+    )
     surface_plot: str = setting(
         str, "Plot", "the picture of the cost surface", default="contours", choices=SURFACE_PLOTS
     )

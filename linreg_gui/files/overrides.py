@@ -1,7 +1,7 @@
 """Options given by name, to the command or the library, and what they do to a scene."""
 
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,16 @@ import numpy as np
 from linreg_gui.basics.declaration import Setting
 from linreg_gui.basics.errors import InputError
 from linreg_gui.data.editing import rows_at, with_left_out
-from linreg_gui.experiment.comparisons import with_batches, with_ladder, with_methods
+from linreg_gui.experiment.comparisons import (
+    with_batches,
+    with_degrees,
+    with_ladder,
+    with_losses,
+    with_methods,
+    with_something_to_test_on,
+)
 from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.models import build_problems
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.predictions import coded_row
 from linreg_gui.files.read import ReadOptions
@@ -21,14 +29,19 @@ from linreg_gui.model.problem import Problem
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
-from linreg_gui.solving import build_problem
 
 COMPARE = Setting(
     str,
     "Compare",
     "make a set of runs that differ in one respect",
     None,
-    choices={"rates": "Rates", "methods": "Methods", "batches": "Batch sizes"},
+    choices={
+        "rates": "Rates",
+        "methods": "Methods",
+        "batches": "Batch sizes",
+        "degrees": "Degrees",
+        "losses": "Losses",
+    },
 )
 LEAVE_OUT = Setting(
     int,
@@ -39,6 +52,9 @@ LEAVE_OUT = Setting(
     high=2**53,
     many=True,
 )
+_AFRESH = {"alpha", "branches", "decay", "half_life"}
+_CHOSEN_BY = {"degrees": {*_AFRESH, "start", "powers"}, "losses": {*_AFRESH, "loss"}}
+"""The options that a comparison of models sets for itself."""
 NAMES = (
     *Model.declared(),
     *Run.declared(),
@@ -109,32 +125,49 @@ class Overrides:
         # Steps alone mean exactly that many, whatever rule a saved run had.
         rule = {"stop": None} if self._run.keys() & {"steps", "epochs"} else {}
         experiment = experiment.with_run(None, **rule | self._run)
+        if self._compare == "degrees":
+            view = replace(view, curve_plot="degrees")
+            if "holdout" not in self._model:
+                experiment = with_something_to_test_on(experiment)
         if self._compare:
             experiment, view = _compared(experiment, self._compare), replace(view, selected=0)
         if self._compare == "batches":
             view = replace(view, step_scale="epochs")
         return Scene(experiment, view)
 
-    def check_predict(self, problem: Problem) -> None:
-        """Refuse a row to predict from that does not suit the problem's features."""
-        if self.predict is not None:
+    def check_predict(self, problems: Sequence[Problem]) -> None:
+        """Refuse a row to predict from that does not suit every problem's features."""
+        if self.predict is None:
+            return
+        if len({problem.dataset.inputs for problem in problems}) > 1:
+            raise InputError(
+                "These runs use different columns, so no one row of values suits them all; "
+                "predict for a table that names its columns, or give the runs the same features."
+            )
+        for problem in problems:
             coded_row(problem.dataset, self.predict)
 
     def ignored(self, experiment: Experiment) -> list[str]:
         """The options that were given, and that the other settings leave without effect."""
-        groups = [experiment.model, *experiment.runs]
+        groups = [*experiment.models, *experiment.runs]
         used = {"branches", "compare", *(name for group in groups for name in group.in_effect())}
+        used -= _CHOSEN_BY.get(self._compare, set())
         return [name for name in self.settings if name not in used]
 
 
 def _compared(experiment: Experiment, respect: str) -> Experiment:
     base = experiment.runs[0] if experiment.runs else Run()
-    problem = build_problem(experiment.table, experiment.model)
+    if respect == "losses":
+        return with_losses(experiment, base)
+    problems = build_problems(experiment.table, experiment.models)
+    problem = problems[0]
+    if respect == "degrees":
+        return with_degrees(experiment, base, problem)
     if respect == "methods":
         return with_methods(experiment, base, problem)
     if respect == "batches":
         return with_batches(experiment, base, problem.training.rows)
-    plans = [Plan(problem, run) for run in experiment.runs]
+    plans = list(map(Plan, problems, experiment.runs))
     return with_ladder(experiment, plans, plans[0] if plans else Plan(problem, base))
 
 

@@ -120,6 +120,8 @@ class Run(Settings):
     """(step, α) in order: from each step onwards the rate is that α."""
     log: Log | None = None
     """A path that was taken elsewhere, to be shown in place of a computed one."""
+    own_model: tuple[tuple[str, Any], ...] = ()
+    """(name, value) for each setting of the model in which an experiment's runs differ."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -60,6 +60,8 @@ _MENUS: Mapping[Submenu, tuple[Command | Submenu | None, ...]] = {
         Command("sweep", "&Compare Rates", "Ctrl+R"),
         Command("compare_methods", "Compare &Methods"),
         Command("compare_batches", "Compare Ba&tch Sizes"),
+        Command("compare_degrees", "Compare De&grees"),
+        Command("compare_losses", "Compare L&osses"),
         Command("compare_scalings", "Compare Ra&w and Normalized"),
         None,
         Command("add_run", "&Add a Run", "Ctrl+D"),

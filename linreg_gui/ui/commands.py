@@ -52,6 +52,8 @@ class Commands(QObject):
             sweep=runs.compare_rates,
             compare_methods=runs.compare_methods,
             compare_batches=runs.compare_batches,
+            compare_degrees=runs.compare_degrees,
+            compare_losses=runs.compare_losses,
             compare_scalings=partial(workspace.look, surface_plot="scalings", filling="surface"),
             add_run=runs.add,
             branch=self._branch,
@@ -89,7 +91,8 @@ class Commands(QObject):
 
     def _copy_parameters(self, frame: Frame) -> None:
         runs = [(each.plan, each.now) for each in frame.runs]
-        outcome = Outcome(frame.problem, runs, frame.experiment.folds)
+        first = frame.runs[0].plan.problem if frame.runs else frame.problem
+        outcome = Outcome(first, runs, frame.experiment.folds)
         moment = f"{frame.clock.unit} {frame.clock.reading(frame.step)}"
 
         def write(progress: Progress) -> str:

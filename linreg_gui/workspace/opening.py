@@ -7,6 +7,7 @@ from pathlib import Path
 from linreg_gui.basics.errors import AmbiguousInputError, InputError, Progress, unwatched
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.fallback import fallback_problem
+from linreg_gui.experiment.models import build_problems
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.examples import Example
 from linreg_gui.files.read import ReadOptions
@@ -73,8 +74,12 @@ class Opening:
             origin = TableOrigin(kept, source=source, options=self.options, reading=reading)
             if fault:
                 origin.fault, origin.fallback = fault, problem.model.features
-        for run in scene.experiment.runs:
-            Plan(problem, run)
+        experiment = scene.experiment
+        problems = build_problems(
+            experiment.table, experiment.models, [problem], lambda _: progress(1)
+        )
+        for own, run in zip(problems, experiment.runs, strict=False):
+            Plan(own, run)
         return Opened(scene, origin, problem)
 
 

@@ -6,8 +6,17 @@ from typing import Any
 
 from linreg_gui.basics.errors import InputError
 from linreg_gui.diagnosis.remedies import Remedy
-from linreg_gui.experiment.comparisons import with_batches, with_ladder, with_methods
+from linreg_gui.experiment.clock import MAX_TICK
+from linreg_gui.experiment.comparisons import (
+    with_batches,
+    with_degrees,
+    with_ladder,
+    with_losses,
+    with_methods,
+    with_something_to_test_on,
+)
 from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.editing import with_model_edit
 from linreg_gui.experiment.frame import Frame
 from linreg_gui.optimize.batches import Batching
 from linreg_gui.optimize.ladder import next_rate
@@ -17,7 +26,7 @@ from linreg_gui.optimize.theory import refusal
 from linreg_gui.workspace.workspace import Workspace
 
 # A comparison is fair when the runs start and stop alike.
-_SHARED = ("start", "steps", "epochs", "stop", "tolerance")
+_SHARED_STOP = ("steps", "epochs", "stop", "tolerance")
 
 
 class RunEdits:
@@ -29,19 +38,30 @@ class RunEdits:
     def change(self, dragging: bool = False, **changes: Any) -> None:
         """Change the selected run, or make one if there is none."""
         index = self._workspace.selected or 0
-        shared = {n: v for n, v in changes.items() if n in _SHARED and self.share_start_and_stop}
+        sharing = self.share_start_and_stop
+        shared = {n: v for n, v in changes.items() if n in _SHARED_STOP and sharing}
 
         def edit(experiment: Experiment) -> Experiment:
             present = experiment if experiment.runs else experiment.adding([Run()])
             if "method" in changes:
                 present = present.with_method(index, changes["method"])
+            if "start" in changes and sharing:
+                present = present.with_start(index, changes["start"])
             return present.with_run(None, **shared).with_run(index, **changes)
 
         self._workspace.edit(edit, dragging)
 
     def apply(self, remedy: Remedy) -> None:
-        index = self._workspace.selected
-        self._workspace.edit(lambda e: e.with_model(**remedy.model).with_run(index, **remedy.run))
+        index, view = self._workspace.selected, self._workspace.view
+        self._workspace.edit(
+            lambda e: with_model_edit(e, view, **remedy.model).with_run(index, **remedy.run)
+        )
+
+    def share_model(self, shared: bool) -> None:
+        """Give every run the selected one's model, or else let them differ."""
+        self._workspace.look(own_models=not shared)
+        if shared and (index := self._workspace.selected) is not None:
+            self._workspace.edit(lambda experiment: experiment.with_one_model(index))
 
     def move_rate(self, direction: int) -> None:
         """Go to the next round rate above (1) or below (−1)."""
@@ -121,6 +141,31 @@ class RunEdits:
             return
         self._workspace.edit(lambda experiment: with_batches(experiment, base, rows))
         self._workspace.look(readout="runs", step_scale="epochs")
+
+    def compare_degrees(self) -> None:
+        def compare(frame: Frame) -> None:
+            base = self._selected_run
+            self._compare_models(
+                lambda e: with_degrees(with_something_to_test_on(e), base, frame.problem),
+                curve_plot="degrees",
+            )
+
+        self._workspace.when_current(compare)
+
+    def compare_losses(self) -> None:
+        self._compare_models(lambda experiment: with_losses(experiment, self._selected_run))
+
+    def _compare_models(self, change: Callable[[Experiment], Experiment], **view: Any) -> None:
+        """Models are told apart by where their runs end, so the cursor goes there."""
+        workspace = self._workspace
+        try:
+            compared = change(workspace.experiment)
+        except InputError as error:
+            workspace.refused.emit(error)
+            return
+        workspace.edit(lambda _: compared)
+        step = workspace.view.step if workspace.playing else MAX_TICK
+        workspace.look(readout="errors", step=step, **view)
 
     @property
     def _selected_run(self) -> Run:

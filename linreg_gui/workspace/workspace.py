@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from linreg_gui.basics.errors import InputError
 from linreg_gui.experiment.clock import MAX_TICK, Clock
 from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.editing import with_model_edit
 from linreg_gui.experiment.engine import Engine
 from linreg_gui.experiment.frame import Frame, Request, Study
 from linreg_gui.experiment.view import Scene
@@ -144,6 +145,9 @@ class Workspace(QObject):
             self._dragging = dragging
             # Within a drag a reply that is a little behind is still worth drawing.
             self._changed(new_generation=not merge)
+
+    def edit_model(self, **changes: Any) -> None:
+        self.edit(lambda experiment: with_model_edit(experiment, self.view, **changes))
 
     def release(self) -> None:
         if self._dragging:

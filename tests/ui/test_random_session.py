@@ -7,6 +7,7 @@ import math
 import os
 import random
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -18,12 +19,13 @@ from linreg_gui.basics.notation import number
 from linreg_gui.data.editing import with_cells, with_row, with_row_toggled, without_rows
 from linreg_gui.data.settings import SCALES
 from linreg_gui.diagnosis.caution import find_caution
-from linreg_gui.experiment.view import View
+from linreg_gui.experiment.view import READOUTS, View
 from linreg_gui.model.conventions import CONVENTIONS
 from linreg_gui.model.losses import LOSSES
 from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.schedules import DECAYS
 from linreg_gui.solving import build_problem, start_run
+from linreg_gui.ui.panels.offers import choose_features
 from linreg_gui.workspace.opening import Opening
 
 ACTIONS = int(os.environ.get("LINREG_GUI_ACTIONS", "200"))
@@ -67,6 +69,7 @@ COMMANDS = (
     *("step", "step", "step_back", "restart", "finish", "undo", "undo", "redo", "sweep"),
     *("add_run", "remove_run", "remove_run", "next_run", "lower_rate", "raise_rate"),
     *("compare_methods", "compare_batches", "side_by_side", "fill_surface", "present"),
+    *("compare_degrees", "compare_losses", "next_run"),
 )
 
 
@@ -85,6 +88,9 @@ class Session:
             self.edit_table,
             self.remedy,
             self.hide,
+            self.share_model,
+            self.choose_features,
+            self.set_folds,
             self.switch_clock,
             self.choose_loss,
         ]
@@ -105,7 +111,7 @@ class Session:
 
     def _leaps(self, run):
         plain = run.optimizer.linear and run.decay == "none" and not run.batch_size
-        model = self._experiment.model
+        model = self._experiment.model_of(run)
         return plain and model.loss == "squared" and not model.l1 and run.stop is None
 
     def _discard_if_asked(self):
@@ -124,8 +130,20 @@ class Session:
         self.app.window.runs.change(**self._pick(RUN_VALUES))
 
     def edit_model(self):
-        changes = self._pick(MODEL_VALUES)
-        self.app.workspace.edit(lambda experiment: experiment.with_model(**changes))
+        self.app.workspace.edit_model(**self._pick(MODEL_VALUES))
+
+    def share_model(self):
+        self.app.window.runs.share_model(self.random.random() < 0.4)
+
+    def choose_features(self):
+        dataset = self.app.frame.problem.dataset
+        if names := [name for name in dataset.table.names if name != dataset.target.name]:
+            chosen = self.random.sample(names, self.random.randint(1, len(names)))
+            choose_features(self.app.workspace, chosen, dataset.target.name)
+
+    def set_folds(self):
+        folds = self.random.choice([None, 3])
+        self.app.workspace.edit(lambda experiment: replace(experiment, folds=folds))
 
     def edit_table(self):
         table = self._experiment.table
@@ -147,7 +165,7 @@ class Session:
         values |= {name: [True, False] for name, each in declared.items() if each.kind is bool}
         values |= {"filling": [None], "across": [0, 1, 5], "up": [0, 1, 5]}
         self.app.workspace.look(**self._pick(values))
-        self.app.window.readouts.setCurrentIndex(self.random.randrange(4))
+        self.app.window.readouts.setCurrentIndex(self.random.randrange(len(READOUTS)))
 
     def open(self):
         if self.random.random() < 0.3:
@@ -206,16 +224,25 @@ def check_against_a_fresh_computation(app):
     frame, experiment = app.frame, app.workspace.experiment
     assert frame.experiment is experiment
     assert frame.step == app.workspace.cursor
-    problem = build_problem(experiment.table, experiment.model)
-    rows = problem.training.rows
+    built = {model: build_problem(experiment.table, model) for model in set(experiment.models)}
+    problems = [built[model] for model in experiment.models]
+    assert frame.problem.model == experiment.models[app.workspace.selected or 0]
+    rows = frame.problem.training.rows
     sizes = [min(run.batch_size or rows, rows) for run in experiment.runs]
     steps = [frame.step] * len(sizes)
     if sizes and frame.view.step_scale == "epochs":
         epochs, batches = divmod(frame.step, math.ceil(rows / min(sizes)))
-        steps = [epochs * math.ceil(rows / s) + batches * min(sizes) // s for s in sizes]
+        steps = []
+        for problem, run in zip(problems, experiment.runs, strict=True):
+            size = min(run.batch_size or problem.training.rows, problem.training.rows)
+            per_epoch = math.ceil(problem.training.rows / size)
+            steps.append(epochs * per_epoch + batches * min(sizes) // size)
     counted = steps[app.workspace.selected] if steps else frame.step
     assert app.find("step_number", QSpinBox).value() == counted
-    fresh = [start_run(problem, r).snapshot(k) for r, k in zip(experiment.runs, steps, strict=True)]
+    fresh = [
+        start_run(p, r).snapshot(k)
+        for p, r, k in zip(problems, experiment.runs, steps, strict=False)
+    ]
     for shown, expected in zip(frame.runs, fresh, strict=True):
         assert (shown.now.step, shown.now.status) == (expected.step, expected.status)
         assert np.array_equal(shown.now.theta, expected.theta)
@@ -247,7 +274,7 @@ def test_every_plot_survives_the_edges(open_driver, name):
     app = open_driver(opening=Opening(TABLES[name]))
     assert app.frame.experiment.table.name == "Pasted data"
     declared = View.declared()
-    plots = list(zip(declared["surface_plot"].choices, declared["curve_plot"].choices, strict=True))
+    plots = list(zip(cycle(declared["surface_plot"].choices), declared["curve_plot"].choices))
     edits = [{"alpha": 1e300}, {"alpha": 1e-300, "steps": 50}, {"steps": 0}]
     app.workspace.look(step=3)
     for index, (surface, curve) in enumerate(plots):

@@ -9,6 +9,7 @@ from typing import Any
 from linreg_gui.basics.errors import InputError, Progress
 from linreg_gui.data.table import Table
 from linreg_gui.experiment.document import Experiment, RunStyle
+from linreg_gui.experiment.models import build_problems
 from linreg_gui.experiment.view import Scene, View
 from linreg_gui.model.problem import Problem
 from linreg_gui.model.settings import Model
@@ -25,7 +26,9 @@ def settings_of(scene: Scene) -> dict[str, Any]:
     return {
         "model": asdict(experiment.model),
         "runs": [
-            {name: getattr(run, name) for name in (*Run.declared(), "branches")} | asdict(style)
+            {name: getattr(run, name) for name in (*Run.declared(), "branches")}
+            | asdict(style)
+            | ({"model": dict(run.own_model)} if run.own_model else {})
             for run, style in zip(experiment.runs, experiment.styles, strict=True)
         ],
         "view": asdict(scene.view),
@@ -38,7 +41,8 @@ def scene_from_settings(table: Table, mapping: Mapping[str, Any]) -> Scene:
     runs, styles = [], []
     for index, settings in enumerate(map(dict, mapping.get("runs", [{}]))):
         styles.append(RunStyle(settings.pop("colour", index), settings.pop("hidden", False)))
-        runs.append(Run(**settings))
+        own_model = tuple(dict(settings.pop("model", {})).items())
+        runs.append(Run(**settings, own_model=own_model))
     if not all(type(style.colour) is int and type(style.hidden) is bool for style in styles):
         raise InputError("A run's colour must be a whole number, and hidden true or false.")
     own = {name: mapping[name] for name in Experiment.declared() if name in mapping}
@@ -55,18 +59,39 @@ def automatic_choices(
 ) -> dict[str, Any] | None:
     """What the automatic settings come to; None if the experiment cannot be fitted."""
     try:
-        problem = build_problem(experiment.table, experiment.model, earlier, progress)
+        problems = build_problems(experiment.table, experiment.models, [earlier], progress)
     except InputError:
         return None
-    runs = [_choices(problem, run) for run in experiment.runs]
-    return {"model": _columns(problem), "delta": problem.objective.loss.delta, "runs": runs}
+    choices = _model_choices(problems[0]) | {"runs": list(map(_choices, problems, experiment.runs))}
+    if experiment.models_differ:
+        choices["models"] = list(map(_model_choices, problems))
+    return choices
 
 
 def with_choices(
     experiment: Experiment, saved: Mapping[str, Any], progress: Progress
 ) -> Experiment:
     """Keep each setting automatic, unless this release would choose otherwise than was saved."""
-    table, model = experiment.table, experiment.model
+    table, models = experiment.table, experiment.models
+    choices = dict(zip(models, saved.get("models", [saved] * len(models)), strict=True))
+    as_saved = {model: _as_saved(table, model, then, progress) for model, then in choices.items()}
+    problems = [as_saved[model] for model in models]
+    runs = []
+    for index, (run, then) in enumerate(zip(experiment.runs, saved["runs"], strict=True)):
+        # In order, since an automatic half-life depends on α.
+        for name in (*_AUTOMATIC, "steps"):
+            now = then and _choices(problems[index], run)
+            if now and now[name] != then.get(name, now[name]):
+                rule: dict[str, Any] = {"stop": run.stopping_rule} if name == "steps" else {}
+                run = replace(run, **{name: then[name]}, **rule)
+        runs.append(run)
+    # The target is shared, so where one model has had to name it, all do.
+    target = next((p.model.target for p in problems if p.model.target is not None), None)
+    named = [replace(problem.model, target=target) for problem in problems]
+    return replace(experiment, runs=tuple(runs)).with_models(named)
+
+
+def _as_saved(table: Table, model: Model, saved: Mapping[str, Any], progress: Progress) -> Problem:
     problem = None
     with suppress(InputError):
         problem = build_problem(table, model, progress=progress)
@@ -77,16 +102,11 @@ def with_choices(
     if delta and saved_delta and not math.isclose(delta, saved_delta):
         model = replace(model, delta=saved_delta)
         problem = build_problem(table, model, problem, progress)
-    runs = []
-    for run, then in zip(experiment.runs, saved["runs"], strict=True):
-        # In order, since an automatic half-life depends on α.
-        for name in (*_AUTOMATIC, "steps"):
-            now = then and _choices(problem, run)
-            if now and now[name] != then.get(name, now[name]):
-                rule: dict[str, Any] = {"stop": run.stopping_rule} if name == "steps" else {}
-                run = replace(run, **{name: then[name]}, **rule)
-        runs.append(run)
-    return replace(experiment, model=model, runs=tuple(runs))
+    return problem
+
+
+def _model_choices(problem: Problem) -> dict[str, Any]:
+    return {"model": _columns(problem), "delta": problem.objective.loss.delta}
 
 
 def _columns(problem: Problem) -> dict[str, Any]:

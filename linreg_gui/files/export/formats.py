@@ -19,13 +19,20 @@ class Format(NamedTuple):
     subject: str
     label: str
     suffix: str
-    render: Callable[[Export], Iterator[str]]
+    write: Callable[[Export], Iterator[str]]
     needs_run: bool = False
     """The exact solution alone cannot give it."""
     needs_fit: bool = True
     """A diverged run cannot give it."""
     takes_table: bool = False
     """It can be made for another table with the same columns."""
+
+    @property
+    def holds_one_model(self) -> bool:
+        return self.subject not in ("Parameters", "History")
+
+    def render(self, export: Export) -> Iterator[str]:
+        return self.write(export.of_best_model if self.holds_one_model else export)
 
 
 FORMATS = {

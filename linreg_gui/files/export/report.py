@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -13,6 +13,7 @@ from linreg_gui.data.table import Table
 from linreg_gui.diagnosis.notices import fit_notices
 from linreg_gui.diagnosis.remedies import Remedy
 from linreg_gui.diagnosis.verdict import Verdict
+from linreg_gui.experiment.models import model_labels
 from linreg_gui.experiment.outcome import Outcome
 from linreg_gui.files.escaping import printable
 from linreg_gui.files.export.baselines import baseline_notes, baselines
@@ -25,6 +26,7 @@ from linreg_gui.optimize.snapshot import Snapshot
 FORMAT_VERSION = 1
 EXACT = "exact solution"
 
+_NOT_OF_THE_MODEL = ("format_version", "holds", "runs", "settings")
 _SCALES = {
     "zscore": "features z-scored by the sample deviation",
     "zscore-pop": "features z-scored by the population deviation",
@@ -48,13 +50,46 @@ class Export:
     progress: Progress = unwatched
 
     @cached_property
+    def by_model(self) -> list["Export"]:
+        """One for each of the outcome's models."""
+        parts = self.outcome.by_model
+        return [replace(self, outcome=part) for part in parts] if len(parts) > 1 else [self]
+
+    @property
+    def models_differ(self) -> bool:
+        return len(self.by_model) > 1
+
+    @property
+    def model_labels(self) -> list[str]:
+        return model_labels([part.problem for part in self.outcome.by_model])
+
+    @property
+    def of_best_model(self) -> "Export":
+        """For a format that has room for only one."""
+        outcome = self.outcome
+        return self.by_model[outcome.place_of(outcome.best)[0]] if self.models_differ else self
+
+    def _joined(self, report_of: Callable[["Export"], dict[str, Any]]) -> dict[str, Any]:
+        """The first model's report with every run in it, each carrying its own model's part."""
+        reports, runs = list(map(report_of, self.by_model)), []
+        for model, place in map(self.outcome.place_of, range(len(self.outcome.runs))):
+            report = reports[model]
+            own = {key: value for key, value in report.items() if key not in _NOT_OF_THE_MODEL}
+            runs.append(report["runs"][place] | {"model": report["settings"]} | own)
+        return reports[0] | {"holds": _holds([at for _, at in self.outcome.runs]), "runs": runs}
+
+    @cached_property
     def outline(self) -> dict[str, Any]:
         """The report without the metrics and the judgement, which take passes over the rows."""
+        if self.models_differ:
+            return self._joined(lambda part: part.outline)
         return _report(self.outcome, self.notation, self.predict)
 
     @cached_property
     def report(self) -> dict[str, Any]:
         """The report without the remedies, which are slow to find."""
+        if self.models_differ:
+            return self._joined(lambda part: part.report)
         outline, outcome = self.outline, self.outcome
         entries = zip(outline["runs"], outcome.runs, strict=True)
         return outline | {

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from linreg_gui.basics.notation import listed, number
+from linreg_gui.experiment.comparisons import labels
+from linreg_gui.experiment.models import OTHER_ROWS, on_the_same_rows
 from linreg_gui.files.escaping import printable
 from linreg_gui.files.export.digits import DIGITS, digits_needed
 from linreg_gui.files.export.equations import equation_text, term_labels
@@ -24,6 +26,39 @@ class _Column(NamedTuple):
 
 
 def render_text(export: Export) -> Iterator[str]:
+    """Where the runs' models differ, a section for each, and then their errors side by side."""
+    outcome = export.outcome
+    models = [outcome.place_of(index)[0] for index in range(len(outcome.runs))]
+    lines: list[str] = []
+    for place, (part, label) in enumerate(zip(export.by_model, export.model_labels, strict=True)):
+        titles = [f"Run {index + 1}" for index, model in enumerate(models) if model == place]
+        section = _one_model(part, titles)
+        lines += [f"== {label} ==", *section, ""] if export.models_differ else section
+    if export.models_differ:
+        lines += ["== Errors ==", *_aligned(_errors(export))]
+        if not on_the_same_rows([part.problem for part in outcome.by_model]):
+            lines.append(OTHER_ROWS)
+    yield "".join(printable(line) + "\n" for line in lines)
+
+
+def _errors(export: Export) -> list[list[str]]:
+    runs, names = export.report["runs"], labels([plan for plan, _ in export.outcome.runs])
+    columns = {"Status": [run["status"] for run in runs]}
+    # The RMSE favours the squared loss, so the MAE joins it where the losses differ.
+    for key in ("rmse", "mae") if len({run["model"]["loss"] for run in runs}) > 1 else ("rmse",):
+        for title, part in (("Training", "metrics"), ("Hold-out", "holdout_metrics")):
+            columns[f"{title} {METRICS[key]}"] = [run[part] and run[part][key] for run in runs]
+    folded = [run["exact"]["cross_validation"] for run in runs]
+    columns["Cross-validated RMSE"] = [each and each["rmse"] for each in folded]
+    known = {title: values for title, values in columns.items() if set(values) != {None}}
+    rows = [
+        [printable(f"Run {i + 1} ({name})"), *(_shown(v[i], DIGITS) for v in known.values())]
+        for i, name in enumerate(names)
+    ]
+    return [["", *known], *rows]
+
+
+def _one_model(export: Export, run_titles: Sequence[str]) -> list[str]:
     outcome = export.outcome
     report = export.report
     data, runs = report["data"], report["runs"]
@@ -38,7 +73,7 @@ def render_text(export: Export) -> Iterator[str]:
         if limit
         else f"Condition number {condition}",
     ]
-    titles = [*(f"Run {index + 1}" for index in range(len(runs))), "Exact"]
+    titles = [*run_titles, "Exact"]
     fits = [*(at.fit for _, at in outcome.runs), outcome.problem.exact]
     columns = list(map(_Column, titles, [*runs, report["exact"]], fits))
     for first in range(0, len(columns), _MOST_COLUMNS):
@@ -56,9 +91,8 @@ def render_text(export: Export) -> Iterator[str]:
         lines += ["", exact["caution"]["sentence"]]
     title, fit = "Exact", outcome.problem.exact
     if runs and not outcome.diverged:
-        title, fit = f"Run {outcome.best + 1}", outcome.require_fit()
-    lines += ["", f"{title}: {equation_text(outcome.problem, fit)}", *report["coding"]]
-    yield "".join(printable(line) + "\n" for line in lines)
+        title, fit = titles[outcome.best], outcome.require_fit()
+    return [*lines, "", f"{title}: {equation_text(outcome.problem, fit)}", *report["coding"]]
 
 
 def _table(export: Export, columns: Sequence[_Column]) -> Iterator[str]:
@@ -72,11 +106,9 @@ def _table(export: Export, columns: Sequence[_Column]) -> Iterator[str]:
 
 def _uncertainty(export: Export) -> list[list[str]]:
     problem, exact = export.outcome.problem, export.report["exact"]
-    labels = ["Intercept"] * problem.model.intercept + term_labels(problem.dataset)
+    names = ["Intercept"] * problem.model.intercept + term_labels(problem.dataset)
     rows = [["Exact solution", "Standard error", "95% from", "to"]]
-    for label, error, ends in zip(
-        labels, exact["standard_errors"], exact["intervals"], strict=True
-    ):
+    for label, error, ends in zip(names, exact["standard_errors"], exact["intervals"], strict=True):
         rows.append(["  " + printable(label), *(number(value, DIGITS) for value in (error, *ends))])
     return rows
 

@@ -3,11 +3,13 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.derived import inputs_of, undoing, undone
 from linreg_gui.data.table import Column
 from linreg_gui.experiment.history import check_history_size, history_blocks
@@ -27,25 +29,32 @@ _BLOCK_CELLS = 100_000
 
 
 def render_parameters(export: Export) -> Iterator[str]:
-    """A row for each run, then one for the exact solution."""
-    report, names = export.report, export.outcome.problem.dataset.term_names
-    before = ["holds", "status", "method", "alpha", "steps", "intercept"]
-    metrics = list(METRICS)
-    after = ["cost", *metrics]
-    after += [f"holdout_{name}" for name in metrics] if export.outcome.problem.holdout else []
+    """For each model, a row for each run and then one for the exact solution."""
+    parts, several = export.by_model, export.models_differ
+    names = _united(part.outcome.problem.dataset.term_names for part in parts)
+    before = [*["model"] * several, "holds", "status", "method", "alpha", "steps", "intercept"]
+    after = ["cost", *METRICS]
+    if any(part.outcome.problem.holdout for part in parts):
+        after += [f"holdout_{name}" for name in METRICS]
     after += ["convention"] if export.predict is None else ["prediction", "convention"]
-    after += ["coding"] * bool(report["coding"]) + ["left_out"] * bool(report["data"]["left_out"])
-    judgement = _judgement(export)
-    after += judgement
+    after += ["coding"] * any(part.report["coding"] for part in parts)
+    after += ["left_out"] * any(part.report["data"]["left_out"] for part in parts)
+    after += _united(map(_judgement, parts))
     yield _line([*before, *_distinct_headers(names, before + after), *after])
-    for entry in [*report["runs"], report["exact"] | {"holds": EXACT}]:
-        held = {f"holdout_{key}": value for key, value in (entry["holdout_metrics"] or {}).items()}
-        fields = report | entry.get("settings", {}) | entry | (entry["metrics"] or {}) | held
-        fields |= judgement if "status" not in entry else {}
-        fields["coding"] = " ".join(report["coding"])
-        fields["left_out"] = " ".join(map(str, report["data"]["left_out"]))
-        coefficients = map((entry["coefficients"] or {}).get, names)
-        yield _line([*map(fields.get, before), *coefficients, *map(fields.get, after)])
+    for part, label in zip(parts, export.model_labels, strict=True):
+        report = part.report
+        for entry in [*report["runs"], report["exact"] | {"holds": EXACT}]:
+            held = {f"holdout_{key}": v for key, v in (entry["holdout_metrics"] or {}).items()}
+            fields = report | entry.get("settings", {}) | entry | (entry["metrics"] or {}) | held
+            fields |= _judgement(part) if "status" not in entry else {}
+            fields["model"], fields["coding"] = label, " ".join(report["coding"])
+            fields["left_out"] = " ".join(map(str, report["data"]["left_out"]))
+            coefficients = map((entry["coefficients"] or {}).get, names)
+            yield _line([*map(fields.get, before), *coefficients, *map(fields.get, after)])
+
+
+def _united(groups: Iterable[Iterable[str]]) -> list[str]:
+    return list(dict.fromkeys(chain.from_iterable(groups)))
 
 
 def _judgement(export: Export) -> dict[str, Any]:
@@ -68,30 +77,47 @@ def _judgement(export: Export) -> dict[str, Any]:
 
 
 def render_history(export: Export) -> Iterator[str]:
-    """A row for each step of each run. A diverged run has its θ and cost, but no line."""
+    """A row for each step of each run. A diverged run has its θ and cost, but no line.
+
+    A term that a run's model lacks is blank.
+    """
     outcome = export.outcome
-    problem, several = outcome.problem, len(outcome.runs) > 1
-    check_history_size(problem, [at.step for _, at in outcome.runs], export.every)
+    problems, several = [part.problem for part in outcome.by_model], len(outcome.runs) > 1
+    largest = max(problems, key=lambda problem: problem.size)
+    check_history_size(largest, [at.step for _, at in outcome.runs], export.every)
     before = [*["run"] * several, "step", "alpha", "cost", "intercept"]
-    thetas = [f"theta{j + (not problem.model.intercept)}" for j in range(problem.size)]
-    # Where a date or a category adds nothing. As columns of zeros, they keep the table numeric.
-    zeros = [f"{column.name}={EPOCH} (day 0)" for column in dates(problem.dataset)]
-    zeros += [f"{c.name}={c.levels[i]} (baseline)" for c, i in baselines(problem.dataset).items()]
-    names = _distinct_headers([*problem.dataset.term_names, *zeros], before + thetas)
-    terms = len(problem.dataset.terms)
-    yield _line([*before, *names[:terms], *thetas, *names[terms:]])
+    thetas = [f"theta{j + (not largest.model.intercept)}" for j in range(largest.size)]
+    terms = _united(problem.dataset.term_names for problem in problems)
+    zeros = _united(_zeros(problem.dataset) for problem in problems)
+    names = _distinct_headers([*terms, *zeros], before + thetas)
+    yield _line([*before, *names[: len(terms)], *thetas, *names[len(terms) :]])
     done, total = 0, sum(at.step + 1 for _, at in outcome.runs)
     for number, (plan, at) in enumerate(outcome.runs, 1):
+        dataset, own_zeros = plan.problem.dataset, _zeros(plan.problem.dataset)
         for block in history_blocks(plan, at.step, export.every):
             export.progress(min(1, done / total))
             done += len(block.step) * export.every
             line = np.column_stack([block.intercept, block.coefficients])
             if at.fit is None:
                 line[:] = np.nan
-            run = [np.full(len(line), number)] * several
-            cells = [*run, block.step, block.alpha, block.cost, *line.T, *block.theta.T]
+            blank = np.full(len(line), np.nan)
+            coefficients = dict(zip(dataset.term_names, line.T[1:], strict=True))
+            cells = [
+                *[np.full(len(line), number)] * several,
+                *(block.step, block.alpha, block.cost, line[:, 0]),
+                *(coefficients.get(term, blank) for term in terms),
+                *block.theta.T,
+                *[blank] * (largest.size - plan.problem.size),
+                *(np.zeros(len(line)) if name in own_zeros else blank for name in zeros),
+            ]
             if len(line):
-                yield _rows(cells + [np.zeros(len(line))] * len(zeros))
+                yield _rows(cells)
+
+
+def _zeros(dataset: Dataset) -> list[str]:
+    """Where a date or a category adds nothing. As columns of zeros, they keep a table numeric."""
+    zeros = [f"{column.name}={EPOCH} (day 0)" for column in dates(dataset)]
+    return zeros + [f"{c.name}={c.levels[i]} (baseline)" for c, i in baselines(dataset).items()]
 
 
 def render_predictions(export: Export) -> Iterator[str]:

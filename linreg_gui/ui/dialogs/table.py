@@ -164,16 +164,21 @@ class TableDialog(QDialog):
             ask_for_text(self, "Rename the column", "Name", source.name, rename)
 
     def _rename(self, old: str, typed: str) -> None:
-        dataset = self._workspace.frame.problem.dataset
+        frame = self._workspace.frame
+        problems = [run.plan.problem for run in frame.runs] or [frame.problem]
+        datasets = {problem.model.features: problem.dataset for problem in problems}
 
         def rename(experiment: Experiment) -> Experiment:
             table = with_name(experiment.table, old, typed.strip())
-            *features, target = (
-                follow_rename(experiment.table, table, column.name)
-                for column in (*dataset.chosen, dataset.target)
-            )
-            model = replace(experiment.model, target=target, features=tuple(features))
-            return replace(experiment, table=table, model=model)
+            models = []
+            for model in experiment.models:
+                dataset = datasets.get(model.features, frame.problem.dataset)
+                *features, target = (
+                    follow_rename(experiment.table, table, column.name)
+                    for column in (*dataset.chosen, dataset.target)
+                )
+                models.append(replace(model, target=target, features=tuple(features)))
+            return replace(experiment, table=table).with_models(models)
 
         self._refusal.hide()
         self._workspace.edit(rename)

@@ -44,7 +44,7 @@ class SettingsPanel(Panel):
         return form
 
     def draw(self, frame: Frame) -> None:
-        key = (frame.experiment, frame.view.selected, self.theme)
+        key = (frame.experiment, frame.view.selected, frame.view.own_models, self.theme)
         if (key != self._drawn and self.workspace.frame_is_fresh) or frame.request.dragging:
             self._drawn = key
             run = frame.selected.run if frame.selected else Run()
@@ -57,7 +57,7 @@ class SettingsPanel(Panel):
         for form in self._run_forms:
             form.show_settings(replace(run, stop=run.stopping_rule), automatic)
         for form in self._model_forms:
-            form.show_settings(frame.experiment.model, automatic)
+            form.show_settings(frame.problem.model, automatic)
 
     def _restore(self) -> None:
         self._drawn = None
@@ -65,9 +65,10 @@ class SettingsPanel(Panel):
 
     def _change_model(self, name: str, value: Any) -> None:
         self._drawn = None
-        before = self.workspace.experiment.model
-        self.workspace.edit(lambda experiment: experiment.with_model(**{name: value}))
-        if name == "loss" and self.workspace.experiment.model.cost != before.cost:
+        index = self.workspace.selected or 0
+        before = self.workspace.experiment.models[index]
+        self.workspace.edit_model(**{name: value})
+        if name == "loss" and self.workspace.experiment.models[index].cost != before.cost:
             self.workspace.announced.emit(
                 f"The cost is no longer {before.convention.name}, which goes with squared loss."
             )

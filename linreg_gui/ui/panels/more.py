@@ -6,7 +6,9 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from linreg_gui.diagnosis.cross_validation import check_folds
 from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.editing import shares_one_model
 from linreg_gui.experiment.frame import Frame
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
@@ -33,6 +35,16 @@ class More(SettingsPanel):
         super().__init__(workspace, theme, runs)
         self._notation = SettingsForm(Experiment, ["notation"], LABEL_WIDTH)
         self._notation.changed.connect(self._change_notation)
+        self._folds = SettingsForm(Experiment, ["folds"], LABEL_WIDTH)
+        self._folds.changed.connect(self._change_folds)
+        self._folds.refused.connect(workspace.refused)
+        self._one_model = QCheckBox("Runs share one model")
+        self._one_model.setObjectName("share_model")
+        self._one_model.setToolTip(
+            "Untick to give the selected run its own features, degree, loss or penalty. "
+            "Tick to give every run the selected one's."
+        )
+        self._one_model.clicked.connect(self._share_model)
         self._share = QCheckBox("Runs start and stop alike")
         self._share.setChecked(runs.share_start_and_stop)
         self._share.setObjectName("share_start_and_stop")
@@ -50,8 +62,15 @@ class More(SettingsPanel):
         groups: dict[str, tuple[Part, ...]] = {
             "Try another method": (self.run_form(*method), compare),
             "Choose when to stop": (self.run_form("epochs", "stop", "tolerance"), self._share),
-            "Resist outliers": (self.model_form("loss", "delta"),),
-            "Explore overfitting": (self.model_form(*overfitting),),
+            "Resist outliers": (
+                button("Compare losses", actions["compare_losses"]),
+                self.model_form("loss", "delta"),
+            ),
+            "Explore overfitting": (
+                button("Compare degrees", actions["compare_degrees"]),
+                self.model_form(*overfitting),
+                self._folds,
+            ),
             "Match my course": (self.model_form("cost", "intercept"), self._notation),
         }
         self._groups: dict[str, FoldingSection] = {}
@@ -61,15 +80,18 @@ class More(SettingsPanel):
             self._groups[title] = group = FoldingSection(title, content, open=not self._groups)
             group.heading.setStyleSheet("font-weight: normal; padding-left: 8px")
             group.heading.clicked.connect(self._fold_the_others)
-        self.setLayout(column(*self._groups.values(), spacing=1))
+        self.setLayout(column(self._one_model, *self._groups.values(), spacing=1))
 
     def show_run(self, frame: Frame, run: Run, plan: Plan) -> None:
         super().show_run(frame, run, plan)
         self._notation.show_settings(frame.experiment)
+        self._folds.show_settings(frame.experiment, {"folds": "no cross-validation"})
         self._share.setVisible(len(frame.runs) > 1)
+        self._one_model.setVisible(len(frame.runs) > 1)
+        self._one_model.setChecked(shares_one_model(frame.experiment, frame.view))
         changed = {
             name
-            for settings in (run, frame.experiment.model, frame.experiment)
+            for settings in (run, frame.problem.model, frame.experiment)
             for name, value in settings.in_effect().items()
             if value != settings.declared()[name].default
         }
@@ -87,6 +109,19 @@ class More(SettingsPanel):
 
     def _change_notation(self, _name: str, notation: Any) -> None:
         self.workspace.edit(lambda experiment: replace(experiment, notation=notation))
+
+    def _change_folds(self, _name: str, folds: Any) -> None:
+        def change(experiment: Experiment) -> Experiment:
+            if folds:
+                check_folds(self.workspace.frame.problem, folds)
+            return replace(experiment, folds=folds)
+
+        self._drawn = None
+        self.workspace.edit(change)
+
+    def _share_model(self, shared: bool) -> None:
+        self._drawn = None
+        self.runs.share_model(shared)
 
     def _set_sharing(self, shared: bool) -> None:
         self.runs.share_start_and_stop = shared

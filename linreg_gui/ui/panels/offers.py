@@ -23,6 +23,7 @@ from linreg_gui.data.parsing import column_for
 from linreg_gui.data.table import Column
 from linreg_gui.diagnosis.notices import fit_notices
 from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.editing import with_model_edit
 from linreg_gui.model.problem import Problem
 from linreg_gui.ui.layouts import button, row
 from linreg_gui.ui.text import as_markup, plain_label
@@ -117,21 +118,27 @@ def choose_features(workspace: Workspace, features: Sequence[str], target: str) 
         table = experiment.table
         likeliest = likely_targets(table, [column_for(table, name) for name in features])[:1]
         guessed = experiment.model.target is None and [c.name for c in likeliest] == [target]
-        return experiment.with_model(target=None if guessed else target, features=features)
+        named = experiment if guessed else _naming_target(experiment, target)
+        return with_model_edit(named, workspace.view, features=features)
 
     workspace.edit(choose)
 
 
 def choose_target(workspace: Workspace, target: Column) -> None:
-    dataset = workspace.frame.problem.dataset
-    # If the new target was the only feature, the two change places.
-    features = [c.name for c in dataset.chosen if not gives_away(c, target)] or [
-        dataset.target.name
-    ]
-    # Default features follow the target, as they do in the command.
-    workspace.edit(
-        lambda e: e.with_model(target=target.name, features=e.model.features and features)
-    )
+    old = workspace.frame.problem.dataset.target
+
+    def choose(experiment: Experiment) -> Experiment:
+        table, edited = experiment.table, experiment.with_model(target=target.name)
+        for index, model in enumerate(experiment.models):
+            # Default features follow the target, as they do in the command.
+            if model.features:
+                chosen = (column_for(table, name) for name in model.features)
+                kept = [c.name for c in chosen if not gives_away(c, target)]
+                # If the new target was the only feature, the two change places.
+                edited = edited.with_model(index, features=kept or [old.name])
+        return edited
+
+    workspace.edit(choose)
 
 
 def plain_notices(problem: Problem) -> list[str]:

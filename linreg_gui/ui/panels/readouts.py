@@ -1,10 +1,11 @@
 """The tabs of numbers beside the plots."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QTabWidget
 
 from linreg_gui.experiment.view import READOUTS
 from linreg_gui.ui.actions import Actions
+from linreg_gui.ui.panels.errors import ErrorsPanel, has_errors_to_compare
 from linreg_gui.ui.panels.parameters import ParametersPanel
 from linreg_gui.ui.panels.runs import RunsPanel
 from linreg_gui.ui.panels.this_step import Iterations, ThisStep
@@ -26,15 +27,23 @@ class Readouts(QTabWidget):
             "parameters": ParametersPanel(workspace, theme),
             "step": ThisStep(workspace, theme),
             "iterations": Iterations(workspace, theme),
+            "errors": ErrorsPanel(workspace, theme),
         }
         for key, title in READOUTS.items():
             self.addTab(panels[key], title)
         self._follow_view()
         workspace.looked.connect(self._follow_view)
+        workspace.edited.connect(self._follow_view)
         self.currentChanged.connect(self._choose)
 
     def _follow_view(self) -> None:
-        self.setCurrentIndex(list(READOUTS).index(self._workspace.view.readout))
+        """While there are no errors to compare, the runs stand in for them."""
+        names, wanted = list(READOUTS), self._workspace.view.readout
+        compares = has_errors_to_compare(self._workspace.experiment)
+        with QSignalBlocker(self):
+            if self.isTabVisible(names.index("errors")) != compares:
+                self.setTabVisible(names.index("errors"), compares)
+            self.setCurrentIndex(names.index(wanted if compares or wanted != "errors" else "runs"))
 
     def _choose(self, index: int) -> None:
         self._workspace.look(readout=list(READOUTS)[index])
