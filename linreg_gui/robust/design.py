@@ -1,6 +1,8 @@
 """The training rows as one matrix, and coordinates in which its columns are uncorrelated."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from linreg_gui.robust.squared import SquaredFrame
 
 _BLOCK_CELLS = 180_000
 _UNSHARED_PRODUCTS = 500_000
+_FEW_BLOCKS = 8
 _FAR_OUT = 1000
 """In spreads from zero."""
 
@@ -22,6 +25,21 @@ def blocks(rows: int, width: int = 1, stack: int = 1) -> Iterator[slice]:
     cached = _BLOCK_CELLS // max(width, 6 * stack)
     size = max(min(cached, _UNSHARED_PRODUCTS // (width * stack)), 512)
     return (slice(first, first + size) for first in range(0, rows, size))
+
+
+def summed(work: Callable[[slice], Floats | float], parts: Iterable[slice]) -> Floats:
+    """Add up the work on each block. Two threads share many, and always add in the same order."""
+
+    def total(some: list[slice]) -> Floats:
+        return np.asarray(sum(map(work, some)))
+
+    if len(every := list(parts)) <= _FEW_BLOCKS:
+        return total(every)
+    half = len(every) // 2
+    with ThreadPoolExecutor(1) as thread:
+        # The context carries NumPy's settings for overflow.
+        later = thread.submit(copy_context().run, total, every[half:])
+        return total(every[:half]) + later.result()
 
 
 def sample_of(rows: int, count: int) -> Indices:
@@ -46,12 +64,16 @@ class Design:
         centres = np.where(far, means, scaling.centres)
         self.matrix = np.empty((squared.size, len(rows)))
         """(n, rows)"""
-        self.matrix[0] = 1
-        scaled = zip(self.matrix[scaling.weights], rows.x, centres, scaling.units, strict=True)
-        for out, column, centre, unit in scaled:
-            for part in blocks(len(rows)):
-                np.subtract(column[part], centre, out=out[part])
-                out[part] *= 1 / unit
+
+        def fill(part: slice) -> float:
+            self.matrix[0, part] = 1
+            outs = self.matrix[scaling.weights, part]
+            for out, column, centre, unit in zip(outs, rows.x, centres, scaling.units, strict=True):
+                np.subtract(column[part], centre, out=out)
+                out *= 1 / unit
+            return 0
+
+        summed(fill, blocks(len(rows)))
         self.means = (means - centres) / scaling.units
         """Of the matrix's features."""
         some = rows.y[sample_of(len(rows), 2000)]

@@ -14,7 +14,7 @@ from linreg_gui.basics.arrays import Floats, squared_length
 from linreg_gui.model.losses import Loss
 from linreg_gui.model.objective import Objective
 from linreg_gui.model.penalty import Penalty
-from linreg_gui.robust.design import Design, Whitening, blocks
+from linreg_gui.robust.design import Design, Whitening, blocks, summed
 from linreg_gui.robust.piecewise import RobustSolution
 from linreg_gui.robust.screening import radius_keeping, screen
 
@@ -79,16 +79,20 @@ class Neighbourhood:
 
         No row's share of that is negative, so nothing cancels, and a far outlier's is zero.
         """
-        total = np.zeros(len(changes))
-        for part in blocks(len(self.targets), len(self.matrix), len(changes)):
+
+        def of_block(part: slice) -> Floats:
             residuals, tangents = changes @ self.matrix[:, part], self.slopes[part]
             residuals += self.residuals[part]
             gaps = self.loss.slope(residuals)
             gaps -= tangents
             if self.loss.smooth:
                 residuals -= tangents
-                total -= np.vecdot(gaps, gaps) / 2
-            total += np.vecdot(gaps, residuals)
+                residuals -= gaps / 2
+            # BLAS would stop to share so long a dot product among threads.
+            return np.asarray(np.einsum("ij,ij->i", gaps, residuals))
+
+        total = np.zeros(len(changes))
+        total += summed(of_block, blocks(len(self.targets), len(self.matrix), len(changes)))
         if self.radius < np.inf:
             moves = changes @ self.whitening.from_local.T
             total += np.vecdot(moves @ self.bend, moves) / 2
@@ -96,13 +100,16 @@ class Neighbourhood:
 
     def gradient(self, local: Floats, changes: Floats) -> Floats:
         """Of the summed loss, at local parameters that are these changes away from the centre."""
-        total = np.zeros(local.shape)
+
+        def of_block(part: slice) -> Floats:
+            matrix = self.matrix[:, part]
+            return self.loss.slope(local @ matrix - self.targets[part]) @ matrix.T
+
+        total, size = np.zeros(local.shape), len(self.matrix)
+        total += summed(of_block, blocks(len(self.targets), size, local.size // size))
         if self.radius < np.inf:
             from_local = self.whitening.from_local
             total += (self.tilt + changes @ from_local.T @ self.bend) @ from_local
-        for part in blocks(len(self.targets), len(self.matrix), local.size // len(self.matrix)):
-            matrix = self.matrix[:, part]
-            total += self.loss.slope(local @ matrix - self.targets[part]) @ matrix.T
         return total
 
 
