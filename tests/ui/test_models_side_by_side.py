@@ -12,6 +12,7 @@ from linreg_gui.model.settings import Model
 from linreg_gui.optimize.settings import Run
 from linreg_gui.ui.panels.offers import choose_features, choose_target
 from tests.charts.charting import table
+from tests.ui.test_derived_in_the_window import answer, open_table
 
 X = np.linspace(-1, 1, 30)
 Y = np.sin(3 * X) + np.random.default_rng(0).normal(0, 0.2, 30)
@@ -114,3 +115,12 @@ def test_copied_parameters_carry_each_runs_loss(open_driver):
     report = app.report()
     assert [run["model"]["loss"] for run in report["runs"]] == ["squared", "absolute", "huber"]
     assert report["settings"]["loss"] == "squared"
+
+
+def test_a_renamed_column_is_followed_in_every_runs_features(open_driver):
+    app = open_driver(Scene(WAVE.adding([Run()]).with_model(1, features=("z", "x*z"))))
+    view = open_table(app)
+    view.setCurrentIndex(view.model().index(0, 1))
+    app.click("Rename the column…")
+    answer(app, "size")
+    assert of_each_model(app, "features") == [("size",), ("z", "size*z")]
