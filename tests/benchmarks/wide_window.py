@@ -33,6 +33,12 @@ _AWKWARD = {
     "2,000 × 200": partial(scene_of, 2000, 200, step=20),
 }
 
+_LOSSES = {
+    f"{rows:,} × 1, {loss} loss": partial(scene_of, rows, 1, model={"loss": loss}, step=20)
+    for rows in (97, 1000)
+    for loss in ("squared", "huber", "absolute")
+}
+
 
 def _responsive(work, times):
     return within(work, times[0], _TWO_FRAMES, f"worst {duration(times[1])}")
@@ -152,6 +158,8 @@ ROWS = {
         _point,
         {f"{rows:,} × 1, six rates": partial(scene_of, rows, 1, _LADDER) for rows in (250, 4000)},
     ),
+    "drag-rate-losses": partial(_dragging, "α", _rate, _LOSSES),
+    "drag-point-losses": partial(_dragging, "a point", _point, _LOSSES),
     "seek": seeking,
     "plots": plots,
     "save": saving,
