@@ -6,7 +6,7 @@ from contextvars import copy_context
 
 import numpy as np
 
-from linreg_gui.basics.arrays import Floats, Indices
+from linreg_gui.basics.arrays import Floats, Indices, Mask
 from linreg_gui.robust.spread import median, robust_spread
 from linreg_gui.robust.squared import SquaredFrame
 
@@ -40,6 +40,13 @@ def summed(work: Callable[[slice], Floats | float], parts: Iterable[slice]) -> F
         # The context carries NumPy's settings for overflow.
         later = thread.submit(copy_context().run, total, every[half:])
         return total(every[:half]) + later.result()
+
+
+def products(matrix: Floats, chosen: Mask) -> Floats:
+    """Of each pair of terms, summed over the chosen rows of the table."""
+    places = np.flatnonzero(chosen)
+    rows = np.array([column.take(places) for column in matrix])
+    return np.asarray(rows @ rows.T)
 
 
 def sample_of(rows: int, count: int) -> Indices:

@@ -10,10 +10,10 @@ from itertools import count
 
 import numpy as np
 
-from linreg_gui.basics.arrays import Floats, Mask
+from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.errors import Progress
 from linreg_gui.model.losses import Loss
-from linreg_gui.robust.design import blocks, summed
+from linreg_gui.robust.design import blocks, products, summed
 from linreg_gui.robust.piecewise import RobustSolution
 from linreg_gui.robust.screening import clearances
 
@@ -35,7 +35,7 @@ def polish(
 ) -> RobustSolution | None:
     """None unless the steps shrink fast. `pilot` is the fit to the rows in `sample`."""
     rows, within = len(targets), pilot.slopes == pilot.residuals
-    inner = _products(sample, within) / len(within) + np.diag(ridges)
+    inner = products(sample, within) / len(within) + np.diag(ridges)
     # If the sample's rows within δ curve the cost in every direction, the minimum is unique too.
     curvatures = np.linalg.eigvalsh(to_local.T @ inner @ to_local)
     if not curvatures[0] > 0.05:
@@ -53,7 +53,7 @@ def polish(
         """The pull, above the products of the rows beyond δ."""
         pulled = pull(pilot.local, part)
         near[part] = clearances(residuals[part], loss) < band
-        return np.vstack([pulled, _products(matrix[:, part], slopes[part] != residuals[part])])
+        return np.vstack([pulled, products(matrix[:, part], slopes[part] != residuals[part])])
 
     progress(0)
     sums = summed(survey, blocks(rows, len(matrix))) / rows
@@ -92,9 +92,3 @@ def polish(
             break
         previous = length
     return None
-
-
-def _products(matrix: Floats, chosen: Mask) -> Floats:
-    places = np.flatnonzero(chosen)
-    rows = np.array([column.take(places) for column in matrix])
-    return np.asarray(rows @ rows.T)

@@ -102,3 +102,14 @@ def test_delta_is_as_given_or_else_the_same_under_any_ridge_and_scaling():
     x, y = ordinary()
     assert delta_of(x, y, delta=0.123456) == 0.123456
     assert delta_of(x, y) == delta_of(x, y, l2=100, scale="none")
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_table_long_enough_for_two_threads_gives_the_same_numbers():
+    x, y = ordinary(300_000, 2)
+    problem = posed(x, y + np.random.default_rng(1).standard_t(2, len(y)), loss="huber", l2=0.01)
+    plain, objective, theta = by_rows(problem), problem.objective, problem.optimum + 2
+    assert_allclose(plain.gradient(problem.optimum), 0, atol=1e-11)
+    assert_allclose(objective.gradient(theta), plain.gradient(theta), rtol=1e-11)
+    assert_allclose(objective.cost(theta), plain.cost(theta), rtol=1e-11)
+    assert not np.isfinite(objective.cost(np.full(3, 1e308)))
