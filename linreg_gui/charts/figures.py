@@ -32,7 +32,7 @@ def plots_in(view: View, key: str) -> list[str]:
 
 def with_view(frame: Frame, view: View) -> Frame:
     """The frame under another view. Runs are computed again only if they must be."""
-    request = Request(frame.experiment, view, posed=frame.problem)
+    request = Request(frame.experiment, view, built=frame.problem)
     compares_scalings = view.surface_plot == "scalings"
     if (
         frame.step != min(view.step, frame.last_step)

@@ -73,7 +73,7 @@ def with_degrees(experiment: Experiment, base: Run, problem: Problem) -> Experim
 
     The powers are orthogonal, since descent on plain ones would not reach the overfitted curve.
     """
-    # The problem may have been posed before the experiment had its hold-out.
+    # The problem may have been built before the experiment had its hold-out.
     rows = round(problem.dataset.rows_used * (1 - experiment.model.holdout))
     high = min(highest_degree(problem.dataset, rows), _HIGH_DEGREE)
     degrees = sorted({1, min(3, max(1, high - 1)), high, problem.model.degree})

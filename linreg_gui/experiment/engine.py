@@ -170,7 +170,7 @@ class Engine:
         compared = view.selected if view.surface_plot == "scalings" else None
         if (experiment, compared) == self._prepared:
             return
-        problems = _solved(experiment, [request.posed, *self._problems], progress)
+        problems = _solved(experiment, [request.built, *self._problems], progress)
         known: dict[tuple[Problem, Run], _RunProgress] = {}
 
         def begun(problem: Problem, run: Run) -> _RunProgress:

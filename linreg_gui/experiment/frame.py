@@ -48,7 +48,7 @@ class Request:
     studies: tuple[Study[Any], ...] = ()
     dragging: bool = False
     """Whether the latest edit is part of a drag that has not ended."""
-    posed: Problem | None = None
+    built: Problem | None = None
     """A problem already built for this experiment, to save building it again."""
 
 

@@ -51,7 +51,7 @@ class Workspace(QObject):
         """What decided the clock whose ticks `view.step` counts."""
         self.playing = False
         engine, deadline = Engine(advises=True), time.perf_counter() + _FIRST_FRAME_SECONDS
-        first = Request(scene.experiment, scene.view, posed=problem)
+        first = Request(scene.experiment, scene.view, built=problem)
         self.frame = engine.frame(first, lambda: time.perf_counter() > deadline)
         self.asked_at: float | None = None
         """When the request in flight, if there is one, was sent."""

@@ -41,8 +41,8 @@ def check_log(
         progress(reached := max(reached, fraction))
 
     scale = model.scale if "scale" in given else "none"
-    posed = replace(model, cost="half-mse", scale=scale)
-    problem = build_problem(table, posed, progress=lambda _: advance(0.0))
+    built = replace(model, cost="half-mse", scale=scale)
+    problem = build_problem(table, built, progress=lambda _: advance(0.0))
     if problem.size > MAX_PARAMETERS:
         raise InputError(
             f"A loop with {problem.size} parameters is over the limit of {MAX_PARAMETERS} that can "

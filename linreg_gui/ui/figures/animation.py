@@ -57,13 +57,13 @@ def paced_steps(last: int) -> list[int]:
 
 
 def animation_turns(
-    scene: Scene, key: str, path: Path, protect: Sequence[Path] = (), posed: Problem | None = None
+    scene: Scene, key: str, path: Path, protect: Sequence[Path] = (), built: Problem | None = None
 ) -> Turns[None]:
     """Closing the generator abandons the animation, and leaves `path` as it was."""
     check_unprotected(path, protect)
     if all(style.hidden for style in scene.experiment.styles):
         raise InputError("There is no descent to animate; add a run, or show a hidden one.")
-    request = Request(scene.experiment, view_for(scene.view, key), posed=posed)
+    request = Request(scene.experiment, view_for(scene.view, key), built=built)
     with ThreadPoolExecutor(1) as thread:
         frames = yield from _on_thread(thread, partial(_frames, request), 0, _COMPUTED)
         writer = yield from _on_thread(thread, _new_writer, _COMPUTED, _COMPUTED)

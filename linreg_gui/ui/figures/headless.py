@@ -12,18 +12,18 @@ from linreg_gui.model.problem import Problem
 from linreg_gui.ui.display import check_display
 
 
-def save_figure_headless(scene: Scene, path: Path, posed: Problem | None = None) -> None:
-    """Draw all the plots. `posed` is the scene's problem, if that has been built already."""
+def save_figure_headless(scene: Scene, path: Path, built: Problem | None = None) -> None:
+    """Draw all the plots. `built` is the scene's problem, if that has been built already."""
     _start_qt()
 
     from linreg_gui.ui.figures.animation import animation_turns
     from linreg_gui.ui.figures.stills import save_figure
 
     if path.suffix.lower() == ".gif":
-        list(animation_turns(scene, "all", path, posed=posed))
+        list(animation_turns(scene, "all", path, built=built))
     else:
         view = view_for(scene.view, "all")
-        frame = Engine().complete(Request(scene.experiment, view, posed=posed))
+        frame = Engine().complete(Request(scene.experiment, view, built=built))
         save_figure(frame, view, "all", path)
 
 
