@@ -53,14 +53,17 @@ def fit(X: Any, y: Any = None, **options: Any) -> "Result":
 
 
 def show(X: Any, y: Any = None, **options: Any) -> "MainWindow":
-    """Open the window on what `fit` would fit, and return it.
+    """Open the window on what `fit` would fit, or on the result of `fit` or `check`; return it.
 
     In a script this waits until the window closes. In IPython, or beside a `QApplication` of the
     caller's, it returns at once.
     """
     from linreg_gui.ui.display import check_display
 
-    scene = scene_from(X, y, Overrides(options))
+    overrides, known = Overrides(options), _scene_of_result(X)
+    if known and y is not None:
+        raise InputError("A result holds its own y; give it alone.")
+    scene = overrides.apply(known) if known else scene_from(X, y, overrides)
     widgets = sys.modules.get("PySide6.QtWidgets")
     if not (widgets and widgets.QApplication.instance()):
         check_display()
@@ -69,6 +72,21 @@ def show(X: Any, y: Any = None, **options: Any) -> "MainWindow":
     from linreg_gui.workspace.opening import build_with_fallback
 
     return launch(build_with_fallback(scene)[0])
+
+
+def _scene_of_result(result: object) -> Scene | None:
+    from linreg_gui.diagnosis.check.finding import Finding
+    from linreg_gui.experiment.checked import scene_of
+
+    if isinstance(result, Finding):
+        return scene_of(result)
+    if not isinstance(result, RunResult):
+        return None
+    plans = [run._plan for run in (result.runs if isinstance(result, Result) else [result])]
+    problem, export = plans[0].problem, result._export
+    runs, folds = tuple(plan.asked for plan in plans), export.outcome.folds
+    table = problem.dataset.table
+    return Scene(Experiment(table, problem.model, runs, notation=export.notation, folds=folds))
 
 
 def scene_from(X: Any, y: Any, overrides: Overrides) -> Scene:

@@ -15,6 +15,7 @@ from linreg_gui.charts.marks import Layer, Mark
 from linreg_gui.charts.shapes import level_line
 from linreg_gui.charts.step_plot import Quantity, StepPlot, band_pen
 from linreg_gui.charts.viewport import Span, padded
+from linreg_gui.charts.wrong_step import wrong_sample
 from linreg_gui.experiment.frame import RunFrame
 from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.trace import Trace
@@ -67,6 +68,8 @@ class CostPlot(StepPlot):
         self._floor = float(self.heights_of(problem.minimum)) if has_floor else None
 
         heights = [self.heights(each, run) for run in runs for each in self.quantities()]
+        marked = [(run, sample) for run in self.frame.visible if (sample := wrong_sample(run))]
+        heights += [self.heights(self.quantities()[0], *each) for each in marked]
         start, ceiling = self.heights_of(np.array([first, min(_HIGHEST * first, 1e307)]))
         top = min(max([start, *(each.max() for each in heights)]), ceiling) if runs else ceiling
         lows = [start, *(each.min() for each in heights)]

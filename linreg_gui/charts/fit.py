@@ -9,6 +9,7 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.notation import number
 from linreg_gui.charts import fit_answers as answers
+from linreg_gui.charts import wrong_step
 from linreg_gui.charts.colours import EXACT_PEN, INK, MUTED, PAPER, Colour, Pen
 from linreg_gui.charts.fit_handles import LineHandles
 from linreg_gui.charts.fit_lines import MOST_RESIDUALS, FitLines
@@ -58,6 +59,7 @@ class FitPlot(RowPlot):
             Layer("residuals", list(self._residuals())),
             Layer("true line", list(self._true_line(main))),
             Layer("other losses", list(answers.other_losses(main, optima, self._loss_colours()))),
+            Layer("wrong step", list(self._wrong_steps())),
             Layer("runs", list(self._runs())),
             Layer("batch", [m for r in leading for m in self._lines[r.plan.problem].batch(r)]),
             Layer("exact fit", list(self._exact_fits())),
@@ -70,6 +72,8 @@ class FitPlot(RowPlot):
 
     def key(self) -> list[KeyEntry]:
         scatter, entries = self.scatter, list(self._answer_entries())
+        for run in self.runs:
+            entries += wrong_step.fit_key(run, as_line=bool(scatter.section))
         if scatter.held_out:
             entries.append(KeyEntry("held out", dot=INK, hollow=True))
         if scatter.left_out:
@@ -177,6 +181,10 @@ class FitPlot(RowPlot):
             place = in_order.index(run.index) - (len(self.runs) - 1) / 2
             yield from self._lines[run.plan.problem].run(run, place, most, run is self.runs[-1])
 
+    def _wrong_steps(self) -> Iterator[Mark]:
+        for run in self.runs:
+            yield from wrong_step.fit_at_wrong_step(run, self._lines[run.plan.problem])
+
     def _exact_fits(self) -> Iterator[Mark]:
         several = len(self.scatters) > 1
         colours = {r.plan.problem: Colour(r.style.colour) for r in reversed(self.runs)}
@@ -240,7 +248,9 @@ class FitPlot(RowPlot):
             return None
         section = self.scatters[self._leading_problem].section
         run = self.runs[-1]
-        return LineHandles(run, self.frame, section, self.viewport, self.style) if section else None
+        if run.run.log or not section:
+            return None
+        return LineHandles(run, self.frame, section, self.viewport, self.style)
 
     def _handle_marks(self) -> Iterator[Mark]:
         hovered = self.pointer is not None

@@ -15,6 +15,7 @@ from linreg_gui.charts.plot import Editor, Hint, Plot
 from linreg_gui.charts.polyline import Polyline, clipped, spaced_along, until_gone
 from linreg_gui.charts.shapes import ball
 from linreg_gui.charts.viewport import Viewport
+from linreg_gui.charts.wrong_step import ring, wrong_sample
 from linreg_gui.experiment.clock import MAX_TICK
 from linreg_gui.experiment.frame import RunFrame
 from linreg_gui.optimize.trace import Trace
@@ -68,7 +69,7 @@ class _ThinnedCurve:
         # Dashes mean nothing in a scribble, and a fine line shows more of it.
         pen = Pen(pen.colour, 0) if line.tangled else pen._replace(round_joins=True)
         lines = Lines(line.segments, pen, joined=not line.tangled)
-        dotted = self._spaced_samples(_DOT_SPACING * zoom)
+        dotted = self._spaced_samples(_DOT_SPACING * zoom, bool(curve.run.run.log))
         dots = Points(line.pixels[dotted], 2.4, pen.colour)
         self.path = Path(lines, self._steps[line.ends], line.travelled, dots, self._steps[dotted])
 
@@ -92,9 +93,10 @@ class _ThinnedCurve:
             distance = line.travelled[line.ends.searchsorted(passed)]
             yield Lines(rest, self.path.lines.pen, dash_offset=distance)
 
-    def _spaced_samples(self, room: float) -> Indices:
-        """The samples that are single steps, clear of those just before and after."""
-        pixels = self.line.pixels[: np.count_nonzero(self._steps == np.arange(len(self._steps)))]
+    def _spaced_samples(self, room: float, logged: bool) -> Indices:
+        """The samples that are single steps or logged ones, clear of their neighbours."""
+        single = np.count_nonzero(self._steps == np.arange(len(self._steps)))
+        pixels = self.line.pixels[: None if logged else single]
         clear = self.viewport.holds(pixels)
         clear[1:] &= np.hypot(*(pixels[1:] - pixels[:-1]).T) >= room
         # A zigzag's steps are far from their neighbours, and may still pile up on either side.
@@ -134,7 +136,16 @@ class RunPaths:
             marks += each.solid(curve.run.now.step, cursor)
         for index in np.flatnonzero(self._plot.viewport.holds(cursors)).tolist():
             marks += ball(cursors[index], thinned[index].path.dots.fill, self._ball_radius)
-        return Layer(self._name, marks)
+        return Layer(self._name, [*marks, *self._wrong_steps()])
+
+    def _wrong_steps(self) -> Iterator[Mark]:
+        """A ring on each of a log's lines, and words beside the first."""
+        viewport, labelled = self._plot.viewport, self._name == "paths"
+        for curve in self.curves:
+            if sample := wrong_sample(curve.run):
+                pixel = viewport.pixels(curve.points(sample))[0]
+                yield from ring(pixel, viewport, self._plot.style, labelled)
+                labelled = False
 
     def cursor_pixels(self) -> Floats:
         points = [curve.point_at_cursor() for curve in self.curves]

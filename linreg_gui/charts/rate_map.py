@@ -248,12 +248,12 @@ def _mapped_run(frame: Frame) -> Run:
     """Plain descent stands in for a method that has no rate to vary."""
     if frame.selected is None:
         return Run()
-    run = frame.selected.run
+    run = frame.selected.run.computed
     return run if _has_rate(frame.selected) else replace(run, method="gd", decay=None)
 
 
 def _has_rate(run: RunFrame) -> bool:
-    return run.run.optimizer.takes_rate
+    return run.run.has_rate
 
 
 def _steps(found: RateMap, run: RunFrame, alike: bool) -> float:

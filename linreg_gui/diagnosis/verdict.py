@@ -39,7 +39,16 @@ from linreg_gui.optimize.snapshot import Snapshot
 from linreg_gui.optimize.theory import full_batch_limit
 
 Kind = Literal[
-    "converged", "zigzag", "diverged", "crawling", "noise floor", "jitter", "flat", "short", "close"
+    "converged",
+    "zigzag",
+    "diverged",
+    "crawling",
+    "noise floor",
+    "jitter",
+    "flat",
+    "short",
+    "close",
+    "checked",
 ]
 
 
@@ -55,6 +64,9 @@ class Verdict:
 
 @np.errstate(all="ignore")
 def judge(plan: Plan, at: Snapshot) -> Verdict:
+    if log := plan.run.log:
+        wrong = "" if log.wrong_step is None else f" The first wrong step is {log.wrong_step:,}."
+        return Verdict("checked", log.wording.headline + wrong, succeeded=at.fit is not None)
     if at.status == "converged":
         return _converged(plan, at)
     if at.status == "diverged" or at.ending == "overflow":

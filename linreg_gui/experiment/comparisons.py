@@ -20,6 +20,8 @@ from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.settings import STOPS, Run
 from linreg_gui.optimize.theory import full_batch_limit, refusal
 
+RIGHT_DESCENT = "right descent"
+
 _ORDER = tuple(dict.fromkeys(["model", "method", "batch_size", *Run.declared()]))
 _HOLDOUT = 0.3
 _HIGH_DEGREE = 12
@@ -35,7 +37,7 @@ def with_ladder(experiment: Experiment, plans: Sequence[Plan], base: Plan) -> Ex
         wild = rung_below(limit) + 1
     rungs = sorted({good - 2, good - 1, good, (good + wild + 1) // 2, wild})
     pinned = tuple(plan.pinned for plan in plans)
-    template = base.pinned if base in plans else Run()
+    template = base.pinned.computed if base in plans else Run()
     ladder = [replace(template, alpha=rate_at(rung), branches=()) for rung in rungs]
     missing = [run for run in ladder if run not in pinned]
     if len(pinned) + len(missing) > MAX_RUNS:
@@ -46,7 +48,7 @@ def with_ladder(experiment: Experiment, plans: Sequence[Plan], base: Plan) -> Ex
 
 def with_methods(experiment: Experiment, base: Run, problem: Problem) -> Experiment:
     """One run for each method that the problem allows, at its own automatic rate."""
-    runs = [replace(base, method=method, alpha=None, branches=(), log=None) for method in METHODS]
+    runs = [replace(base, method=method, alpha=None, branches=()) for method in METHODS]
     batching = Batching(problem.training.rows, base.batch_size)
     reasons = [refusal(problem, run, batching) for run in runs]
     if reasons.count("") < 2:
@@ -93,7 +95,7 @@ def with_losses(experiment: Experiment, base: Run) -> Experiment:
 
 def _with_models(experiment: Experiment, base: Run, changes: list[dict[str, Any]]) -> Experiment:
     """A rate that suits one model says nothing of another, so each run chooses its own."""
-    fresh = replace(base, alpha=None, branches=(), decay=None, half_life=None, log=None)
+    fresh = replace(base, alpha=None, branches=(), decay=None, half_life=None)
     experiment = experiment.with_runs([fresh] * len(changes))
     for index, change in enumerate(changes):
         experiment = experiment.with_model(index, **change)
@@ -103,12 +105,24 @@ def _with_models(experiment: Experiment, base: Run, changes: list[dict[str, Any]
 def with_other_scaling(experiment: Experiment, index: int) -> Experiment:
     """One run, on raw features if they were normalized and on z-scores if they were raw."""
     scale = "zscore" if experiment.model.scale == "none" else "none"
-    alone = experiment.with_runs(experiment.runs[: index + 1][-1:]).with_model(scale=scale)
+    alone = experiment.with_runs(run.computed for run in experiment.runs[: index + 1][-1:])
+    alone = alone.with_model(scale=scale)
     # A rate that suits one scaling says nothing of the other, so the run chooses its own.
     return alone.with_run(None, alpha=None, branches=(), half_life=None, tolerance=None)
 
 
 def labels(plans: Sequence[Plan]) -> list[str]:
+    """Name each run. A learner's log and its right descent are called just that."""
+    rights = {replace(plan.asked.computed, steps=None) for plan in plans if plan.asked.log}
+    by_settings = iter(_by_settings([plan for plan in plans if not plan.asked.log]))
+    names = ["your descent" if plan.asked.log else next(by_settings) for plan in plans]
+    right = [i for i, plan in enumerate(plans) if replace(plan.asked, steps=None) in rights]
+    if len(right) == 1:
+        names[right[0]] = RIGHT_DESCENT
+    return names
+
+
+def _by_settings(plans: Sequence[Plan]) -> list[str]:
     """Name each run by just the settings in which the runs differ; by α if there are none."""
     described = [_describe(plan) for plan in plans]
     if not any(plan.start.any() for plan in plans):

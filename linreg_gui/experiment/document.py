@@ -61,9 +61,18 @@ class Experiment(Settings):
         styles = list(self.styles[: len(self.runs)])
         while len(styles) < len(self.runs):
             styles.append(RunStyle(min(set(range(MAX_RUNS)) - {each.colour for each in styles})))
-        object.__setattr__(self, "styles", tuple(styles))
+        kept = [i for i, run in enumerate(self.runs) if self._can_show(run)]
+        object.__setattr__(self, "runs", tuple(self.runs[i] for i in kept))
+        object.__setattr__(self, "styles", tuple(styles[i] for i in kept))
         if self.models_differ:
             self._separate_models()
+
+    def _can_show(self, run: Run) -> bool:
+        return run.log is None or run.log.holds_for(self.table, self.model_of(run))
+
+    @property
+    def has_log(self) -> bool:
+        return any(run.log for run in self.runs)
 
     def _separate_models(self) -> None:
         """Write the models in one way, so that equal experiments compare equal."""
@@ -112,7 +121,10 @@ class Experiment(Settings):
 
     def with_start(self, index: int, start: tuple[float, ...] | None) -> "Experiment":
         """Give a start to one run, and to every other in whose model θ means the same."""
-        alike = (_same_theta(model, self.models[index]) for model in self.models)
+        alike = (
+            _same_theta(model, self.models[index]) and not run.log
+            for model, run in zip(self.models, self.runs, strict=False)
+        )
         pairs = zip(self.runs, alike, strict=False)
         return replace(self, runs=tuple(replace(r, start=start) if a else r for r, a in pairs))
 
@@ -120,10 +132,13 @@ class Experiment(Settings):
         return replace(self, note=note)
 
     def with_run(self, index: int | None, **changes: Any) -> "Experiment":
-        """Change one run, or with None all of them. Steps and epochs replace each other."""
+        """Change one run, or with None all; never a log. Steps and epochs replace each other."""
         if "steps" in changes or "epochs" in changes:
             changes = {"steps": None, "epochs": None} | changes
-        runs = (replace(r, **changes) if index in (i, None) else r for i, r in enumerate(self.runs))
+        runs = (
+            replace(r, **changes) if index in (i, None) and not r.log else r
+            for i, r in enumerate(self.runs)
+        )
         return replace(self, runs=tuple(runs))
 
     def with_method(self, index: int, method: str) -> "Experiment":

@@ -40,8 +40,7 @@ def history_blocks(plan: Plan, last: int, every: int = 1) -> Iterator[History]:
         for steps, theta in descent.history(first, last):
             with np.errstate(all="ignore"):
                 lines, costs = theta @ problem.scaling.unscaling.T, problem.objective.cost(theta)
-            rates = plan.schedule.rates(int(steps[0]), len(steps))
-            rates *= 1 if plan.run.optimizer.takes_rate else np.nan
+            rates = plan.schedule.rates_at(steps) * (1 if plan.asked.has_rate else np.nan)
             block = History(steps, rates, costs, theta, lines[:, 0], lines[:, 1:])
             kept = (steps % every == 0) | (steps == last)
             yield block if every == 1 else History(*(field[kept] for field in block))

@@ -117,9 +117,14 @@ class Overrides:
         if self._leave_out is not None:
             rows = rows_at(experiment.table, () if self._leave_out == (0,) else self._leave_out)
             experiment = replace(experiment, table=with_left_out(experiment.table, rows))
+        if scene.experiment.has_log and not (experiment.has_log or self._rates or self._compare):
+            raise InputError(
+                "This experiment holds a checked log, which means nothing on other rows or under "
+                "another model; leave those options out, or give alpha to compute a run instead."
+            )
         view = scene.view
         if self._rates:
-            like = experiment.runs[view.selected] if experiment.runs else Run()
+            like = experiment.runs[: view.selected + 1][-1].computed if experiment.runs else Run()
             runs = (replace(like, alpha=rate, branches=()) for rate in self._rates)
             experiment, view = experiment.with_runs(runs), replace(view, selected=0)
         # Steps alone mean exactly that many, whatever rule a saved run had.
@@ -156,7 +161,7 @@ class Overrides:
 
 
 def _compared(experiment: Experiment, respect: str) -> Experiment:
-    base = experiment.runs[0] if experiment.runs else Run()
+    base = experiment.runs[0].computed if experiment.runs else Run()
     if respect == "losses":
         return with_losses(experiment, base)
     problems = build_problems(experiment.table, experiment.models)

@@ -47,6 +47,8 @@ class Plan:
     def pinned(self) -> Run:
         """The run as it was asked for, with its automatic rate written in so that it stays."""
         run = self.asked
+        if run.log:
+            return run
         if self.automatic.decays_unasked:
             run = replace(run, decay=self.run.decay, half_life=self.run.half_life)
         return replace(run, alpha=self.alpha)
@@ -81,14 +83,13 @@ def _can_square(gradient: Floats) -> bool:
 
 
 def _start(problem: Problem, run: Run) -> Floats:
-    if run.log:
-        return np.array(run.log.thetas[0])
-    if run.start is None:
+    start = run.log.thetas[0] if run.log else run.start
+    if start is None:
         return np.zeros(problem.size)
-    if len(run.start) != problem.size:
+    if len(start) != problem.size:
         order = "the intercept, then each weight" if problem.model.intercept else "one a weight"
         raise InputError(
-            f"The start has {counted(len(run.start), 'value')} and this model needs "
+            f"The start has {counted(len(start), 'value')} and this model needs "
             f"{problem.size}: {order}."
         )
-    return np.array(run.start)
+    return np.array(start)

@@ -1,7 +1,7 @@
 """The settings of a run."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -141,6 +141,19 @@ class Run(Settings):
     @property
     def optimizer(self) -> Method:
         return METHODS[self.method]
+
+    @property
+    def has_rate(self) -> bool:
+        """Whether there is an α to report. A log's may be unknown."""
+        return self.optimizer.takes_rate and not (self.log and self.alpha is None)
+
+    @property
+    def computed(self) -> "Run":
+        """This run or, for a log, a right descent from its start and for as many steps."""
+        if self.log is None:
+            return self
+        start, steps = self.log.thetas[0], min(int(self.log.steps[-1]), MAX_STEPS)
+        return replace(self, log=None, start=tuple(start) if start.any() else None, steps=steps)
 
     @cached_property
     def eps(self) -> float:

@@ -55,28 +55,25 @@ class Replay(Trajectory):
         self._reach(0)
 
     def extend(self) -> None:
-        self._reach(self._row_at(self.reached) + _LOG_BLOCK)
+        self._reach(self._log.row_at(self.reached) + _LOG_BLOCK)
 
     def history(self, first: int = 0, last: int | None = None) -> Iterator[tuple[Indices, Floats]]:
         last = self.reached if last is None else min(last, self.reached)
-        rows = slice(self._row_at(first - 1) + 1, self._row_at(last) + 1)
+        rows = slice(self._log.row_at(first - 1) + 1, self._log.row_at(last) + 1)
         if rows.start < rows.stop:
             yield self._log.steps[rows], self._log.thetas[rows]
 
     def _describe(self, step: int, ending: Ending | None) -> Snapshot:
-        row, plan = self._row_at(step), self.plan
+        row, plan = self._log.row_at(step), self.plan
         step, theta = int(self._log.steps[row]), self._log.thetas[row]
         status: Status = "unfinished"
         with np.errstate(all="ignore"):
             if plan.problem.converged(self._log.thetas[row:]).all():
                 status = "converged"
-            elif step and blown_up(plan, self._log.thetas[[row, -1]]):
+            elif step and (self._log.diverges or blown_up(plan, self._log.thetas[[row, -1]])):
                 status = "diverged"
         return take_snapshot(plan.problem, step, theta, status, ending)
 
     def _reach(self, row: int) -> None:
         self.reached = int(self._log.steps[: row + 1][-1])
         self.ending = "steps" if self.reached == self.plan.last_step else None
-
-    def _row_at(self, step: int) -> int:
-        return int(self._log.steps.searchsorted(step, "right")) - 1

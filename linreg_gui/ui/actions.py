@@ -64,6 +64,8 @@ _MENUS: Mapping[Submenu, tuple[Command | Submenu | None, ...]] = {
         Command("compare_losses", "Compare L&osses"),
         Command("compare_scalings", "Compare Ra&w and Normalized"),
         None,
+        Command("check", "Check My &Descent…", "Ctrl+K"),
+        None,
         Command("add_run", "&Add a Run", "Ctrl+D"),
         Command("branch", "Continue &from Here…", "Ctrl+B"),
         Command("remove_run", "Remo&ve the Run", "Ctrl+Shift+D"),

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLayout
 from linreg_gui.basics.errors import InputError
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.examples import examples
-from linreg_gui.ui.file_commands import read
+from linreg_gui.ui.file_commands import is_log, read
 from linreg_gui.ui.interpreter import Interpreter, closing_on_signals, reporting_errors
 from linreg_gui.ui.main_window import MainWindow
 from linreg_gui.workspace.document import Origin
@@ -46,7 +46,7 @@ def open_window(scene: Scene | None = None, opening: Opening | None = None) -> M
     """Show a scene, or what comes of an opening, or else the first example."""
     opened = Opened(scene, Origin(scene.experiment)) if scene else None
     refusal = None
-    if opening and _is_small(opening):
+    if opening and _is_small(opening) and not is_log(opening):
         try:
             opened = read(opening)
         except InputError as error:

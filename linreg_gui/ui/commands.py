@@ -64,17 +64,21 @@ class Commands(QObject):
         )
         player.toggled.connect(actions["play"].setChecked)
         workspace.edited.connect(self._update)
+        workspace.looked.connect(self._update)
         workspace.looked.connect(self._tick_views)
         self._update()
         self._tick_views()
 
     def _update(self) -> None:
         document, count = self._workspace.document, len(self._workspace.experiment.runs)
+        computed = self._workspace.selected_log is None
         for name, applies in {
+            "lower_rate": computed,
+            "raise_rate": computed,
             "undo": document.past,
             "redo": document.future,
             "add_run": count < MAX_RUNS,
-            "branch": 0 < count < MAX_RUNS,
+            "branch": 0 < count < MAX_RUNS and computed,
             "remove_run": count,
             "reading": document.origin.source is not None,
         }.items():

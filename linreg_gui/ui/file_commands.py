@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -13,7 +13,7 @@ from linreg_gui.basics.errors import AmbiguousInputError, InputError, Progress, 
 from linreg_gui.files.examples import Example, examples
 from linreg_gui.files.experiments.archive import SUFFIX, fingerprint, is_experiment
 from linreg_gui.files.lessons import Lesson, lessons
-from linreg_gui.files.os_text import os_path
+from linreg_gui.files.os_text import os_path, os_text
 from linreg_gui.files.read import SUFFIXES
 from linreg_gui.ui.actions import Actions, on_trigger
 from linreg_gui.ui.dialogs.asking import Answers, ask
@@ -38,7 +38,23 @@ def read(opening: Opening, progress: Progress = unwatched) -> Opened:
     return opened
 
 
+def is_log(opening: Opening) -> bool:
+    """Whether it is a descent's log, and not data. Looking into a pipe would empty it."""
+    from linreg_gui.files.read_log import looks_like_log
+
+    source = opening.source
+    try:
+        if isinstance(source, Path) and (is_experiment(source) or not source.is_file()):
+            return False
+    except OSError:
+        return False  # Reading it will say what is wrong.
+    return looks_like_log(source)
+
+
 class FileCommands(QObject):
+    check_wanted = Signal(object)
+    """The user wants this file, or this text, checked as a log."""
+
     def __init__(
         self,
         window: QWidget,
@@ -75,14 +91,19 @@ class FileCommands(QObject):
         self._list_recent()
         self.note_opened(workspace.document.origin)
 
-    def open(self, opening: Opening) -> None:
+    def open(self, opening: Opening, as_data: bool = False) -> None:
         """Read in the background. Until that has worked, nothing changes."""
+
+        def work(progress: Progress) -> Opened | None:
+            return read(opening, progress) if as_data or not is_log(opening) else None
+
+        def done(opened: Opened | None) -> None:
+            self.show(opened) if opened else self._offer_check(opening)
+
         self._stop_reading()
         name = opening.source.name if isinstance(opening.source, Path) else "the table"
         refused = partial(self.refuse, opening)
-        self._reading = self._workspace.jobs.start(
-            f"Reading {name}", partial(read, opening), self.show, refused
-        )
+        self._reading = self._workspace.jobs.start(f"Reading {name}", work, done, refused)
 
     def take(self, data: QMimeData | None) -> None:
         """Open what was dropped or pasted: a file, or cells."""
@@ -119,6 +140,17 @@ class FileCommands(QObject):
             if self._workspace.document.at_risk:
                 detail += " Undo will bring back what is open now."
             ask(self._window, f"Recover {which} unsaved work?", detail, answers)
+
+    def _offer_check(self, opening: Opening) -> None:
+        source, table = opening.source, self._workspace.experiment.table
+        name = f"“{os_text(source.name)}”" if isinstance(source, Path) else "This"
+        answers: Answers = {
+            "Check my descent": partial(self.check_wanted.emit, source),
+            "Open as data": partial(self.open, opening, as_data=True),
+            "Cancel": None,
+        }
+        detail = f"It can be checked against {table.name}, the table that is open now."
+        ask(self._window, f"{name} looks like the log of a descent.", detail, answers)
 
     def _recover(self, copy: Copy) -> None:
         def recovered(opened: Opened) -> None:
@@ -162,7 +194,9 @@ class FileCommands(QObject):
     def _ask_how_to_read(self, opening: Opening) -> None:
         from linreg_gui.ui.dialogs.reading import ReadingDialog
 
-        ReadingDialog(self._window, self._workspace, opening, self.open).show()
+        ReadingDialog(
+            self._window, self._workspace, opening, partial(self.open, as_data=True)
+        ).show()
 
     def _open_example(self, example: Example) -> None:
         self.show(open_example(example))

@@ -64,7 +64,8 @@ class Player(QObject):
         """Take steps of the selected run, forwards or back."""
         self.pause()
         here = min(self._workspace.view.step, self._end)
-        there = self._workspace.tick_of(self._workspace.step_at(here) + count)
+        step, log = self._workspace.step_at(here), self._workspace.selected_log
+        there = self._workspace.tick_of(log.step_from(step, count) if log else step + count)
         # An epoch's short last batch can end in the same tick as the batch before it.
         self.seek(there if count > 0 else min(there, here - 1))
 

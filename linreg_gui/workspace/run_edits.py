@@ -37,6 +37,10 @@ class RunEdits:
 
     def change(self, dragging: bool = False, **changes: Any) -> None:
         """Change the selected run, or make one if there is none."""
+        if self._workspace.selected_log:
+            reason = "Your descent comes from its log, and has no settings; select another run."
+            self._workspace.refused.emit(InputError(reason))
+            return
         index = self._workspace.selected or 0
         sharing = self.share_start_and_stop
         shared = {n: v for n, v in changes.items() if n in _SHARED_STOP and sharing}
@@ -102,7 +106,7 @@ class RunEdits:
 
         def branch(_: Frame, plan: Plan) -> None:
             earlier = tuple(b for b in plan.run.branches if b[0] < step)
-            run = replace(plan.pinned, branches=(*earlier, (step, rate)))
+            run = replace(plan.pinned.computed, branches=(*earlier, (step, rate)))
             self._append(run if step else replace(run, alpha=rate, branches=()))
 
         if self.require_rate():
@@ -169,8 +173,9 @@ class RunEdits:
 
     @property
     def _selected_run(self) -> Run:
+        """To be copied, and so never a log."""
         index = self._workspace.selected
-        return Run() if index is None else self._workspace.experiment.runs[index]
+        return Run() if index is None else self._workspace.experiment.runs[index].computed
 
     def _append(self, run: Run) -> None:
         workspace = self._workspace

@@ -16,6 +16,7 @@ from linreg_gui.experiment.frame import Frame, Request, Study
 from linreg_gui.experiment.view import Scene
 from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.batches import Batching
+from linreg_gui.optimize.log import Log
 from linreg_gui.workspace.document import Document, Origin, Version
 from linreg_gui.workspace.jobs import Jobs
 from linreg_gui.workspace.worker import Reply, Worker
@@ -25,6 +26,10 @@ _FIRST_FRAME_SECONDS = 0.02
 _PAINT_FIRST_MS = 3
 # In a drag, the far ends of long runs are worth computing only once the hand has stopped.
 _HAND_RESTS_MS = 60
+_LOG_REMOVED = (
+    "Your descent is no longer shown. It belongs to the rows and the model that it was checked on, "
+    "and Undo brings it back."
+)
 
 
 class Workspace(QObject):
@@ -109,6 +114,10 @@ class Workspace(QObject):
         return min(self.view.selected, len(runs) - 1) if runs else None
 
     @property
+    def selected_log(self) -> Log | None:
+        return None if self.selected is None else self.experiment.runs[self.selected].log
+
+    @property
     def current(self) -> bool:
         """Whether the frame shows the latest edit at the cursor."""
         return self.frame.caught_up and self.frame.request.view is self.view and self.frame_is_fresh
@@ -141,10 +150,13 @@ class Workspace(QObject):
             return
         if experiment != self.experiment:
             merge = dragging and self._dragging
+            loses_log = self.experiment.has_log and not experiment.has_log
             self.document.replace(experiment, origin, merge or amend)
             self._dragging = dragging
             # Within a drag a reply that is a little behind is still worth drawing.
             self._changed(new_generation=not merge)
+            if loses_log:
+                self.announced.emit(_LOG_REMOVED)
 
     def edit_model(self, **changes: Any) -> None:
         self.edit(lambda experiment: with_model_edit(experiment, self.view, **changes))

@@ -25,8 +25,11 @@ from linreg_gui.model.losses import LOSSES
 from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.schedules import DECAYS
 from linreg_gui.solving import build_problem, start_run
+from linreg_gui.ui.dialogs.check import CheckDialog
 from linreg_gui.ui.panels.offers import choose_features
 from linreg_gui.workspace.opening import Opening
+from tests.learners import FAULTY, RIGHT
+from tests.learners import run as run_loop
 
 ACTIONS = int(os.environ.get("LINREG_GUI_ACTIONS", "200"))
 SEED = int(os.environ.get("LINREG_GUI_SEED", "0"))
@@ -88,6 +91,7 @@ class Session:
             self.edit_table,
             self.remedy,
             self.hide,
+            self.check_descent,
             self.share_model,
             self.choose_features,
             self.set_folds,
@@ -101,7 +105,9 @@ class Session:
             self.command()
         self._discard_if_asked()
         # Looping methods would otherwise spend their whole budget after every action.
-        if any(not (run.has_length or self._leaps(run)) for run in self._experiment.runs):
+        if any(
+            not (run.log or run.has_length or self._leaps(run)) for run in self._experiment.runs
+        ):
             self.app.workspace.edit(lambda e: e.with_run(None, steps=300), dragging=True)
         self.app.settle()
 
@@ -201,6 +207,21 @@ class Session:
     def choose_loss(self):
         loss = self.random.choice(list(LOSSES))
         self.app.workspace.edit(lambda experiment: experiment.with_model(loss=loss))
+
+    def check_descent(self):
+        dataset = self.app.frame.problem.dataset
+        if not (0 < len(dataset.training.x) <= 3 and self.app.frame.problem.model.intercept):
+            return  # These loops have an intercept, and checking many parameters is slow.
+        x, y = np.column_stack(dataset.training.x), dataset.training.y
+        loop = self.random.choice([RIGHT["plain"], FAULTY["sequential"], FAULTY["sign"]])
+        with np.errstate(all="ignore"):
+            thetas, _ = run_loop(loop, x, y, 0.3 / (1 + (x**2).mean(axis=0).sum()), 30)
+        self.app.trigger("check")
+        dialog = self.app.window.findChild(CheckDialog)
+        dialog.take("\n".join(",".join(map(repr, row)) for row in thetas.tolist()))
+        self.app.click("Check", dialog)
+        dialog.close()
+        self.app.activate()
 
     def hide(self):
         if (index := self.app.workspace.selected) is not None:

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from linreg_gui.basics.arrays import Indices
+from linreg_gui.basics.wording import Wording
 from linreg_gui.data.table import Table
 from linreg_gui.diagnosis.check.account import Account
 from linreg_gui.diagnosis.check.faults import FAULTS
 from linreg_gui.diagnosis.check.phrases import Ending
-from linreg_gui.diagnosis.check.sentences import Wording, wording
+from linreg_gui.diagnosis.check.sentences import wording
 from linreg_gui.model.conventions import CONVENTIONS
 from linreg_gui.model.problem import Problem
 from linreg_gui.model.settings import Model

@@ -12,7 +12,7 @@ from typing import Any
 from linreg_gui.basics.errors import InputError, Progress, unwatched
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.atomic import write_atomically
-from linreg_gui.files.experiments import stored_table
+from linreg_gui.files.experiments import stored_logs, stored_table
 from linreg_gui.files.experiments.migrations import from_version_1
 from linreg_gui.files.experiments.scene_settings import (
     automatic_choices,
@@ -107,6 +107,7 @@ def save_scene(
             for index, cells in enumerate(stored_table.numbers(table, description)):
                 progress(0.5 + index / (2 * len(table.columns) + 1))
                 member.write(cells)
+        stored_logs.write(archive, scene.experiment)
     return _fingerprint(archive)
 
 
@@ -125,13 +126,14 @@ def load_scene(path: Path, progress: Progress = unwatched) -> Scene:
             manifest = _manifest(archive, path)
             with archive.open(_NUMBERS) as member:
                 table = stored_table.restore(manifest["table"], member, lambda f: progress(f / 2))
+            logs = stored_logs.read(archive, manifest.get("runs", []))
         scene = scene_from_settings(table, manifest)
         if manifest["version"] == 1:
             scene = from_version_1(scene, manifest["automatic"])
-        if not (saved := manifest["automatic"]):
-            return scene
-        experiment = with_choices(scene.experiment, saved, lambda done: progress(0.5 + done / 2))
-        return replace(scene, experiment=experiment)
+        experiment = scene.experiment
+        if saved := manifest["automatic"]:
+            experiment = with_choices(experiment, saved, lambda done: progress(0.5 + done / 2))
+        return replace(scene, experiment=stored_logs.attached(experiment, logs))
 
 
 def _manifest(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:

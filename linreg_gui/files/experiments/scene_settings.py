@@ -11,6 +11,7 @@ from linreg_gui.data.table import Table
 from linreg_gui.experiment.document import Experiment, RunStyle
 from linreg_gui.experiment.models import build_problems
 from linreg_gui.experiment.view import Scene, View
+from linreg_gui.files.experiments import stored_logs
 from linreg_gui.model.problem import Problem
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.plan import Plan
@@ -28,6 +29,7 @@ def settings_of(scene: Scene) -> dict[str, Any]:
         "runs": [
             {name: getattr(run, name) for name in (*Run.declared(), "branches")}
             | asdict(style)
+            | ({"log": stored_logs.describe(run.log)} if run.log else {})
             | ({"model": dict(run.own_model)} if run.own_model else {})
             for run, style in zip(experiment.runs, experiment.styles, strict=True)
         ],
@@ -41,6 +43,7 @@ def scene_from_settings(table: Table, mapping: Mapping[str, Any]) -> Scene:
     runs, styles = [], []
     for index, settings in enumerate(map(dict, mapping.get("runs", [{}]))):
         styles.append(RunStyle(settings.pop("colour", index), settings.pop("hidden", False)))
+        settings.pop("log", None)  # Its numbers are a member of the file.
         own_model = tuple(dict(settings.pop("model", {})).items())
         runs.append(Run(**settings, own_model=own_model))
     if not all(type(style.colour) is int and type(style.hidden) is bool for style in styles):
@@ -115,6 +118,8 @@ def _columns(problem: Problem) -> dict[str, Any]:
 
 
 def _choices(problem: Problem, run: Run) -> dict[str, Any] | None:
+    if run.log:
+        return None
     try:
         plan = Plan(problem, run)
     except InputError:

@@ -196,7 +196,7 @@ def _run(
     plan: Plan, at: Snapshot, verdict: Verdict, predict: Sequence[object] | None
 ) -> dict[str, Any]:
     return {
-        "alpha": plan.alpha if plan.run.optimizer.takes_rate else None,
+        "alpha": plan.alpha if plan.asked.has_rate else None,
         "status": at.status,
         "steps": at.step,
         "epochs": float(plan.batching.epochs_at(at.step)) if plan.batching.stochastic else None,
@@ -206,7 +206,7 @@ def _run(
         "ending": at.ending,
         "verdict": verdict.sentence,
         "verdict_kind": verdict.kind,
-        "settings": plan.run.in_effect()
+        "settings": (plan.asked if plan.run.log else plan.run).in_effect()
         | {"start": plan.start.tolist(), "branches": plan.run.branches},
     }
 

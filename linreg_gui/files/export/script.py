@@ -24,6 +24,7 @@ from linreg_gui.optimize.plan import Plan
 SMALL_CELLS = 20_000
 """A table up to this size always goes into the script whole."""
 
+_NOT_REPEATED = "Your descent is known from its log alone, so no script can repeat it"
 _SCALINGS = {
     "zscore": ("X.mean(axis=0)", "X.std(axis=0, ddof=1)"),
     "zscore-pop": ("X.mean(axis=0)", "X.std(axis=0)"),
@@ -41,7 +42,9 @@ _POLYNOMIALS = '''def polynomials(x, steps):
 def render_script(export: Export) -> Iterator[str]:
     outcome = export.outcome
     problem, dataset = outcome.problem, outcome.problem.dataset
-    if not any(at.fit for _, at in outcome.runs):
+    if outcome.runs and all(plan.run.log for plan, _ in outcome.runs):
+        raise InputError(f"{_NOT_REPEATED}; choose a run that was computed here.")
+    if not any(at.fit for plan, at in outcome.runs if not plan.run.log):
         raise InputError("No run gave a fit, so there is none to repeat; lower α, or add a run.")
     stand_ins = (
         None if any(plan.batching.stochastic for plan, _ in outcome.runs) else _stand_ins(problem)
@@ -49,6 +52,9 @@ def render_script(export: Export) -> Iterator[str]:
     functions: dict[str, str] = {}
     calls = []
     for plan, at in outcome.runs:
+        if plan.run.log:
+            calls.append(f"# {_NOT_REPEATED}.")
+            continue
         if at.fit is None:
             calls.append(f"# The run with alpha = {plan.alpha!r} diverged, and is left out.")
             continue

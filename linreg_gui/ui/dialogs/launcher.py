@@ -1,6 +1,8 @@
 """Open each dialog from its command. None is imported until then, which keeps launch quick."""
 
 from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QWidget
@@ -9,6 +11,9 @@ from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.dialogs.asking import TextDialog
 from linreg_gui.ui.file_commands import FileCommands
 from linreg_gui.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from linreg_gui.ui.dialogs.check import CheckDialog
 
 
 class Dialogs(QObject):
@@ -20,7 +25,9 @@ class Dialogs(QObject):
         self._workspace, self._files = workspace, files
         self._identity = workspace.document.origin.identity
         workspace.edited.connect(self._close_outdated)
+        files.check_wanted.connect(self._check_log)
         actions.bind(
+            check=lambda: _bring_forward(self._check),
             edit_note=self._edit_note,
             table=lambda: _bring_forward(self._table),
             generate=lambda: _bring_forward(self._generator),
@@ -46,6 +53,17 @@ class Dialogs(QObject):
         from linreg_gui.ui.export.dialog import ExportDialog
 
         return ExportDialog(self._workspace, self._window)
+
+    @cached_property
+    def _check(self) -> "CheckDialog":
+        from linreg_gui.ui.dialogs.check import CheckDialog
+
+        return CheckDialog(self._window, self._workspace)
+
+    def _check_log(self, source: Path | bytes | str) -> None:
+        self._check.take(source)
+        _bring_forward(self._check)
+        self._check.check()
 
     def _sharing_keys(self, dialog: QDialog) -> QDialog:
         dialog.addActions([self._actions[name] for name in ("undo", "redo", "save")])

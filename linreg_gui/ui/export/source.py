@@ -8,6 +8,7 @@ from typing import Literal
 from linreg_gui.basics.errors import InputError, Progress
 from linreg_gui.basics.notation import number
 from linreg_gui.data.table import Table
+from linreg_gui.experiment.comparisons import RIGHT_DESCENT
 from linreg_gui.experiment.frame import Frame
 from linreg_gui.experiment.history import check_history_size
 from linreg_gui.experiment.outcome import Outcome
@@ -81,13 +82,19 @@ class Source:
         return self.run is not None and self.at is None
 
     @property
+    def _name(self) -> str:
+        if self.run and self.run.log:
+            return "run from your log"
+        return self.label if self.label == RIGHT_DESCENT else f"run with {self.label}"
+
+    @property
     def refusal(self) -> str:
         """Why this cannot be exported, if it cannot."""
         if self.run is None and self.format.needs_run:
             return "This needs a run; add one."
         if self.at and self.at.fit is None and self.format.needs_fit:
             return (
-                f"The run with {self.label} diverged, so it has no fit to export; "
+                f"The {self._name} diverged, so it has no fit to export; "
                 "lower α, or select another run."
             )
         if self.at and self.format.subject == "History":
@@ -102,12 +109,12 @@ class Source:
         if self.run is None:
             return "The exact solution, found without descent."
         if self.at is None:
-            return f"Working out the final step of the run with {self.label}…"
+            return f"Working out the final step of the {self._name}…"
         step = f"step {self.at.step:,}"
         if (batching := Batching(self.problem.training.rows, self.run.batch_size)).stochastic:
             step += f" (epoch {number(float(batching.epochs_at(self.at.step)), 5)})"
         step += ", its last" if self.at.ending else ""
-        return f"The run with {self.label} at {step}. {_STATUSES[self.at.status]}"
+        return f"The {self._name} at {step}. {_STATUSES[self.at.status]}"
 
     def pieces(self, progress: Progress) -> Iterator[str]:
         runs = []

@@ -55,6 +55,7 @@ class SettingsPanel(Panel):
     def show_run(self, frame: Frame, run: Run, plan: Plan) -> None:
         automatic = _automatic_values(plan)
         for form in self._run_forms:
+            form.setVisible(not run.log)
             form.show_settings(replace(run, stop=run.stopping_rule), automatic)
         for form in self._model_forms:
             form.show_settings(frame.problem.model, automatic)
@@ -111,10 +112,13 @@ class Hyperparameters(SettingsPanel):
     def show_run(self, frame: Frame, run: Run, plan: Plan) -> None:
         super().show_run(frame, run, plan)
         method = run.optimizer
-        self._slider.setVisible(method.takes_rate)
+        settable = method.takes_rate and not run.log
+        self._slider.setVisible(settable)
         self._compare.setVisible(method.takes_rate)
-        self._no_rate.setVisible(not method.takes_rate)
-        if method.takes_rate:
+        self._no_rate.setVisible(not settable)
+        if run.log:
+            self._no_rate.setText("Your descent comes from its log. Select another run to set α.")
+        elif settable:
             self._slider.theme = self.theme
             limits = rate_limits(plan, frame.ranges)
             self._slider.show_rate(plan.alpha, too_large_a_rate(plan), limits)

@@ -76,7 +76,7 @@ class RunsPanel(Panel):
             for index in range(len(_HEADINGS)):
                 cell = table.cell(each.index, index)
                 cell.setFlags(cell.flags() & ~Qt.ItemFlag.ItemIsEditable)
-                if index == _RATE and each.run.optimizer.takes_rate:
+                if index == _RATE and each.run.optimizer.takes_rate and not each.run.log:
                     cell.setFlags(cell.flags() | Qt.ItemFlag.ItemIsEditable)
         named = any(texts[_NAME] for texts in table.texts)
         for index, width in ({_NAME: 60} | _WIDTHS).items():
@@ -107,7 +107,7 @@ class RunsPanel(Panel):
 
 def _describe(each: RunFrame) -> list[str]:
     now, final = each.now, each.final
-    rate = number(each.plan.alpha if each.run.optimizer.takes_rate else None, 6)
+    rate = number(each.plan.alpha if each.run.has_rate else None, 6)
     parts = (part for part in each.label.split(", ") if part != f"α {rate}")
     name = ", ".join(part.removeprefix(f"α {rate} ") for part in parts)
     end = "…"

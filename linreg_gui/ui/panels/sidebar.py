@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu, QScrollArea, QWidget
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.layouts import column
 from linreg_gui.ui.panels.data import DataPanel
+from linreg_gui.ui.panels.finding import FindingCard
 from linreg_gui.ui.panels.hyperparameters import Hyperparameters
 from linreg_gui.ui.panels.more import More
 from linreg_gui.ui.panels.note import Note
@@ -23,6 +24,7 @@ class Sidebar(QScrollArea):
     ) -> None:
         super().__init__(widgetResizable=True)
         self._workspace = workspace
+        self._finding = FindingCard()
         self._note, self._text = Note(), ""
         self._data = FoldingSection("Data", DataPanel(workspace, theme, actions, examples))
         rates = FoldingSection("Hyperparameters", Hyperparameters(workspace, theme, runs, actions))
@@ -35,7 +37,7 @@ class Sidebar(QScrollArea):
         self.more.heading.clicked.connect(self._reveal_more_soon)
         content = QWidget()
         content.setObjectName("sidebar")
-        sections = self._note, self._data, rates, self.more
+        sections = self._finding, self._note, self._data, rates, self.more
         content.setLayout(column(*sections, None, spacing=10, margins=(10, 8)))
         self.setWidget(content)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -43,7 +45,16 @@ class Sidebar(QScrollArea):
         self.setMinimumWidth(SIDEBAR_WIDTH)
         self._note.hide()
         workspace.edited.connect(self._show_note)
+        workspace.edited.connect(self._show_finding)
+        workspace.looked.connect(self._show_finding)
         self._show_note()
+        self._show_finding()
+
+    def _show_finding(self) -> None:
+        log = self._workspace.selected_log
+        if log and log.wording is not self._finding.wording:
+            self.verticalScrollBar().setValue(0)
+        self._finding.show_finding(log.wording if log else None)
 
     def _reveal_more_soon(self) -> None:
         self._laid_out.start()

@@ -47,6 +47,8 @@ class ThisStep(Panel):
         each = frame.selected
         update = (each.now.arrival or each.now.departure) if each else None
         texts = self._describe(frame, each, update) if each and update else ("No step", "", "", "")
+        if each and each.run.log:
+            texts = _logged(frame, each)
         labels = self._title, self._rule, self._numbers, self._cost
         for label, text in zip(labels, texts, strict=True):
             label.setText(text)
@@ -67,6 +69,16 @@ class ThisStep(Panel):
         cost = f"J ({cost_name(frame.problem)}): {costs}, {moved}"
         gap = "\n\n" if plan.run.optimizer.memory else "\n"
         return title, f"{rule_in_symbols(plan)}\n{remark(plan)}".strip(), gap.join(blocks), cost
+
+
+def _logged(frame: Frame, each: RunFrame) -> tuple[str, str, str, str]:
+    now, named = each.now, zip(_symbols(frame)[:_MAX_ELEMENTS], each.now.theta, strict=False)
+    return (
+        f"Step {now.step:,} of your descent",
+        "A log tells where θ went. Select the right descent to see an update worked out.",
+        "\n".join(f"{name} = {number(float(value), 7)}" for name, value in named),
+        f"J ({cost_name(frame.problem)}): {number(now.cost, 7)}",
+    )
 
 
 class Iterations(Panel):
@@ -98,7 +110,7 @@ class Iterations(Panel):
             table.fill(["Step", "Cost", *_symbols(frame)[:_MAX_ELEMENTS]], shown)
             self._caption.setText(f"Steps {rows[0][0]:,} to {rows[-1][0]:,}" if rows else "")
         if page and frame.selected:
-            table.setCurrentCell(frame.selected.now.step - int(page.steps[0]), 0)
+            table.setCurrentCell(int(page.steps.searchsorted(frame.selected.now.step)), 0)
         table.blockSignals(False)
 
     def _seek(self, index: int) -> None:
