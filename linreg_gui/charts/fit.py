@@ -250,7 +250,7 @@ class FitPlot(RowPlot):
         run = self.runs[-1]
         if run.run.log or not section:
             return None
-        return LineHandles(run, self.frame, section, self.viewport, self.style)
+        return LineHandles(run, section, self.viewport, self.style)
 
     def _handle_marks(self) -> Iterator[Mark]:
         hovered = self.pointer is not None

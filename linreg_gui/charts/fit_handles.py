@@ -15,8 +15,7 @@ from linreg_gui.charts.row_marks import dots
 from linreg_gui.charts.section import Section
 from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Viewport
-from linreg_gui.experiment.document import Experiment
-from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.experiment.frame import RunFrame
 
 REACH = 8
 """How many pixels, before zoom, the mouse may miss by."""
@@ -25,13 +24,9 @@ REACH = 8
 class LineHandles:
     """One for each way that the line can move, at (`x`, `y`), kept within the view."""
 
-    def __init__(
-        self, run: RunFrame, frame: Frame, section: Section, viewport: Viewport, style: Style
-    ) -> None:
+    def __init__(self, run: RunFrame, section: Section, viewport: Viewport, style: Style) -> None:
         self._run, self._section, self._viewport, self._style = run, section, viewport, style
         self._problem = run.plan.problem
-        self._fellows = [each.index for each in frame.runs if each.plan.problem is self._problem]
-        """The runs for which θ means the same."""
         count, inset = freedoms(section).shape[1], 7 * style.zoom
         corners = [(0.15 * viewport.width, inset), (0.85 * viewport.width, viewport.height - inset)]
         x, (top, bottom) = viewport.points(np.array(corners)).T
@@ -75,14 +70,9 @@ class LineHandles:
             heights = self.y + moving * (to[1] - pixel[1]) * self._viewport.pixel[1]
             start = tuple(through(self._section, theta, self.x, heights).tolist())
             editor.look(step=0)
-            editor.edit(lambda e: self._started(e, start), dragging=True)
+            editor.edit(lambda e: e.with_start(self._run.index, start), dragging=True)
 
         return move
-
-    def _started(self, experiment: Experiment, start: tuple[float, ...]) -> Experiment:
-        for index in self._fellows:
-            experiment = experiment.with_run(index, start=start)
-        return experiment
 
     def _heights(self, x: Floats, theta: Floats) -> Floats:
         with np.errstate(all="ignore"):

@@ -30,8 +30,8 @@ class OtherLosses:
                 continue
             if slow:
                 yield dict(optima)
-            other = replace(model, loss=name, delta=model.delta if loss.has_delta else None)
             with suppress(InputError):
+                other = replace(model, loss=name, delta=model.delta if loss.has_delta else None)
                 optima[name] = build_problem(problem.dataset.table, other, problem).optimum
         yield optima
 

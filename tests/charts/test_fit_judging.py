@@ -69,6 +69,14 @@ def test_on_a_small_table_the_other_losses_come_with_the_first_frame():
     assert set(frame.result(OtherLosses())) == {"squared", "huber"}
 
 
+@pytest.mark.parametrize("model", [{"cost": "rss"}, {"l1": 0.1}])
+def test_the_other_losses_are_passed_over_where_the_model_cannot_have_them(model):
+    shown = scene(model=model)
+    request = Request(shown.experiment, shown.view, studies=(OtherLosses(),))
+    frame = Engine().frame(request, time_is_up=lambda: False)
+    assert frame.result(OtherLosses()) == {}
+
+
 def test_squared_loss_is_shown_alone_and_only_its_squares_are_the_cost():
     plot = fit(residuals="squares")
     assert not plot.layer("other losses").marks
@@ -258,3 +266,11 @@ def test_awkward_problems_leave_no_mark_far_away(view, loss, runs):
         assert (np.diff(plot.ranges) > 0).all(), case
         assert all((abs(positions(m)) < 1e7).all() for m in flattened(plot.drawing.marks)), case
         assert "Row " in plot.plot.hover(plot.pixel(*plot.points("rows")[0])).tooltip, case
+
+
+def test_a_guess_starts_every_run_for_which_theta_means_the_same():
+    plot = fit(model=RAW)
+    plot.edit(lambda e: e.with_runs(e.runs * 3).with_model(1, l2=0.1).with_model(2, degree=2))
+    plot.drag((X.mean(), 0), (X.mean(), 5))
+    starts = [run.start for run in plot.experiment.runs]
+    assert starts == [pytest.approx((5, 0), abs=0.1)] * 2 + [None]
