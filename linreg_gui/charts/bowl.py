@@ -21,6 +21,7 @@ from linreg_gui.charts.shapes import arrow, curve, star, start_rings
 from linreg_gui.charts.slice_plot import SlicePlot
 from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Ranges
+from linreg_gui.charts.wrong_step import ring_key
 from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.model.problem import Slice
 
@@ -75,7 +76,7 @@ class BowlPlot(SlicePlot):
             slope = f" {number(float(self._current.slopes[0]), 3)}".replace(" -", " −")
             words = "slope" if frame.view.side_by_side else f"slope{slope}"
             entries.append(KeyEntry(words, _TANGENT_PEN, reserve="slope −8.88e-888"))
-        return entries
+        return [*entries, *ring_key(self.runs)]
 
     def draggable_starts(self) -> Floats:
         plans = [each.run.plan for each in self.paths.curves]

@@ -139,13 +139,10 @@ class RunPaths:
         return Layer(self._name, [*marks, *self._wrong_steps()])
 
     def _wrong_steps(self) -> Iterator[Mark]:
-        """A ring on each of a log's lines, and words beside the first."""
-        viewport, labelled = self._plot.viewport, self._name == "paths"
+        viewport = self._plot.viewport
         for curve in self.curves:
             if sample := wrong_sample(curve.run):
-                pixel = viewport.pixels(curve.points(sample))[0]
-                yield from ring(pixel, viewport, self._plot.style, labelled)
-                labelled = False
+                yield from ring(viewport.pixels(curve.points(sample))[0], viewport)
 
     def cursor_pixels(self) -> Floats:
         points = [curve.point_at_cursor() for curve in self.curves]

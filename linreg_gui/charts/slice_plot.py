@@ -14,6 +14,7 @@ from linreg_gui.charts.paths import RunPaths, diverges
 from linreg_gui.charts.plot import DragHandler, Editor, Hint, Plot
 from linreg_gui.charts.shapes import START_RADIUS
 from linreg_gui.charts.style import Style
+from linreg_gui.charts.wrong_step import ring_key
 from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.model.problem import Slice
 from linreg_gui.robust.slices import MOST_DRAWN_ROWS, RobustSlice
@@ -69,7 +70,7 @@ class SlicePlot(Plot):
         entries = [KeyEntry(note)] if others > 0 else []
         if isinstance(self.slice, RobustSlice) and self.slice.sampled:
             entries.append(KeyEntry(f"drawn from a sample of {MOST_DRAWN_ROWS:,} rows"))
-        return entries
+        return [*entries, *ring_key(self.runs)]
 
     def as_drawn(self, cost_slice: Slice) -> Slice:
         """Contours that are slow to find are rough for as long as something is dragged."""

@@ -13,12 +13,14 @@ from linreg_gui.basics.notation import number
 from linreg_gui.charts import ticks
 from linreg_gui.charts.axes import Axis, Side
 from linreg_gui.charts.colours import MUTED, PAPER, Colour, Pen
+from linreg_gui.charts.key import KeyEntry
 from linreg_gui.charts.marks import Layer, Mark
 from linreg_gui.charts.paths import RunCurve, RunPaths, diverges
 from linreg_gui.charts.plot import DragHandler, Editor, Hint, Plot
 from linreg_gui.charts.shapes import edge_arrowhead, upright_line
 from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Ranges, Span
+from linreg_gui.charts.wrong_step import ring_key
 from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.batches import Batching
@@ -134,6 +136,9 @@ class StepPlot(Plot):
             self._paths.so_far(),
             Layer("diverged", list(self._diverged())),
         ]
+
+    def key(self) -> list[KeyEntry]:
+        return ring_key(self.runs)
 
     def hover(self, pixel: Floats) -> Hint | None:
         on_cursor = Hint("move_across") if self._is_on_cursor(pixel) else None

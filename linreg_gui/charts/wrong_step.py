@@ -1,16 +1,12 @@
 """The mark on a learner's run where it first leaves the right path."""
 
-from collections.abc import Iterator
-
-import numpy as np
+from collections.abc import Iterator, Sequence
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.charts.colours import INK, PAPER, Colour, Pen
 from linreg_gui.charts.fit_lines import FitLines
 from linreg_gui.charts.key import KeyEntry
-from linreg_gui.charts.labels import tag
 from linreg_gui.charts.marks import Mark, Points
-from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Viewport
 from linreg_gui.experiment.frame import RunFrame
 from linreg_gui.optimize.trace import Trace
@@ -28,19 +24,14 @@ def wrong_sample(run: RunFrame) -> Trace | None:
     return Trace.of(run.plan.problem, log.steps[rows], log.thetas[rows])
 
 
-def ring(pixel: Floats, viewport: Viewport, style: Style, labelled: bool) -> Iterator[Mark]:
-    """Words at the nearest edge stand for a step that is out of sight."""
-    if np.isnan(pixel).any():
-        return
-    words = "first wrong step"
+def ring(pixel: Floats, viewport: Viewport) -> Iterator[Mark]:
     if viewport.holds(pixel):
-        yield Points(pixel[None], _RADIUS, PAPER.faded(0), Pen(INK, 1.4))
-    else:
-        words += ", out of view"
-    if labelled:
-        x, y = pixel.clip(0, (viewport.width, viewport.height)).tolist()
-        gap = style.width(words) / 2 + (_RADIUS + 7) * style.zoom
-        yield tag(style, viewport, words, x + (gap if x + 2 * gap < viewport.width else -gap), y)
+        yield Points(pixel[None], _RADIUS, PAPER.faded(0), Pen(INK, 2.2))
+
+
+def ring_key(runs: Sequence[RunFrame]) -> list[KeyEntry]:
+    steps = [run.run.log.wrong_step for run in runs if run.run.log and wrong_sample(run)]
+    return [KeyEntry(f"first wrong step, {step:,}", dot=INK, hollow=True) for step in steps]
 
 
 def fit_at_wrong_step(run: RunFrame, lines: FitLines) -> Iterator[Mark]:

@@ -12,8 +12,11 @@ from PySide6.QtWidgets import QLabel
 
 import linreg_gui
 from linreg_gui.basics.errors import InputError
+from linreg_gui.charts.wrong_step import ring_key, wrong_sample
 from linreg_gui.cli import main
 from linreg_gui.experiment.checked import scene_of
+from linreg_gui.experiment.engine import Engine
+from linreg_gui.experiment.frame import Request
 from linreg_gui.experiment.view import READOUTS, View
 from linreg_gui.files.experiments.archive import load_scene, save_scene
 from linreg_gui.ui.dialogs.check import CheckDialog
@@ -91,6 +94,15 @@ def test_every_plot_and_tab_draws_a_log(checked):
         checked.settle()
     checked.tab("This step")
     assert "Step 1 of your descent" in words(checked.window.readouts)
+
+
+def test_the_first_wrong_step_is_ringed_where_it_lies():
+    experiment = scene_of(sequential()).experiment
+    yours, right = Engine().complete(Request(experiment, View())).runs
+    first = run(FAULTY["sequential"], X, Y, 0.05, 1)[0][1]
+    assert wrong_sample(yours).thetas[0] == pytest.approx(first)
+    assert wrong_sample(right) is None
+    assert [entry.text for entry in ring_key([yours, right])] == ["first wrong step, 1"]
 
 
 def test_the_keys_step_from_one_logged_step_to_the_next(app):
