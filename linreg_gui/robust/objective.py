@@ -100,13 +100,10 @@ class Neighbourhood:
 
     def gradient(self, local: Floats, changes: Floats) -> Floats:
         """Of the summed loss, at local parameters that are these changes away from the centre."""
-
-        def of_block(part: slice) -> Floats:
+        total = np.zeros(local.shape)
+        for part in blocks(len(self.targets), len(self.matrix), local.size // len(self.matrix)):
             matrix = self.matrix[:, part]
-            return self.loss.slope(local @ matrix - self.targets[part]) @ matrix.T
-
-        total, size = np.zeros(local.shape), len(self.matrix)
-        total += summed(of_block, blocks(len(self.targets), size, local.size // size))
+            total += self.loss.slope(local @ matrix - self.targets[part]) @ matrix.T
         if self.radius < np.inf:
             from_local = self.whitening.from_local
             total += (self.tilt + changes @ from_local.T @ self.bend) @ from_local
