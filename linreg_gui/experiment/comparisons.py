@@ -7,7 +7,7 @@ from typing import Any
 
 from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import counted, number
-from linreg_gui.experiment.degrees import highest_degree
+from linreg_gui.experiment.degrees import highest_degree, highest_writable
 from linreg_gui.experiment.document import MAX_RUNS, Experiment
 from linreg_gui.experiment.models import model_labels
 from linreg_gui.model.losses import LOSSES
@@ -78,6 +78,8 @@ def with_degrees(experiment: Experiment, base: Run, problem: Problem) -> Experim
     # The problem may have been built before the experiment had its hold-out.
     rows = round(problem.dataset.rows_used * (1 - experiment.model.holdout))
     high = min(highest_degree(problem.dataset, rows), _HIGH_DEGREE)
+    model = replace(problem.model, degree=high, holdout=experiment.model.holdout)
+    high = highest_writable(problem.dataset, replace(model, powers="orthogonal"))
     degrees = sorted({1, min(3, max(1, high - 1)), high, problem.model.degree})
     if len(degrees) < 2:
         raise InputError(

@@ -1,13 +1,14 @@
 """Which degrees a table can support, and the exact solution's errors at each."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.errors import InputError
-from linreg_gui.data.dataset import Dataset
+from linreg_gui.data.dataset import Dataset, prepare
 from linreg_gui.data.features import MAX_TERMS, expand
 from linreg_gui.experiment.judging import FoldsStudy
 from linreg_gui.model.problem import Problem
@@ -18,6 +19,8 @@ MAX_DEGREE = int(Model.declared()["degree"].high)
 _MOST_CELLS = 40_000_000
 """A model that nobody asked for by name stays this small."""
 _ROWS_LOOKED_AT = 10_000
+_LONG_TAIL = 12
+"""A range of so many standard deviations. A million normal values span ten."""
 
 
 def highest_degree(dataset: Dataset, rows: int) -> int:
@@ -35,6 +38,19 @@ def highest_degree(dataset: Dataset, rows: int) -> int:
         return 1
     spare = min(MAX_TERMS, rows - 2, _MOST_CELLS // max(1, rows)) - (len(squared) - len(useful))
     return max(1, min(MAX_DEGREE, max(useful), 1 + spare // len(useful)))
+
+
+def highest_writable(dataset: Dataset, model: Model) -> int:
+    """The model's degree, or less if a feature's long tail leaves no equation in such powers."""
+    long_tails = (np.ptp(x) > _LONG_TAIL * x.std() for x in dataset.training.features)
+    # Trying a large table takes a second, so it is tried only if it gives cause.
+    if dataset.rows_used > _ROWS_LOOKED_AT and not any(long_tails):
+        return model.degree
+    for degree in range(model.degree, 1, -1):
+        with suppress(InputError):
+            prepare(dataset.table, replace(model, degree=degree))
+            return degree
+    return 1
 
 
 @dataclass(frozen=True, eq=False)
