@@ -199,9 +199,9 @@ def _which_model(export: Export) -> str:
     outcome = export.outcome
     model = outcome.place_of(outcome.best)[0]
     tested = outcome.by_model[model].unseen_error is not None
-    why = "the lowest RMSE on unseen rows" if tested else "the first run that gave a fit"
+    why = "that with the lowest RMSE on unseen rows" if tested else "the first that gave a fit"
     label = export.model_labels[model]
-    return f"This format holds one model, so it has that with {why}: {label}."
+    return f"This format holds one model, so it has {why}: {label}."
 
 
 def _write_files(

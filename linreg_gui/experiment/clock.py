@@ -33,7 +33,10 @@ class Clock:
 
     def reading(self, tick: int) -> str:
         """The tick as a number of `unit`s."""
-        return number(float(self.finest.epochs_at(tick)), 5) if self.finest else f"{tick:,}"
+        if not self.finest:
+            return f"{tick:,}"
+        epochs = float(self.finest.epochs_at(tick))
+        return number(epochs, 5) if epochs < 1000 else f"{epochs:,.1f}".removesuffix(".0")
 
     def tick_at(self, reading: float) -> int:
         """The tick nearest to a number of `unit`s."""

@@ -98,3 +98,23 @@ def test_of_the_losses_only_the_squared_follows_an_outlier():
     slopes = {run.model["loss"]: next(iter(run.exact.coefficients.values())) for run in runs}
     assert slopes["squared"] > 10
     assert [slopes["absolute"], slopes["huber"]] == pytest.approx([2, 2], abs=0.02)
+
+
+@pytest.mark.parametrize("rows", [60, 12_000])
+def test_a_long_tail_lowers_the_highest_degree_compared(rows):
+    x = np.append(np.linspace(1, 30, rows), [900, 2000, 3000])
+    settings = {"holdout": 0.1, "steps": 1}
+    high = linreg_gui.fit(x, np.log(x), compare="degrees", **settings).runs[-1].model["degree"]
+    assert 3 < high < 12
+    with pytest.raises(linreg_gui.InputError, match=f"lower the degree to {high}"):
+        linreg_gui.fit(x, np.log(x), degree=high + 1, powers="orthogonal", **settings)
+
+
+def test_with_nothing_to_test_on_a_format_of_one_model_has_the_first(fit):
+    said = fit("wave.csv", "--compare losses --format equation").err
+    assert "so it has the first that gave a fit: squared loss." in said
+
+
+def test_the_penalty_is_not_written_as_part_of_delta():
+    convention = linreg_gui.fit(X, Y, loss="huber", delta=2, l2=0.1, steps=1).convention
+    assert "beyond, plus (0.1 / 2) ‖w‖², with δ = 2;" in convention

@@ -178,8 +178,10 @@ def convention(problem: Problem) -> str:
     factor = model.convention.factor_in_symbols
     times = factor and f"{factor} · "
     cost = model.convention.formula if loss.quadratic else loss.formula
+    # Huber's formula is in words, and a bare + would seem to belong to its last case.
+    plus = ", plus" if loss.delta else " +"
+    cost += "".join(f"{plus} {times}{penalty}" for penalty in penalties)
     cost += f", with δ = {number(loss.delta, 7)}" if loss.delta else ""
-    cost += "".join(f" + {times}{penalty}" for penalty in penalties)
     centring = "" if model.scale == "none" else ", so not centred"
     return f"J = {cost}; {_SCALES[model.scale]}" + (
         "" if model.intercept else f"; no intercept{centring}"

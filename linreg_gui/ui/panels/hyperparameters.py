@@ -139,7 +139,7 @@ def _automatic_values(plan: Plan) -> dict[str, str]:
         for name in ("alpha", "epsilon", "half_life", "tolerance")
     }
     if plan.automatic.decays_unasked:
-        values["alpha"] = f"{number(plan.alpha, 6)} (auto, decays)"
+        values["alpha"] = f"{number(plan.alpha, 6)} (decaying)"
     steps = "until converged" if run.stop == "converged" else f"at most {plan.last_step:,}"
     if plan.asked.epochs is not None:
         steps = f"{plan.last_step:,} ({counted(plan.asked.epochs, 'epoch')})"
