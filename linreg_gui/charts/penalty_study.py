@@ -47,8 +47,8 @@ class PenaltyStudy:
 
     @classmethod
     def of(cls, problem: Problem, folds: int | None) -> "PenaltyStudy":
-        """The outliers that a robust loss ignores would rule its RMSE, but folds give no other."""
-        metric = "rmse" if problem.objective.loss.quadratic or folds else "mae"
+        """The outliers that a robust loss ignores would rule its RMSE."""
+        metric = "rmse" if problem.objective.loss.quadratic else "mae"
         return cls("l1" if problem.model.l1 else "l2", metric, folds)
 
     def __call__(self, problem: Problem) -> Iterator[PenaltyPath | None]:
@@ -70,7 +70,11 @@ class PenaltyStudy:
             rows = np.isfinite(errors[:, 0])
             with suppress(InputError):
                 for found in errors_along(
-                    problem, self.folds, self.penalty, strengths[rows].tolist()
+                    problem,
+                    self.folds,
+                    self.penalty,
+                    strengths[rows].tolist(),
+                    absolute=self.metric == "mae",
                 ):
                     errors[rows, 2] = np.nan if found is None else found
                     yield None

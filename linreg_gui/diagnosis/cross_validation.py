@@ -39,11 +39,12 @@ def errors_along(
     penalty: str,
     strengths: Sequence[float],
     progress: Progress = unwatched,
+    absolute: bool = False,
 ) -> Iterator[Floats | None]:
-    """Yield None after each slice of work, and last the RMSE at each strength of l1 or l2."""
+    """Yield None after each slice of work, and last the RMSE, or MAE, at each penalty strength."""
     model = problem.model
     models = [replace(model, **{penalty: each}) for each in strengths]  # type: ignore[arg-type]
-    return _pooled_errors(problem, folds, models, progress)
+    return _pooled_errors(problem, folds, models, progress, absolute)
 
 
 def check_folds(problem: Problem, folds: int) -> None:
@@ -80,7 +81,11 @@ def deal(rows: int, folds: int) -> list[Indices]:
 
 
 def _pooled_errors(
-    problem: Problem, count: int, models: Sequence[Model], progress: Progress
+    problem: Problem,
+    count: int,
+    models: Sequence[Model],
+    progress: Progress,
+    absolute: bool = False,
 ) -> Iterator[Floats | None]:
     check_folds(problem, count)
     folds = deal(problem.training.rows, count)
@@ -89,7 +94,7 @@ def _pooled_errors(
     def report(_within: float = 0) -> None:
         progress(min(1, done / errors.size))
 
-    for found in problem.fold_errors(folds, models):
+    for found in () if absolute else problem.fold_errors(folds, models):
         if found:
             errors[found[:2]], done = found[2], done + 1
         report()
@@ -108,7 +113,8 @@ def _pooled_errors(
             with np.errstate(all="ignore"):
                 theta = inside.optimum_under(model.l1, model.l2)
                 misses = predictions(inside.scaling, theta, columns, len(fold)) - rows.y[fold]
-                errors[index, place] = np.hypot.reduce(misses, initial=0.0) / np.sqrt(len(fold))
+                rmse = np.hypot.reduce(misses, initial=0.0) / np.sqrt(len(fold))
+                errors[index, place] = np.abs(misses).mean() if absolute else rmse
             if not np.isfinite(errors[index, place]):
                 where = problem.dataset.table.place(
                     int(rows.indices[fold[np.abs(misses).argmax()]])
@@ -121,4 +127,6 @@ def _pooled_errors(
             report()
             yield None
     shares = np.array([len(fold) for fold in folds]) / len(rows)
-    yield np.hypot.reduce(errors * np.sqrt(shares)[:, None], axis=0)
+    yield (
+        shares @ errors if absolute else np.hypot.reduce(errors * np.sqrt(shares)[:, None], axis=0)
+    )

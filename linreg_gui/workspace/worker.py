@@ -13,6 +13,8 @@ from linreg_gui.experiment.frame import Frame, Request
 # A reply that somebody waits for comes within a frame; otherwise the worker keeps at it longer.
 _HURRIED_SECONDS = 0.008
 _PATIENT_SECONDS = 0.1
+# In a drag the far ends of the runs can wait until the hand rests.
+_DRAGGING_SECONDS = 0.003
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,8 @@ class Worker(QThread):
         started = time.perf_counter()
 
         def time_is_up() -> bool:
-            allowed = _HURRIED_SECONDS if self.hurried else _PATIENT_SECONDS
+            hurry = _DRAGGING_SECONDS if request.dragging else _HURRIED_SECONDS
+            allowed = hurry if self.hurried else _PATIENT_SECONDS
             return time.perf_counter() - started > allowed
 
         def progress(fraction: float) -> None:

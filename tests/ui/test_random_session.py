@@ -210,8 +210,8 @@ class Session:
 
     def check_descent(self):
         dataset = self.app.frame.problem.dataset
-        if not (0 < len(dataset.training.x) <= 3 and self.app.frame.problem.model.intercept):
-            return  # These loops have an intercept, and checking many parameters is slow.
+        if not 0 < len(dataset.training.x) <= 3:
+            return  # Checking many parameters is slow.
         x, y = np.column_stack(dataset.training.x), dataset.training.y
         loop = self.random.choice([RIGHT["plain"], FAULTY["sequential"], FAULTY["sign"]])
         with np.errstate(all="ignore"):

@@ -97,13 +97,18 @@ class Setup:
         """The logged θ in the problem's order."""
         return logged.in_order(self.columns)
 
+    @property
+    def _unscaling(self) -> Floats:
+        """From θ to the line's own parameters, which may lack an intercept."""
+        return self.problem.scaling.unscaling[-self.problem.size :]
+
     def as_logged(self, theta: Floats) -> Floats:
-        return theta @ self.problem.scaling.unscaling.T if self.in_data_units else theta
+        return theta @ self._unscaling.T if self.in_data_units else theta
 
     def from_logged(self, logged: Floats) -> Floats:
         if not self.in_data_units:
             return logged
-        return np.asarray(logged @ np.linalg.inv(self.problem.scaling.unscaling).T)
+        return np.asarray(logged @ np.linalg.inv(self._unscaling).T)
 
     def names(self, record: Record) -> list[str]:
         """The learner's own name for each element of θ, or else its symbol."""

@@ -43,7 +43,7 @@ def side_by_side(columns: list[Numbers]) -> Numbers:
         np.hstack(part) for part in zip(*((c.values, c.rounding) for c in columns), strict=True)
     )
     # Where nothing was rounded for show, “0.0” means zero.
-    if (np.abs(values) > 10.0**_ALL_DIGITS * rounding).any():
+    if (np.abs(values) / 10.0**_ALL_DIGITS > rounding).any():
         rounding = np.fmin(rounding, of_values(values).rounding)
     return Numbers(values, rounding)
 
