@@ -160,7 +160,7 @@ class ContourPlot(SlicePlot):
             pen = fine_pen(PAPER.mixed(Colour(run.style.colour), 0.7))
             yield Lines(self._contour_through(theta), pen)
             if self.slice.problem.size > 2 and self._has_room:
-                placer = LabelPlacer(self.style, viewport, ball[None])
+                placer = LabelPlacer(self.style, viewport, np.vstack([ball, self.paths.covered()]))
                 placer.taken += self._landmark_boxes
                 words, backing = f"J = {number(run.now.cost)}", self.shade(0.5).faded(0.85)
                 placer.add_beside(words, ball, 9 * self.style.zoom, INK, backing)

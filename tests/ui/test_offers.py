@@ -15,7 +15,8 @@ from linreg_gui.workspace.opening import Opening
 from tests.driver import LEFT
 
 ROWS = 40
-A, B, C, Y = np.random.default_rng(0).normal(size=(4, ROWS)).round(2)
+A, B, C, NOISE = np.random.default_rng(0).normal(size=(4, ROWS)).round(2)
+Y = (2 * A - B + NOISE).round(2)
 REGION = ["east", "north", "south", "west"] * 10
 NAMES = [f"person {chr(65 + i % 26)}{chr(97 + i // 26)}" for i in range(ROWS)]
 FIRST_HALF, SECOND_HALF = [*A[:20], *[""] * 20], [*[""] * 20, *B[20:]]
