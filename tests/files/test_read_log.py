@@ -193,6 +193,7 @@ def test_no_example_is_taken_for_a_log():
     ("text", "words"),
     [
         ("", "No parameters or costs"),
+        (b"\x89PNG\r\n1 2\n\0\0\0\r3 4\n", "plain text"),
         ("def descend(X, y):\n    return theta\n", "No parameters or costs"),
         (str(np.arange(2000.0)), "left out"),
         (NAMED["a sentence"] * 2, "step 0 follows step 11"),

@@ -41,16 +41,12 @@ class Hypothesis:
 
     def path(self, guesses: Floats, steps: Indices) -> Floats:
         rates = np.exp(guesses[:, LOG_RATE])
-        return self.loop.path(guesses[:, START], rates, self.extras(guesses), steps, self.tick)
-
-    def extras(self, guesses: Floats) -> Floats:
-        extra = self.loop.extra
-        return guesses[:, EXTRA].clip(extra.low, extra.high) if extra else guesses[:, EXTRA]
+        return self.loop.path(guesses[:, START], rates, guesses[:, EXTRA], steps, self.tick)
 
     def costs(self, guesses: Floats, path: Floats) -> Floats:
         """(guesses, steps), on the scale of half MSE."""
         assert self.measure
-        extras = np.repeat(self.extras(guesses), path.shape[1])
+        extras = np.repeat(guesses[:, EXTRA], path.shape[1])
         return self.measure(path.reshape(-1, path.shape[2]), extras).reshape(path.shape[:2])
 
 
@@ -158,7 +154,7 @@ class Comparison:
         nudges, declared = np.zeros_like(guess), self.hypothesis.loop.extra
         nudges[LOG_RATE] = 1e-8 * rate
         if declared and extra:
-            nudges[EXTRA] = -1e-7 * max(guess[EXTRA], declared.guesses[0])
+            nudges[EXTRA] = 1e-7 * max(guess[EXTRA], declared.guesses[0])
         if self.hypothesis.free_start:
             reach = np.sqrt(self.setup.cost_at_zero or 1) / self.setup.spreads
             nudges[START] = 1e-7 * (np.abs(guess[START]) + reach)

@@ -151,7 +151,8 @@ def _log(account: Account) -> Log | None:
 
 def _ending(account: Account, problem: Problem, run: Run, log: Log | None) -> Ending:
     steady = not (run.batch_size or run.optimizer.adaptive)
-    limit = full_batch_limit(problem, run) if steady else None
+    # At the limit itself a run swings for ever, and does not diverge.
+    limit = full_batch_limit(problem, run) * (1 + 1e-12) if steady else None
     too_fast = limit and account.rate and account.rate > limit and not _is_in(account, "update")
     uphill = account.outcome == "fault" and account.fault is FAULTS["sign"]
     if too_fast or uphill:

@@ -9,8 +9,9 @@ from linreg_gui.basics.arrays import Floats, squared_length
 Residuals = Callable[[Floats], Floats]
 """From unknowns of (guesses, P) to finite residuals of (guesses, N)."""
 
-_DAMPINGS = np.array([1e-22, 1e-22, 1e-9, 1e-5, 1e-2, 1.0])
-_LENGTHS = np.array([1.0, 0.3, 1.0, 1.0, 1.0, 0.3])
+_DAMPINGS = np.array([1e-22, 1e-22, 1e-22, 1e-22, 1e-9, 1e-5, 1e-2, 1.0])
+_LENGTHS = np.array([1.0, 0.3, 0.04, 0.003, 1.0, 1.0, 1.0, 0.3])
+"""Each round tries all of these steps at once, and takes the best."""
 _CLOSE = 0.02
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.diagnosis.check.comparison import (
     DOUBLE,
+    EXTRA,
     FORM,
     LOG_RATE,
     START,
@@ -49,7 +50,7 @@ class Match:
 
     @property
     def extra(self) -> float:
-        return float(f"{self.hypothesis.extras(self.guess[None])[0]:.12g}")
+        return float(f"{self.guess[EXTRA]:.12g}")
 
     @property
     def beta(self) -> float:

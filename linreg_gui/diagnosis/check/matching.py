@@ -72,7 +72,18 @@ def refitted(
     comparison: Comparison, guess: Floats, *, rate: bool = True, extra: bool = True
 ) -> Floats | None:
     """A guess near this one that reproduces every number, if there is one."""
-    nudges = comparison.nudges(guess, rate=rate, extra=extra)
+    fit = _unbounded(comparison, guess, comparison.nudges(guess, rate=rate, extra=extra))
+    bounds = comparison.hypothesis.loop.extra
+    if fit is None or bounds is None or bounds.low <= fit[EXTRA] <= bounds.high:
+        return fit
+    if not extra:
+        return None
+    fit = fit.copy()
+    fit[EXTRA] = np.clip(fit[EXTRA], bounds.low, bounds.high)
+    return refitted(comparison, fit, rate=rate, extra=False)
+
+
+def _unbounded(comparison: Comparison, guess: Floats, nudges: Floats) -> Floats | None:
     if np.abs(comparison.residuals(guess[None])).max() <= 1:
         return guess
     if not comparison.hypothesis.loop.smooth:
@@ -168,7 +179,6 @@ def _followed(whole: Comparison, head: int, guesses: Floats) -> Floats | None:
         guesses, misses = levenberg_marquardt(part.residuals, guesses, part.nudges(guesses[0]))
         if not len(guesses := guesses[misses <= 1.5]):
             return None
-    guesses[:, EXTRA] = whole.hypothesis.extras(guesses)
     # Several may fit. The one nearest the stated α is the likeliest, or else the gentlest.
     unlikely = guesses[:, LOG_RATE]
     if alpha := whole.record.alpha:

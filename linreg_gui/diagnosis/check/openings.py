@@ -8,11 +8,7 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.diagnosis.check import guesses as guessing
-from linreg_gui.diagnosis.check.comparison import (
-    START,
-    Comparison,
-    Hypothesis,
-)
+from linreg_gui.diagnosis.check.comparison import START, Comparison, Hypothesis
 from linreg_gui.diagnosis.check.match import Match
 from linreg_gui.diagnosis.check.record import Record
 

@@ -13,12 +13,7 @@ from linreg_gui.diagnosis.check.evidence import is_harmless
 from linreg_gui.diagnosis.check.faults import FAULTS, Fault
 from linreg_gui.diagnosis.check.loops import Loop
 from linreg_gui.diagnosis.check.match import Match
-from linreg_gui.diagnosis.check.matching import (
-    confirmed,
-    match_loop,
-    refitted,
-    with_costs,
-)
+from linreg_gui.diagnosis.check.matching import confirmed, match_loop, refitted, with_costs
 from linreg_gui.diagnosis.check.record import Numbers, Record
 from linreg_gui.diagnosis.check.right import plain, rate_factors, variations
 from linreg_gui.diagnosis.check.setups import Setup, rare_setups, usual_setups

@@ -31,6 +31,13 @@ def wording(account: Account, ending: Ending) -> Wording:
 
 
 _Words = tuple[str, list[str], list[str]]
+"""A headline, what was found, and advice."""
+_IF_UNMEANT = {
+    "momentum": "If you did not mean to use momentum, look for a gradient or a θ that is left "
+    "over from the step before.",
+    "l2": "If you did not mean to add a penalty, look for something that shrinks the weights at "
+    "every step.",
+}
 
 
 def _right(account: Account, ending: Ending) -> _Words:
@@ -42,6 +49,7 @@ def _right(account: Account, ending: Ending) -> _Words:
         "very same numbers. A run on features that are not centred would show it."
         for fault in account.harmless[:1]
     ]
+    notes += [words for setting, words in _IF_UNMEANT.items() if setting in account.settings]
     reproduced = f"That reproduces {all_rows(account)}."
     return headline, [joined(reproduced, conventions(account)), outlook(account, ending)], notes
 

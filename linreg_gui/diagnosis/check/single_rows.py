@@ -17,7 +17,7 @@ from linreg_gui.diagnosis.check.right import CostForm, rate_factors
 from linreg_gui.diagnosis.check.setups import Setup
 
 _PROBES = 24
-"""How many of the log's steps are held against every row, to find the rate."""
+"""How many of the log's steps are held against every row, to find the rate and any rival."""
 _PROBED_CELLS = 2_000_000
 
 
@@ -45,11 +45,11 @@ def single_row_account(setup: Setup, record: Record, tick: Callable[[], None]) -
             account = replace(account, lead=1, start=np.zeros(setup.size))
 
     # A log that is too coarse to tell a slightly wrong step from a right one proves nothing.
-    if early.rows_used(1.1 * rate, 0.0, tick) is not None:
+    if early.rows_used(1.03 * rate, 0.0, tick) is not None:
         return replace(account, outcome="scant")
     if rate < 0:
         return replace(account, outcome="fault", fault=FAULTS["sign"])
-    if steps.could_be_sequential(rows, rate, leeway):
+    if early.could_be_sequential(rate, leeway):
         return replace(account, outcome="rivals", rivals=(FAULTS["sequential"],))
     if (1 - 1 / setup.rows) ** len(rows) < 1e-7:
         for end, row in (("first", 0), ("last", setup.rows - 1)):
@@ -72,6 +72,10 @@ class _Steps(LoggedSteps):
         super().__init__(setup, record)
         self.x, self.y = setup.design()
 
+    @property
+    def probes(self) -> Indices:
+        return self.clearest[: max(4, min(_PROBES, _PROBED_CELLS // self.x.size))]
+
     def distinct_rows(self) -> int:
         mixed = self.x @ np.sqrt(np.arange(2, self.setup.size + 2)) + np.pi * self.y
         return len(np.unique(mixed))
@@ -90,9 +94,8 @@ class _Steps(LoggedSteps):
 
     def rate_bounds(self, tick: Callable[[], None]) -> tuple[float, float] | None:
         """The rates at which each of the clearest steps is some row's, if they agree on any."""
-        probes = self.clearest[: max(4, min(_PROBES, _PROBED_CELLS // self.x.size))]
         ranges = []
-        for step in probes:
+        for step in self.probes:
             tick()
             slopes, doubt = self.slopes(np.array([step]), np.arange(len(self.y)))
             move, slack = self.moves[step], self.move_slack[step]
@@ -144,15 +147,16 @@ class _Steps(LoggedSteps):
         spans = np.where(base > slack[:, 0], spans + 8 * self.error * np.abs(wanted), np.inf)
         return self.x[:, j] / self.x[:, 0], wanted, spans
 
-    def could_be_sequential(self, rows: Indices, rate: float, leeway: float) -> bool:
-        """Whether the steps fit as well had the parameters been updated one by one."""
-        steps = self.clearest[:2000]
-        slopes, doubt = self.slopes(steps, rows[steps])
+    def could_be_sequential(self, rate: float, leeway: float) -> bool:
+        """Whether some row gives each clear step, had the parameters been updated one by one."""
+        steps = self.probes[:, None]
+        slopes, doubt = self.slopes(steps, np.arange(len(self.y)))
         allowed = self.move_slack[steps] + rate * (doubt + leeway * np.abs(slopes))
         for order in (slice(None), slice(None, None, -1)):
-            left = 1 - rate * self.x[rows[steps]][:, order] ** 2
-            kept = np.hstack([np.ones((len(steps), 1)), left[:, :-1]]).cumprod(axis=1)[:, order]
-            if (np.abs(self.moves[steps] - rate * kept * slopes) <= allowed).all():
+            left = 1 - rate * self.x[:, order] ** 2
+            kept = np.hstack([np.ones((len(left), 1)), left[:, :-1]]).cumprod(axis=1)[:, order]
+            fits = (np.abs(self.moves[steps] - rate * kept * slopes) <= allowed).all(axis=-1)
+            if fits.any(axis=1).all():
                 return True
         return False
 

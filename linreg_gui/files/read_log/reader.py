@@ -72,6 +72,8 @@ def _columns(contents: bytes, progress: Progress, *, preview: bool = False) -> l
         kept = enumerate(c for c in table.columns if c.kind in ("number", "boolean"))
         return named_columns({c.name if c.named else str(j): c.values for j, c in kept})
     text = _text(contents)
+    if "\0" in text:
+        raise InputError("This is not a log in plain text; save it as CSV, or paste its lines.")
     try:
         parsed = json.loads(text)
     except (ValueError, RecursionError):

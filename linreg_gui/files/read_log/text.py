@@ -89,7 +89,7 @@ def _long_table(text: str) -> list[LogColumn]:
 
 
 def _tidied(text: str) -> str:
-    text = text.replace(_MARK, "").replace("\r\n", "\n").replace("\r", "\n").strip() + "\n"
+    text = text.replace("\r\n", "\n").replace("\r", "\n").strip() + "\n"
     for word, pattern, replacement in _TIDYING:
         if word in text:
             text = re.sub(pattern, replacement, text)

@@ -40,6 +40,15 @@ def test_no_faulty_loop_is_passed_or_misnamed(name, seed):
     assert found.correct is not False or name in (found.finding, *found.suspects), trial.how
 
 
+def test_coarse_single_rows_do_not_hide_a_fault():
+    assert not checked("sequential single rows", 25)[1].correct
+
+
+@pytest.mark.parametrize(("name", "seed"), [("sequential", 31), ("ridge", 25), ("ridge", 28)])
+def test_a_right_path_is_found_far_from_the_first_guess(name, seed):
+    assert checked(name, seed)[1].correct
+
+
 @pytest.mark.parametrize("clear", [True, False])
 @pytest.mark.parametrize("name", UNLISTED)
 def test_no_fault_that_is_on_no_list_is_passed(name, clear):
