@@ -158,7 +158,9 @@ class ContourPlot(SlicePlot):
         ball, lowest = viewport.pixels(np.array([theta[list(axes)], self.slice.base]))
         if viewport.holds(ball) and math.dist(ball, lowest) > 1:
             pen = fine_pen(PAPER.mixed(Colour(run.style.colour), 0.7))
-            yield Lines(self._contour_through(theta), pen)
+            # Under the other losses it is slow to find, and is left out while the hand moves.
+            if self.slice.problem.objective.loss.quadratic or not self.frame.request.dragging:
+                yield Lines(self._contour_through(theta), pen)
             if self.slice.problem.size > 2 and self._has_room:
                 placer = LabelPlacer(self.style, viewport, np.vstack([ball, self.paths.covered()]))
                 placer.taken += self._landmark_boxes

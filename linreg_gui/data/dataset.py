@@ -10,6 +10,7 @@ from linreg_gui.basics.arrays import Floats, Indices, Mask, frozen
 from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import counted, listed
 from linreg_gui.data.basis import Basis, choose_basis
+from linreg_gui.data.column_facts import facts
 from linreg_gui.data.columns import choose_columns
 from linreg_gui.data.derived import categories_of, evaluate, inputs_of
 from linreg_gui.data.features import Term, by_level, expand
@@ -187,7 +188,8 @@ def _missing(chosen: Sequence[Column]) -> Mask:
     """The rows that lack a value, so long as some do not."""
     missing = np.zeros(len(chosen[0].values), dtype=bool)
     for column in chosen:
-        missing |= np.isnan(column.values)
+        if facts(column).filled < len(missing):
+            missing |= np.isnan(column.values)
     if missing.all():
         emptiest = max(chosen, key=lambda column: int(np.isnan(column.values).sum()))
         cause = why_skipped([emptiest], int(np.isnan(emptiest.values).argmax()))

@@ -107,13 +107,20 @@ class Engine:
         self._results: dict[Study[Any], Any] = {}
 
     def frame(
-        self, request: Request, time_is_up: Callable[[], bool], progress: Progress = unwatched
+        self,
+        request: Request,
+        time_is_up: Callable[[], bool],
+        progress: Progress = unwatched,
+        future_can_wait: Callable[[], bool] = lambda: False,
     ) -> Frame:
-        """Work until done or out of time, and describe what is known by then."""
+        """Work until done or out of time, and describe what is known by then.
+
+        `future_can_wait` is an earlier deadline, for the steps beyond the cursor.
+        """
         self._prepare(request, progress)
         problem = self._problems[min(request.view.selected, len(self._problems) - 1)]
         clock = Clock.of(request.experiment.runs, request.view, problem.training.rows)
-        self._advance(clock, time_is_up)
+        self._advance(clock, request.view.step, time_is_up, future_can_wait)
         self._study(problem, request.studies, time_is_up)
         advised = self._advise(request, time_is_up)
 
@@ -191,11 +198,18 @@ class Engine:
         self._in_order, self._rescaled, self._rescaled_problem = in_order, other_run, other_problem
         self._labels = labels([each.trajectory.plan for each in in_order])
 
-    def _advance(self, clock: Clock, time_is_up: Callable[[], bool]) -> None:
+    def _advance(
+        self,
+        clock: Clock,
+        cursor: int,
+        time_is_up: Callable[[], bool],
+        future_can_wait: Callable[[], bool],
+    ) -> None:
         worked = False
         while going := [each for each in self._known.values() if not each.trajectory.ending]:
             behind = min(going, key=lambda each: each.tick(clock))
-            if worked and behind.trajectory.reached and time_is_up():
+            late = time_is_up() or (behind.tick(clock) > cursor and future_can_wait())
+            if worked and behind.trajectory.reached and late:
                 return
             behind.tracer.extend()
             worked = True

@@ -56,7 +56,7 @@ class Stepper:
 
     def block(self, first: int, state: Floats) -> Block:
         cells = max(self.cells_per_step, 0 if self.batches else self.plan.problem.size**2 // 50)
-        count = max(1, min(128, 200_000 // cells))
+        count = max(1, min(128 if first else 32, 200_000 // cells))
         states = self.walk(first, state, count)
         return Block(first, count, states[-1], lambda: states)
 

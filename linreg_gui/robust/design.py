@@ -1,18 +1,16 @@
 """The training rows as one matrix, and coordinates in which its columns are uncorrelated."""
 
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
+from collections.abc import Iterator
 
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices, Mask
+from linreg_gui.basics.threads import summed
 from linreg_gui.robust.spread import median, robust_spread
 from linreg_gui.robust.squared import SquaredFrame
 
 _BLOCK_CELLS = 180_000
 _UNSHARED_PRODUCTS = 500_000
-_FEW_BLOCKS = 8
 _FAR_OUT = 1000
 """In spreads from zero."""
 
@@ -27,25 +25,12 @@ def blocks(rows: int, width: int = 1, stack: int = 1) -> Iterator[slice]:
     return (slice(first, first + size) for first in range(0, rows, size))
 
 
-def summed(work: Callable[[slice], Floats | float], parts: Iterable[slice]) -> Floats:
-    """Add up the work on each block. Two threads share many, and always add in the same order."""
-
-    def total(some: list[slice]) -> Floats:
-        return np.asarray(sum(map(work, some)))
-
-    if len(every := list(parts)) <= _FEW_BLOCKS:
-        return total(every)
-    half = len(every) // 2
-    with ThreadPoolExecutor(1) as thread:
-        # The context carries NumPy's settings for overflow.
-        later = thread.submit(copy_context().run, total, every[half:])
-        return total(every[:half]) + later.result()
-
-
 def products(matrix: Floats, chosen: Mask) -> Floats:
     """Of each pair of terms, summed over the chosen rows of the table."""
     places = np.flatnonzero(chosen)
-    rows = np.array([column.take(places) for column in matrix])
+    rows = np.empty((len(matrix), len(places)))
+    for column, out in zip(matrix, rows, strict=True):
+        column.take(places, out=out, mode="clip")
     return np.asarray(rows @ rows.T)
 
 

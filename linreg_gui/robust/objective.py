@@ -11,10 +11,11 @@ from functools import cached_property
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, squared_length
+from linreg_gui.basics.threads import summed
 from linreg_gui.model.losses import Loss
 from linreg_gui.model.objective import Objective
 from linreg_gui.model.penalty import Penalty
-from linreg_gui.robust.design import Design, Whitening, blocks, summed
+from linreg_gui.robust.design import Design, Whitening, blocks
 from linreg_gui.robust.piecewise import RobustSolution
 from linreg_gui.robust.screening import radius_keeping, screen
 

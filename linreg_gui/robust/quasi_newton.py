@@ -12,8 +12,9 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.errors import Progress
+from linreg_gui.basics.threads import summed
 from linreg_gui.model.losses import Loss
-from linreg_gui.robust.design import blocks, products, summed
+from linreg_gui.robust.design import blocks, products
 from linreg_gui.robust.piecewise import RobustSolution
 from linreg_gui.robust.screening import clearances
 

@@ -56,9 +56,12 @@ class Worker(QThread):
         started = time.perf_counter()
 
         def time_is_up() -> bool:
-            hurry = _DRAGGING_SECONDS if request.dragging else _HURRIED_SECONDS
-            allowed = hurry if self.hurried else _PATIENT_SECONDS
+            allowed = _HURRIED_SECONDS if self.hurried else _PATIENT_SECONDS
             return time.perf_counter() - started > allowed
+
+        def future_can_wait() -> bool:
+            hurried = request.dragging and self.hurried
+            return hurried and time.perf_counter() - started > _DRAGGING_SECONDS
 
         def progress(fraction: float) -> None:
             self.fraction = fraction
@@ -66,6 +69,6 @@ class Worker(QThread):
                 raise CancelledError
 
         try:
-            return self._engine.frame(request, time_is_up, progress)
+            return self._engine.frame(request, time_is_up, progress, future_can_wait)
         except Exception as error:  # The GUI thread decides what to make of it.
             return error
