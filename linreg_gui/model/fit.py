@@ -8,11 +8,12 @@ from typing import Protocol
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.threads import summed
 from linreg_gui.data.dataset import Rows
 from linreg_gui.data.scaling import Scaling
 
 METRICS = {"rss": "RSS", "rmse": "RMSE", "mae": "MAE", "r2": "R²"}
-_BLOCK_ROWS = 16_384
+_BLOCK_ROWS = 32_768
 
 
 @dataclass(frozen=True)
@@ -58,11 +59,12 @@ class Scorer(Protocol):
 @np.errstate(all="ignore")
 def mean_absolute_error(rows: Rows, scaling: Scaling, theta: Floats) -> float:
     coefficients = theta[scaling.weights] / scaling.units
-    total = 0.0
-    for first in range(0, len(rows), _BLOCK_ROWS):
-        block = slice(first, first + _BLOCK_ROWS)
+
+    def share_of(block: slice) -> float:
         residuals = theta[0] * scaling.intercept - rows.y[block]
         for column, centre, coefficient in zip(rows.x, scaling.centres, coefficients, strict=True):
             residuals += (column[block] - centre) * coefficient
-        total += float((np.abs(residuals) / len(rows)).sum())
-    return total
+        return float((np.abs(residuals) / len(rows)).sum())
+
+    firsts = range(0, len(rows), _BLOCK_ROWS)
+    return float(summed(share_of, (slice(first, first + _BLOCK_ROWS) for first in firsts)))
