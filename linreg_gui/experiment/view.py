@@ -121,6 +121,12 @@ class View(Settings):
     elevation: float = setting(
         float, "Tilt", "of the 3D surface, in degrees", default=28.0, low=0, high=90
     )
+    hide_answers: bool = setting(
+        bool,
+        "Hide the answers",
+        "show nothing that gives the outcome away until the run gets there",
+        default=False,
+    )
     readout: str = setting(str, "Read-out", "the tab in front", default="runs", choices=READOUTS)
     step: int = setting(int, "Step", "the cursor", default=0, low=0, high=MAX_STEPS)
 

@@ -72,6 +72,8 @@ _MENUS: Mapping[Submenu, tuple[Command | Submenu | None, ...]] = {
         Command("next_run", "Select the &Next Run", "N"),
     ),
     Submenu("view", "&View"): (
+        Command("hide_answers", "&Hide the Answers", "Ctrl+Shift+H", checkable=True),
+        None,
         Command("side_by_side", "&Side by Side", "Ctrl+L", checkable=True),
         Command("fill_fit", "Fill with the &Fit", "Ctrl+1", checkable=True),
         Command("fill_surface", "Fill with the &Contours", "Ctrl+2", checkable=True),

@@ -23,6 +23,7 @@ from linreg_gui.workspace.run_edits import RunEdits
 from linreg_gui.workspace.workspace import Workspace
 
 _PLACES = ("fit", "surface", "curve")
+_SWITCHES = ("hide_answers", "side_by_side")
 _MANY_PARAMETERS = 50
 """With more, finding the report's caution would keep the window waiting."""
 
@@ -59,7 +60,7 @@ class Commands(QObject):
             branch=self._branch,
             remove_run=runs.remove,
             next_run=runs.select_next,
-            side_by_side=lambda: workspace.look(side_by_side=not workspace.view.side_by_side),
+            **{name: partial(self._switch, name) for name in _SWITCHES},
             **{f"fill_{place}": partial(self._fill, place) for place in _PLACES},
         )
         player.toggled.connect(actions["play"].setChecked)
@@ -86,9 +87,13 @@ class Commands(QObject):
 
     def _tick_views(self) -> None:
         view = self._workspace.view
-        self._actions["side_by_side"].setChecked(view.side_by_side)
+        for name in _SWITCHES:
+            self._actions[name].setChecked(getattr(view, name))
         for place in _PLACES:
             self._actions[f"fill_{place}"].setChecked(view.filling == place)
+
+    def _switch(self, name: str) -> None:
+        self._workspace.look(**{name: not getattr(self._workspace.view, name)})
 
     def _fill(self, place: str) -> None:
         self._workspace.look(filling=None if self._workspace.view.filling == place else place)
