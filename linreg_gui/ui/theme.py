@@ -17,6 +17,8 @@ class Theme:
     presenting: bool = False
     for_figure: bool = False
     """A figure is drawn small and then enlarged, so its type must not be fitted to pixels."""
+    enlargement: float = 1.6
+    """The zoom while presenting."""
 
     @classmethod
     def of_system(cls) -> "Theme":
@@ -68,7 +70,7 @@ class Theme:
     @property
     def zoom(self) -> float:
         """Multiplies type sizes, line widths and markers."""
-        return 1.6 if self.presenting else 1.0
+        return self.enlargement if self.presenting else 1.0
 
     @cached_property
     def chart_style(self) -> Style:

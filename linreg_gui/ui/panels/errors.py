@@ -77,7 +77,7 @@ class ErrorsPanel(Panel):
         header = self._table.horizontalHeader()
         for place in range(1, header.count()):
             header.setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
-            header.resizeSection(place, 72)
+            header.resizeSection(place, round(72 * self.theme.zoom))
         for run in frame.runs:
             name = self._table.cell(run.index, 0)
             name.setIcon(swatch(self.theme, run.style.colour))

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+from PySide6.QtCore import Qt
+
 from linreg_gui.basics.notation import counted, number
 from linreg_gui.experiment.frame import Frame
 from linreg_gui.model.settings import Model
@@ -10,7 +12,7 @@ from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.fields import SettingsForm
-from linreg_gui.ui.layouts import button, column
+from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.panels.panel import LABEL_WIDTH, Panel
 from linreg_gui.ui.panels.rate_limits import rate_limits, too_large_a_rate
 from linreg_gui.ui.panels.track import RateSlider
@@ -92,29 +94,25 @@ class SettingsPanel(Panel):
         self.runs.change(**changes)
 
 
-class Hyperparameters(SettingsPanel):
-    def __init__(
-        self, workspace: Workspace, theme: Theme, runs: RunEdits, actions: Actions
-    ) -> None:
+class RatePanel(SettingsPanel):
+    """The selected run's α, as a box and a slider. A subclass lays them out."""
+
+    def __init__(self, workspace: Workspace, theme: Theme, runs: RunEdits) -> None:
         super().__init__(workspace, theme, runs)
+        self._box = self.run_form("alpha")
         self._slider = RateSlider(theme)
         self._slider.dragged.connect(self._drag)
         self._slider.released.connect(workspace.release)
         self._slider.nudged.connect(runs.move_rate)
-        self._compare = button("Compare rates", actions["sweep"])
-        self._compare.setObjectName("sweep_button")
         self._no_rate = plain_label(role="muted", wrap=True)
         self._no_rate.setObjectName("no_rate")
         self._no_rate.hide()
-        rate = self.run_form("alpha"), self._slider, self._compare, self._no_rate
-        self.setLayout(column(*rate, self.model_form("scale"), self.run_form("steps", "start")))
 
     def show_run(self, frame: Frame, run: Run, plan: Plan) -> None:
         super().show_run(frame, run, plan)
         method = run.optimizer
         settable = method.takes_rate and not run.log
         self._slider.setVisible(settable)
-        self._compare.setVisible(method.takes_rate)
         self._no_rate.setVisible(not settable)
         if run.log:
             self._no_rate.setText("Your descent comes from its log. Select another run to set α.")
@@ -130,6 +128,34 @@ class Hyperparameters(SettingsPanel):
 
     def _drag(self, fraction: float) -> None:
         self.runs.change(dragging=True, alpha=self._slider.rate_at(fraction))
+
+
+class Hyperparameters(RatePanel):
+    def __init__(
+        self, workspace: Workspace, theme: Theme, runs: RunEdits, actions: Actions
+    ) -> None:
+        super().__init__(workspace, theme, runs)
+        self._compare = button("Compare rates", actions["sweep"])
+        self._compare.setObjectName("sweep_button")
+        rate = self._box, self._slider, self._compare, self._no_rate
+        self.setLayout(column(*rate, self.model_form("scale"), self.run_form("steps", "start")))
+
+    def show_run(self, frame: Frame, run: Run, plan: Plan) -> None:
+        super().show_run(frame, run, plan)
+        self._compare.setVisible(run.optimizer.takes_rate)
+
+
+class LectureRate(RatePanel):
+    """All that lecture mode keeps of the sidebar: a column under the words, or a row."""
+
+    def __init__(self, workspace: Workspace, theme: Theme, runs: RunEdits, wide: bool) -> None:
+        super().__init__(workspace, theme, runs)
+        self.setObjectName("lecture_rate")
+        line = (row if wide else column)(self._box, self._slider, self._no_rate, margins=(10, 4))
+        if wide:
+            line.setAlignment(self._box, Qt.AlignmentFlag.AlignVCenter)
+            self._box.setFixedWidth(round(250 * theme.zoom))
+        self.setLayout(line)
 
 
 def _automatic_values(plan: Plan) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """The table of runs."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QCheckBox, QHeaderView, QTableWidgetItem
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QTableWidgetItem, QWidget
 
 from linreg_gui.basics.notation import number
 from linreg_gui.basics.typed import read_typed
@@ -11,13 +11,12 @@ from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.icons import swatch
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.panels.panel import Panel
-from linreg_gui.ui.panels.text_table import TextTable
+from linreg_gui.ui.panels.run_table import RunTable
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.workspace import Workspace
 
 _HEADINGS = ("Run", "α", "Status", "Step", "Cost", "  Converges")
 _NAME, _RATE, _STATUS, _STEP, _COST, _END = range(6)
-_WIDTHS = {_RATE: 54, _STATUS: 80, _STEP: 76, _COST: 92}
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
@@ -27,8 +26,7 @@ class RunsPanel(Panel):
     def __init__(self, workspace: Workspace, theme: Theme, actions: Actions) -> None:
         super().__init__(workspace, theme)
         self._drawn: object = None
-        self._table = table = TextTable("Runs", text_columns=(_NAME, _RATE, _STATUS, _END))
-        table.setIconSize(QSize(28, 16))
+        self._table = table = RunTable(text_columns=(_NAME, _RATE, _STATUS, _END))
         table.setEditTriggers(table.EditTrigger.DoubleClicked | table.EditTrigger.EditKeyPressed)
         table.setToolTip("Untick a run to hide it; double-click its α to change it")
         table.itemChanged.connect(self._edit)
@@ -43,7 +41,9 @@ class RunsPanel(Panel):
             None,
             self._side_by_side,
         )
-        self.setLayout(column(table, buttons, spacing=2, margins=(6, 3)))
+        self._buttons = QWidget()
+        self._buttons.setLayout(buttons)
+        self.setLayout(column(table, self._buttons, spacing=2, margins=(6, 3)))
         workspace.refused.connect(self._restore)
 
     def draw(self, frame: Frame) -> None:
@@ -53,6 +53,7 @@ class RunsPanel(Panel):
         if (frame.experiment, self.theme) != self._drawn:
             self._drawn = (frame.experiment, self.theme)
             self._decorate(frame)
+        table.make_room(self.theme)
         colours = {"converged": self.theme.good, "diverged": self.theme.bad}
         for each in frame.runs:
             table.cell(each.index, _STATUS).setForeground(
@@ -64,7 +65,7 @@ class RunsPanel(Panel):
         self._side_by_side.setChecked(frame.view.side_by_side)
 
     def _decorate(self, frame: Frame) -> None:
-        table, header = self._table, self._table.horizontalHeader()
+        table = self._table
         for each in frame.runs:
             name = table.cell(each.index, _NAME)
             name.setIcon(swatch(self.theme, each.style.colour))
@@ -79,13 +80,10 @@ class RunsPanel(Panel):
                 if index == _RATE and each.run.optimizer.takes_rate and not each.run.log:
                     cell.setFlags(cell.flags() | Qt.ItemFlag.ItemIsEditable)
         named = any(texts[_NAME] for texts in table.texts)
-        for index, width in ({_NAME: 60} | _WIDTHS).items():
-            header.setSectionResizeMode(index, QHeaderView.ResizeMode.Fixed)
-            header.resizeSection(index, width)
         # There is room for the runs' names or for their ends, and the verdict tells the end too.
         table.setColumnHidden(_END, named)
-        if named:
-            header.setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
+        table.make_room(self.theme, ["", "", "unfinished", "0,000", "0.00000", ""])
+        self._buttons.setVisible(not self.theme.presenting)
 
     def _restore(self) -> None:
         self._drawn = None

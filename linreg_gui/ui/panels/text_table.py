@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -28,6 +28,11 @@ class TextTable(QTableWidget):
         self._text_columns = text_columns
         self.headings: list[str] = []
         self.texts: list[Sequence[str]] = []
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self.verticalHeader().setDefaultSectionSize(max(21, self.fontMetrics().height() + 4))
 
     def fill(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         if list(headings) != self.headings:

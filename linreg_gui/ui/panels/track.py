@@ -27,16 +27,30 @@ class Track(QAbstractSlider):
 
     def __init__(self, name: str, theme: Theme, height: int, level: int) -> None:
         super().__init__()
-        self.theme, self._level = theme, level
+        self._height, self._level = height, level
         self.setOrientation(Qt.Orientation.Horizontal)
         self.setRange(0, _NOTCHES)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.setMinimumSize(80, height)
+        self.theme = theme
+
+    @property
+    def theme(self) -> Theme:
+        return self._theme
+
+    @theme.setter
+    def theme(self, theme: Theme) -> None:
+        self._theme = theme
+        self.setMinimumSize(80, round(self._height * theme.zoom))
+
+    @property
+    def _length(self) -> float:
+        """The width before the theme's zoom, which is how it is painted."""
+        return self.width() / self.theme.zoom
 
     def x_at(self, fraction: float) -> float:
-        return _MARGIN + min(max(fraction, 0), 1) * (self.width() - 2 * _MARGIN)
+        return _MARGIN + min(max(fraction, 0), 1) * (self._length - 2 * _MARGIN)
 
     def place(self, fraction: float) -> None:
         self.setValue(round(min(max(fraction, 0), 1) * _NOTCHES))
@@ -46,7 +60,8 @@ class Track(QAbstractSlider):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton:
-            fraction = (event.position().x() - _MARGIN) / (self.width() - 2 * _MARGIN)
+            x = event.position().x() / self.theme.zoom
+            fraction = (x - _MARGIN) / (self._length - 2 * _MARGIN)
             self.dragged.emit(min(max(fraction, 0), 1))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -64,6 +79,7 @@ class Track(QAbstractSlider):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(self.theme.zoom, self.theme.zoom)
             self.stroke(painter, 0, 1, self.theme.rule)
             self.decorate(painter)
             painter.setPen(QPen(self.theme.ink if self.hasFocus() else self.theme.accent, 2.5))
@@ -155,7 +171,7 @@ class RateSlider(Track):
 
     def _write(self, painter: QPainter, top: float, words: Sequence[_Word]) -> None:
         """The words keep their order and their distance however near their places are."""
-        right = float(self.width())
+        right = self._length
         for fraction, text, tone in reversed(words):
             width = painter.fontMetrics().horizontalAdvance(text) + 2
             left = max(min(self.x_at(fraction) - width / 2, right - width), 0)
