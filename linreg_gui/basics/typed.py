@@ -1,5 +1,6 @@
 """Read a setting's value as a person types it."""
 
+import math
 import re
 from typing import Any
 
@@ -7,6 +8,9 @@ from linreg_gui.basics.declaration import Setting
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,. ]\d{3})+")
 _DECIMAL_COMMA = re.compile(r"-?(0,\d+|\d+,(\d{1,2}|\d{4,}))([eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([,.'])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+_TIMES_TEN = re.compile(r"[×x*·]10(?:\^|\*\*)\(?([-+]?\d+)\)?$")
+_LONGEST_NUMBER = 100
 
 
 def read_typed(text: str, setting: Setting) -> Any:
@@ -19,6 +23,25 @@ def read_typed(text: str, setting: Setting) -> Any:
     if setting.many:
         return tuple(_number(part, setting.kind) for part in split_typed(text.strip("()[]")))
     return _number(text, setting.kind)
+
+
+def readings_of(text: str) -> list[float]:
+    """Every number that a person may mean: 1,250 is one of two. Fractions and 2×10^3 are read."""
+    if len(text) > _LONGEST_NUMBER:
+        return []
+    text = _TIMES_TEN.sub(r"e\1", "".join(text.split()).replace("−", "-"))
+    top, slash, bottom = text.partition("/")
+    divisors = _readings(bottom) if slash else [1.0]
+    found = (value / divisor for value in _readings(top) for divisor in divisors if divisor)
+    return [value for value in found if math.isfinite(value)]
+
+
+def _readings(text: str) -> list[float]:
+    forms = [text]
+    if grouped := _THOUSANDS.fullmatch(text):
+        forms.append(text.replace(grouped[1], ""))
+    values = (_number(form.replace(",", "."), float) for form in forms)
+    return [value for value in values if not isinstance(value, str)]
 
 
 def split_typed(text: str) -> list[str]:

@@ -2,10 +2,24 @@
 
 from dataclasses import replace
 
+from linreg_gui.basics.errors import Progress, unwatched
+from linreg_gui.data.table import Table
+from linreg_gui.diagnosis.check.checker import check_log
 from linreg_gui.diagnosis.check.finding import Finding
+from linreg_gui.diagnosis.check.precision import of_values
+from linreg_gui.diagnosis.check.record import Record, nothing
 from linreg_gui.experiment.document import Experiment, RunStyle
 from linreg_gui.experiment.view import Scene, View
-from linreg_gui.optimize.settings import MAX_STEPS
+from linreg_gui.model.settings import Model
+from linreg_gui.optimize.settings import MAX_STEPS, Run
+
+
+def check_run(table: Table, model: Model, run: Run, progress: Progress = unwatched) -> Finding:
+    """Check the path in a run's log, on the model that it is shown on."""
+    assert run.log
+    steps, thetas = run.log.steps, of_values(run.log.thetas)
+    record = Record(steps, thetas, nothing(len(steps)), numbered=True, alpha=run.alpha)
+    return check_log(table, model, [record], ("scale", "intercept"), progress)
 
 
 def scene_of(finding: Finding) -> Scene:

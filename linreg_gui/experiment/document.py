@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from linreg_gui.basics.declaration import Settings, setting
 from linreg_gui.basics.errors import InputError
@@ -13,6 +13,9 @@ from linreg_gui.model.losses import LOSSES
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.settings import Run
+
+if TYPE_CHECKING:
+    from linreg_gui.experiment.lesson.pages import Lesson
 
 MAX_RUNS = 12
 
@@ -53,6 +56,8 @@ class Experiment(Settings):
         low=2,
         high=10_000,
     )
+    lesson: "Lesson | None" = None
+    """The one that is being worked through, with its answers. It changes no number."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -13,7 +13,7 @@ from linreg_gui.files.experiments.archive import scene_from_settings
 
 
 @dataclass(frozen=True)
-class Lesson:
+class BundledLesson:
     key: str
     title: str
     text: str
@@ -32,7 +32,7 @@ class Lesson:
 
 
 @cache
-def lessons() -> tuple[Lesson, ...]:
+def lessons() -> tuple[BundledLesson, ...]:
     """Every lesson, in the order of the files' names."""
     found = []
     for file in sorted((files("linreg_gui.resources") / "lessons").iterdir(), key=lambda f: f.name):
@@ -41,5 +41,7 @@ def lessons() -> tuple[Lesson, ...]:
         settings = tomllib.loads(file.read_text(encoding="utf-8"))
         words = [" ".join(settings.pop(key).split()) for key in ("title", "text", "question")]
         key = file.name.removesuffix(".toml").partition("-")[2]
-        found.append(Lesson(key, words[0], words[1], words[2], settings.pop("example"), settings))
+        found.append(
+            BundledLesson(key, words[0], words[1], words[2], settings.pop("example"), settings)
+        )
     return tuple(found)

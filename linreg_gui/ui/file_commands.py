@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from linreg_gui.basics.errors import AmbiguousInputError, InputError, Progress, unwatched
 from linreg_gui.files.examples import Example, examples
 from linreg_gui.files.experiments.archive import SUFFIX, fingerprint, is_experiment
-from linreg_gui.files.lessons import Lesson, lessons
+from linreg_gui.files.lessons import BundledLesson, lessons
 from linreg_gui.files.os_text import os_path, os_text
 from linreg_gui.files.read import SUFFIXES
 from linreg_gui.ui.actions import Actions, on_trigger
@@ -201,7 +201,7 @@ class FileCommands(QObject):
     def _open_example(self, example: Example) -> None:
         self.show(open_example(example))
 
-    def _open_lesson(self, lesson: Lesson) -> None:
+    def _open_lesson(self, lesson: BundledLesson) -> None:
         scene = lesson.scene()
         self.show(Opened(scene, Origin(scene.experiment)))
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.errors import InputError
+from linreg_gui.diagnosis.check.precision import side_by_side
 from linreg_gui.diagnosis.check.record import Numbers, Record, nothing
-from linreg_gui.files.read_log.precision import side_by_side
 from linreg_gui.files.read_log.roles import Role
 from linreg_gui.optimize.settings import MAX_STEPS, Run
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Indices
 from linreg_gui.basics.errors import InputError, Progress
+from linreg_gui.diagnosis.check.precision import of_texts, of_values
 from linreg_gui.files.read import limits
 from linreg_gui.files.read_log.columns import LogColumn
-from linreg_gui.files.read_log.precision import of_texts, of_values
 from linreg_gui.files.read_log.roles import Role, label_of
 
 _NUMBER = re.compile(

@@ -1,0 +1,1 @@
+"""Lessons: pages that ask, and the marking of answers against the engine."""
