@@ -8,7 +8,10 @@ from linreg_gui.ui.dialogs.asking import TextDialog
 from linreg_gui.workspace.document import Version
 from linreg_gui.workspace.workspace import Workspace
 
-_LABEL = "Words to show beside the plots. A short first paragraph is the title."
+_LABEL = (
+    "Words to show beside the plots. A short first paragraph is the title.\n"
+    r"LaTeX is typeset: $\alpha$ within a line, and $$J(\theta)$$ on a line of its own."
+)
 
 
 class NoteDialog(TextDialog):

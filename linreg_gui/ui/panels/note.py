@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from linreg_gui.ui.layouts import column
-from linreg_gui.ui.text import plain_label
+from linreg_gui.ui.math_label import MathLabel
 
 _TITLE_LENGTH = 60
 
@@ -16,7 +16,7 @@ class Note(QWidget):
         super().__init__()
         self.setObjectName("note")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self._labels = [plain_label(role=role, wrap=True) for role in ("heading", "", "question")]
+        self._labels = [MathLabel(role=role) for role in ("heading", "", "question")]
         for label in self._labels:
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setLayout(column(*self._labels, margins=(9, 7)))

@@ -1,0 +1,1 @@
+"""LaTeX formulas as outlines that Qt and a web page can both draw. ziamath lays them out."""
