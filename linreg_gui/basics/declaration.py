@@ -85,7 +85,7 @@ class Setting:
         if self.high < math.inf:
             bounds.append(f"{'at most' if self.high_allowed else 'below'} {self.high:,}")
         noun = {int: "a whole number", float: "a finite number", bool: "true or false", str: "text"}
-        return f"{noun[self.kind]} {' and '.join(bounds)}".strip()
+        return f"{noun.get(self.kind, 'a group of settings')} {' and '.join(bounds)}".strip()
 
 
 def setting(kind: type, label: str, help: str, *, default: Any, **limits: Any) -> Any:

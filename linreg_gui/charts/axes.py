@@ -1,5 +1,6 @@
 """Axes that stay uncrowded, keep their width, and write their names as plain text."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -9,14 +10,19 @@ import numpy as np
 
 from linreg_gui.charts.colours import INK, MUTED, RULE, Pen
 from linreg_gui.charts.marks import Lines, Mark, Text
-from linreg_gui.charts.style import Style
-from linreg_gui.charts.ticks import Scale, Ticks, linear
+from linreg_gui.charts.style import SMALL, Font, Style
+from linreg_gui.charts.ticks import Levels, Scale, Ticks, linear
 from linreg_gui.charts.viewport import Box, Span
+from linreg_gui.charts.wrapping import contained, fitted, wrap
 
 Side = Literal["left", "bottom", "top"]
 
 _GAP = 5
 _TICK = 3
+_NAME_FONT = Font(12)
+_MOST_LINES = 3
+"""In a figure, a name that needs more lines than this is set in smaller type."""
+_NARROWEST_LEVEL = 48
 
 
 @dataclass(frozen=True)
@@ -49,9 +55,33 @@ class AxisLayout:
 
     @property
     def thickness(self) -> int:
-        depth = self._widest + _TICK if self._upright else self._style.line_height()
-        name = name_height(self._style) if self.named and self.title else 0
-        return round((depth + _GAP if self.numbered else 1) + name)
+        depth = self._widest + _TICK if self._upright else self._label_height
+        return round((depth + _GAP if self.numbered else 1) + self._name_depth)
+
+    @property
+    def _name_depth(self) -> int:
+        if not (self.named and self.title):
+            return 0
+        return name_height(self._style, self.title, self._length or math.inf)
+
+    @property
+    def _levels(self) -> Levels | None:
+        """The categories along a figure's bottom axis, whose names are wrapped."""
+        scale, wraps = self.axis.scale, not (self._style.interactive or self._upright)
+        return scale if wraps and isinstance(scale, Levels) else None
+
+    @property
+    def _level_width(self) -> float:
+        places = self.places(self.ticks)
+        return min((b - a for a, b in pairwise(places)), default=self._length) - _GAP
+
+    @property
+    def _label_height(self) -> float:
+        style, labels = self._style, self.ticks.labels if self._levels else ()
+        lines = max(
+            (len(wrap(style, text, self._level_width, SMALL)) for text in labels), default=1
+        )
+        return min(lines, _MOST_LINES) * style.line_height()
 
     def set_axis(self, axis: Axis) -> None:
         if axis.name != self.axis.name:
@@ -88,7 +118,7 @@ class AxisLayout:
         yield Lines(segments[..., ::-1] if self._upright else segments, Pen(RULE, 0), crisp=True)
         if self.numbered:
             for place, label in zip(places, self.ticks.labels, strict=True):
-                yield Text(label, self._label_box(label, place, edge, room), MUTED, align="left")
+                yield self._label(label, place, edge, room)
         if self.named and self.title:
             yield axis_name(self._style, self._name_box(area), self.title, self._upright)
 
@@ -97,8 +127,15 @@ class AxisLayout:
         if remark and self.named and 1.1 * (width(self.title) + 2 * width(remark)) < area.width:
             yield Text(remark, self._name_box(area), MUTED, align="right")
 
-    def _label_box(self, label: str, place: float, edge: float, room: Box) -> Box:
-        width, height = self._style.width(label), self._style.line_height()
+    def _label(self, label: str, place: float, edge: float, room: Box) -> Text:
+        style = self._style
+        if not self._levels:
+            box = self._label_box(style.width(label), style.line_height(), place, edge, room)
+            return Text(label, box, MUTED, align="left")
+        box = self._label_box(self._level_width, self._label_height, place, edge, room)
+        return fitted(style, Text(label, box, MUTED))
+
+    def _label_box(self, width: float, height: float, place: float, edge: float, room: Box) -> Box:
         if self._upright:
             return Box(edge - _GAP - width, place - height / 2, width, height)
         left = max(room.left, min(place - width / 2, room.right - width))
@@ -106,7 +143,7 @@ class AxisLayout:
         return Box(left, top, width, height)
 
     def _name_box(self, area: Box) -> Box:
-        depth = name_height(self._style)
+        depth = self._name_depth
         if self._upright:
             return Box(area.left - self.thickness, area.top, depth, area.height)
         below = area.bottom + self.thickness - depth
@@ -114,6 +151,8 @@ class AxisLayout:
         return Box(area.left, top, area.width, depth)
 
     def _densest_that_fit(self) -> Ticks:
+        if self._levels:
+            return self._levels.whole(*self._span, self._length // _NARROWEST_LEVEL)
         best = Ticks()
         for choice in self.axis.scale(*self._span):
             # Two close ticks say more than one, so long as they do not touch.
@@ -133,14 +172,17 @@ class AxisLayout:
         return all(abs(b - a) >= (one + other) / 2 + gap for (a, one), (b, other) in neighbours)
 
 
-def name_height(style: Style) -> int:
-    return round(18 * style.zoom)
+def name_height(style: Style, name: str = "", length: float = math.inf) -> int:
+    """The room for an axis's name. In a figure a long one gets more lines."""
+    lines = 1 if style.interactive else min(len(wrap(style, name, length, SMALL)), _MOST_LINES)
+    return round(18 * style.zoom + (lines - 1) * style.line_height(_NAME_FONT))
 
 
 def axis_name(style: Style, box: Box, name: str, upright: bool = False) -> Text:
-    """A name centred in a box, and shrunk a little before it is cut short."""
+    """A name centred in a box, and shrunk a little before it is cut short or wrapped."""
     if upright:
         box = Box.around(*box.centre, box.height, box.width)
     font = style.largest_font(name, box.width, (12, 11, 10))
-    text = style.elided(name, box.width + 1, font, middle=True)
-    return Text(text, box, INK, font, angle=-90 if upright else 0)
+    if box.height > name_height(style):
+        font = _NAME_FONT
+    return contained(style, Text(name, box, INK, font, angle=-90 if upright else 0), middle=True)

@@ -1,5 +1,6 @@
 """The key above a plot. It has a strip of its own, so that it never hides the data."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,6 +11,7 @@ from linreg_gui.charts.colours import INK, MUTED, PAPER, Colour, Pen, run_pen
 from linreg_gui.charts.marks import Layer, Lines, Mark, Points, Text, segment
 from linreg_gui.charts.style import Font, Style
 from linreg_gui.charts.viewport import Box
+from linreg_gui.charts.wrapping import contained, wrap
 from linreg_gui.experiment.frame import RunFrame
 
 
@@ -34,7 +36,7 @@ def lay_out_key(
 ) -> tuple[Layer, float]:
     """Flow entries into rows from the top of the room; also return their height.
 
-    A heading has larger type, and leaves out what does not fit on one row.
+    A heading has larger type, and in the window leaves out what does not fit on one row.
     """
     return _key(style, tuple(entries), room.left, room.top, room.width, heading)
 
@@ -47,22 +49,24 @@ def _key(
     font = Font(12 if heading else 11)
     row = round(style.line_height(font) + 3 * style.zoom)
     marks: list[Mark] = []
-    left, top = 0.0, 0
+    left, top, bottom = 0.0, 0, 0
     for entry in entries:
         swatch = (28 if entry.line else 13 if entry.dot else 0) * style.zoom
-        size = swatch + style.width(entry.reserve or entry.text, font)
+        longest = entry.reserve or entry.text
+        size = swatch + style.width(longest, font)
         if left and left + size > width:
-            if heading:
+            if heading and style.interactive:
                 break
-            left, top = 0, top + row
+            left, top = 0, bottom
         marks += _swatch(entry, x + left, x + left + swatch - 5 * style.zoom, y + top + row / 2)
-        box = Box(x + left, y + top, min(size + 2, width - left), row).inset(left=swatch)
-        text = style.elided(entry.text, box.width, font)
-        marks.append(Text(text, box, INK if heading and swatch else MUTED, font, "left"))
+        lines = 1 if style.interactive else len(wrap(style, longest, width - left - swatch, font))
+        depth = row + math.ceil((lines - 1) * style.line_height(font))
+        box = Box(x + left, y + top, min(size + 2, width - left), depth).inset(left=swatch)
+        colour, bottom = INK if heading and swatch else MUTED, max(bottom, top + depth)
+        marks.append(contained(style, Text(entry.text, box, colour, font, "left")))
         left += size + 12 * style.zoom
-    height = top + row if entries else 0
-    clip = Box(x, y, width, height).inset(left=-2)
-    return Layer("heading" if heading else "key", marks, clip=clip, static=True), height
+    clip = Box(x, y, width, bottom).inset(left=-2)
+    return Layer("heading" if heading else "key", marks, clip=clip, static=True), bottom
 
 
 def _swatch(entry: KeyEntry, left: float, right: float, y: float) -> Iterator[Mark]:

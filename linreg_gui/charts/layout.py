@@ -11,10 +11,11 @@ from linreg_gui.charts.catalogue import drawable, plot_types
 from linreg_gui.charts.chart import Chart, ChartBuilder
 from linreg_gui.charts.comparable import frame_for, frame_of
 from linreg_gui.charts.key import KeyEntry, lay_out_key, run_entry
-from linreg_gui.charts.marks import Mark
+from linreg_gui.charts.marks import Layer, Mark
 from linreg_gui.charts.plot import Plot
 from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Box, Ranges
+from linreg_gui.charts.zooms import Place, Zooms
 from linreg_gui.experiment.frame import Frame, RunFrame, Study, StudyOf
 
 _SHAPE = 1.25
@@ -36,11 +37,12 @@ class PlotLayout:
     _frame: Frame
     _drawn: list[RunFrame]
 
-    def __init__(self, style: Style) -> None:
-        self.style = style
+    def __init__(self, style: Style, zooms: Zooms | None = None) -> None:
+        self.style, self._zooms = style, zooms or Zooms()
         self._name, self._side_by_side, self._names_runs = "fit", False, True
         self._builders: list[ChartBuilder] = []
-        self._made: dict[tuple[type[Plot], bool, int], ChartBuilder] = {}
+        self._made: dict[Place, ChartBuilder] = {}
+        self._places: dict[Plot, Place] = {}
 
     @property
     def plots(self) -> list[Plot]:
@@ -62,17 +64,28 @@ class PlotLayout:
         self._frame, self._builders = frame, [builder for builder, _, _ in parts]
         self._drawn = [run for _, _, runs in parts for run in runs]
         for builder, own, runs in parts:
-            builder.plot.update(own, runs)
+            plot, first = builder.plot, self._builders[0].plot
+            plot.update(own, runs)
+            before = plot.zoomed_to
+            if self._shares_axes and plot is not first:
+                plot.zoomed_to = first.zoomed_to
+            else:
+                self._zooms.exchange(self._places[plot], plot)
+            if plot.zoomed_to != before:
+                plot.update(own, runs)
             builder.update_axes()
 
     def zoom(self, plot: Plot, ranges: Ranges) -> None:
         """Small plots that share their axes zoom together."""
         for each in self.plots if self._shares_axes else [plot]:
             each.zoomed_to = ranges
+        leader = self.plots[0] if self._shares_axes else plot
+        self._zooms.record(self._places[leader], leader)
 
     def reframe(self) -> None:
         for plot in self.plots:
             plot.reframe()
+            self._zooms.record(self._places[plot], plot)
         if self.plots:
             self.update(self._frame)
 
@@ -87,6 +100,11 @@ class PlotLayout:
         yield from self._place(width, height, self._key())
         for builder in self._builders:
             yield from builder.build().marks
+
+    def areas(self, width: float, height: float) -> list[Box]:
+        """The room that the words would leave inside each plot's axes."""
+        self._place(width, height, self._key())
+        return [plot.viewport.box for plot in self.plots]
 
     def _key(self) -> list[KeyEntry]:
         first, *others = self.plots
@@ -122,15 +140,17 @@ class PlotLayout:
             parts = []
             for place, run in enumerate(frame.visible):
                 own = frame_of(run, frame)
-                kind = plot_types(drawable(self._name, own))[0]
-                parts.append((self._builder(kind, place), own, (run,)))
+                parts.append((self._builder(drawable(self._name, own), 0, place), own, (run,)))
             return [*parts]
-        own, kinds = frame_for(self._name, frame), plot_types(drawable(self._name, frame))
-        return [(self._builder(kind, 0), own, own.visible) for kind in kinds]
+        own, name = frame_for(self._name, frame), drawable(self._name, frame)
+        count = len(plot_types(name))
+        return [(self._builder(name, part, part), own, own.visible) for part in range(count)]
 
-    def _builder(self, kind: type[Plot], place: int) -> ChartBuilder:
-        if (key := (kind, self._side_by_side, place)) not in self._made:
-            self._made[key] = ChartBuilder(kind(self.style))
+    def _builder(self, name: str, part: int, place: int) -> ChartBuilder:
+        """For a `part` of the catalogue's plot, at a `place` in the layout."""
+        if (key := (name, self._side_by_side, place)) not in self._made:
+            self._made[key] = ChartBuilder(plot := plot_types(name)[part](self.style))
+            self._places[plot] = key
         return self._made[key]
 
     def _arrange(self, room: Box, entries: list[KeyEntry]) -> list[Mark]:
@@ -148,30 +168,34 @@ class PlotLayout:
 
     def _tile(self, room: Box) -> list[Mark]:
         builders, style, runs = self._builders, self.style, self._frame.visible
-        count, depth, gap = len(builders), name_height(style), 10 * style.zoom
-        room = room.inset(left=depth, bottom=depth)
+        count, gap = len(builders), 10 * style.zoom
+        left, bottom = builders[0].sides["left"], builders[-1].sides["bottom"]
+        wide = name_height(style, left.title, room.height - 3 * name_height(style))
+        deep = name_height(style, bottom.title, room.width - wide)
+        room = room.inset(left=wide, bottom=deep)
         columns = _columns(count, room)
         for index, builder in enumerate(builders):
             left, bottom = builder.sides["left"], builder.sides["bottom"]
             left.numbered, bottom.numbered = index % columns == 0, index + columns >= count
             left.named = bottom.named = False
         left, bottom = builders[0].sides["left"], builders[-1].sides["bottom"]
-        below, beside = room._replace(top=room.bottom, height=depth), room._replace(width=depth)
+        below, beside = room._replace(top=room.bottom, height=deep), room._replace(width=wide)
         room = room.inset(left.thickness, 0, -gap, bottom.thickness - gap / 2)
         width, height = room.width // columns, room.height // math.ceil(count / columns)
         words: list[Mark] = []
+        # Plots that share their axes must be of one size, so the deepest heading counts for all.
+        strip = Box(0, 0, width - gap, height)
+        taken = max((self._heading(run, strip)[1] for run in runs), default=0)
         for index, builder in enumerate(builders):
             row, column = divmod(index, columns)
             box = Box(room.left, room.top, width - gap, height - gap / 2)
             box = box.moved(column * width, row * height)
             if runs:
-                heading, taken = lay_out_key(style, _heading(runs[index]), box, heading=True)
-                words.append(heading)
-                box = box.inset(top=taken)
-            margins = builder.margins
+                words.append(self._heading(runs[index], box)[0])
+            box, margins = box.inset(top=taken), builder.margins
             builder.place(box.inset(left=-margins["left"], bottom=-margins["bottom"]))
         words.append(axis_name(style, below, bottom.title))
-        words.append(axis_name(style, beside.moved(-depth, 0), left.title, upright=True))
+        words.append(axis_name(style, beside.moved(-wide, 0), left.title, upright=True))
         return words
 
     def _tile_apart(self, room: Box) -> list[Mark]:
@@ -186,15 +210,17 @@ class PlotLayout:
             row, column = divmod(index, columns)
             box = Box(room.left + column * width, room.top + row * height, width - gap, height)
             above = box.inset(left=builder.margins["left"])
-            heading, taken = lay_out_key(self.style, _heading(run), above, heading=True)
+            heading, taken = self._heading(run, above)
             words.append(heading)
             builder.place(box.inset(top=taken))
         return words
 
-
-def _heading(run: RunFrame) -> list[KeyEntry]:
-    status = run.now.status
-    return [run_entry(run), *([] if status == "unfinished" else [KeyEntry(status)])]
+    def _heading(self, run: RunFrame, room: Box) -> tuple[Layer, float]:
+        status = "" if run.now.status == "unfinished" else run.now.status
+        # A figure's heading may take another row, which must not come and go in an animation.
+        outcome = KeyEntry(status, reserve="" if self.style.interactive else "converged")
+        entries = [run_entry(run), *[outcome] * bool(outcome.text or outcome.reserve)]
+        return lay_out_key(self.style, entries, room, heading=True)
 
 
 def _columns(count: int, room: Box) -> int:

@@ -81,12 +81,21 @@ class Levels:
     names: tuple[str, ...]
 
     def __call__(self, low: float, high: float) -> Iterator[Ticks]:
-        shown = range(max(0, math.ceil(low)), min(len(self.names), math.floor(high) + 1))
+        shown = self._shown(low, high)
         for stride in range(1, len(shown) + 1):
             for most in (40, 12):
                 names = (self.names[code] for code in shown[::stride])
                 short = (name if len(name) <= most else name[: most - 1] + "…" for name in names)
                 yield Ticks(tuple(shown[::stride]), tuple(short))
+
+    def whole(self, low: float, high: float, most: float) -> Ticks:
+        """At most so many, with no name cut short."""
+        shown = self._shown(low, high)
+        shown = shown[:: max(1, math.ceil(len(shown) / max(1, most)))]
+        return Ticks(tuple(shown), tuple(self.names[code] for code in shown))
+
+    def _shown(self, low: float, high: float) -> range:
+        return range(max(0, math.ceil(low)), min(len(self.names), math.floor(high) + 1))
 
 
 def dates(low: float, high: float) -> Iterator[Ticks]:

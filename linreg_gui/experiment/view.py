@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from linreg_gui.basics.declaration import Settings, setting
 from linreg_gui.experiment.document import MAX_RUNS, Experiment
+from linreg_gui.experiment.zoom import Zoom
 from linreg_gui.optimize.settings import MAX_STEPS
 
 SURFACE_PLOTS = {
@@ -26,6 +27,8 @@ READOUTS = {
     "iterations": "Iterations",
     "errors": "Errors",
 }
+_MOST_ABOVE_THE_TABLE = 6
+"""More small plots than this need the whole area to be legible."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,12 @@ class View(Settings):
         "the picture that each run gets, side by side",
         default="contours",
         choices={"contours": "Cost contours", "fit": "Fit", "cost": "Cost curve"},
+    )
+    run_table: bool | None = setting(
+        bool,
+        "Run table",
+        "side by side: the runs' table and their progress underneath; else if there is room",
+        default=None,
     )
     fit_feature: str | None = setting(
         str, "Against", "the feature to plot the fit against; else actual values", default=None
@@ -129,6 +138,18 @@ class View(Settings):
     )
     readout: str = setting(str, "Read-out", "the tab in front", default="runs", choices=READOUTS)
     step: int = setting(int, "Step", "the cursor", default=0, low=0, high=MAX_STEPS)
+    zooms: tuple[Zoom, ...] = setting(
+        Zoom, "Zooms", "the plots that are zoomed or panned", default=(), many=True
+    )
+
+    def __post_init__(self) -> None:
+        if isinstance(self.zooms, list | tuple):
+            object.__setattr__(self, "zooms", tuple(map(Zoom.of, self.zooms)))
+        super().__post_init__()
+
+    def shows_run_table(self, runs: int) -> bool:
+        """Side by side, under so many small plots."""
+        return runs <= _MOST_ABOVE_THE_TABLE if self.run_table is None else self.run_table
 
 
 @dataclass(frozen=True)

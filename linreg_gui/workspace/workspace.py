@@ -8,12 +8,13 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from linreg_gui.basics.errors import InputError
+from linreg_gui.charts.zooms import Zooms
 from linreg_gui.experiment.clock import MAX_TICK, Clock
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.editing import with_model_edit
 from linreg_gui.experiment.engine import Engine
 from linreg_gui.experiment.frame import Frame, Request, Study
-from linreg_gui.experiment.view import Scene
+from linreg_gui.experiment.view import Scene, View
 from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.batches import Batching
 from linreg_gui.optimize.log import Log
@@ -55,6 +56,12 @@ class Workspace(QObject):
         self._counted = scene.experiment.runs, scene.view
         """What decided the clock whose ticks `view.step` counts."""
         self.playing = False
+        self.zooms = Zooms(scene.view.zooms)
+        """The plots keep these up to date, apart from `view`, so that a pan asks for no frame."""
+        self._zooms_are_due = False
+        """Whether `view` has brought new zooms, which wait for its first frame."""
+        self.run_table_shown: bool | None = None
+        """Side by side, what `View.run_table` has come to in the window."""
         engine, deadline = Engine(advises=True), time.perf_counter() + _FIRST_FRAME_SECONDS
         first = Request(scene.experiment, scene.view, built=problem)
         self.frame = engine.frame(first, lambda: time.perf_counter() > deadline)
@@ -81,7 +88,14 @@ class Workspace(QObject):
 
     @property
     def scene(self) -> Scene:
-        return Scene(self.experiment, replace(self.view, step=self.cursor))
+        zooms = self.view.zooms if self._zooms_are_due else self.zooms.saved
+        return Scene(self.experiment, replace(self.view, step=self.cursor, zooms=zooms))
+
+    def on_screen(self, frame: Frame) -> View:
+        """The view of a frame as the window shows it, for a figure."""
+        shown = self.run_table_shown
+        table = frame.view.run_table if shown is None else shown
+        return replace(frame.view, step=frame.step, zooms=self.zooms.saved, run_table=table)
 
     @property
     def cursor(self) -> int:
@@ -169,7 +183,7 @@ class Workspace(QObject):
     def load(self, scene: Scene, origin: Origin, problem: Problem | None = None) -> None:
         self.document.replace(scene.experiment, origin, merge=False)
         self.view, self._built_problem, self._dragging = scene.view, problem, False
-        self._counted = scene.experiment.runs, scene.view
+        self._counted, self._zooms_are_due = (scene.experiment.runs, scene.view), True
         self._changed()
         self.looked.emit()
 
@@ -201,10 +215,11 @@ class Workspace(QObject):
         self._changed()
 
     def look(self, **changes: Any) -> None:
-        """Change the view; `step=` seeks."""
+        """Change the view; `step=` seeks, and `zooms=` replaces every plot's zoom."""
         view = replace(self.view, **changes)
-        if view != self.view:
+        if view != self.view or "zooms" in changes:
             self.view = view
+            self._zooms_are_due |= "zooms" in changes
             if "step" in changes:
                 self._counted = self.experiment.runs, view
             self._refresh()
@@ -274,6 +289,9 @@ class Workspace(QObject):
             return
         if isinstance(outcome, Frame) and not stale:
             self.frame, self._framed, self._built_problem = outcome, self._asked, None
+            if self._zooms_are_due and outcome.view.zooms == self.view.zooms:
+                self._zooms_are_due = False
+                self.zooms.restore(self.view.zooms)
             self.framed.emit(outcome)
             while self._waiting and self.current:
                 self._waiting.pop(0)(outcome)

@@ -9,9 +9,6 @@ from linreg_gui.ui.plots.slot import PlotSlot
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.workspace import Workspace
 
-_MOST_BESIDE_THE_TABLE = 6
-"""More small plots than this need the whole area to be legible."""
-
 
 class PlotArea(QWidget):
     def __init__(self, workspace: Workspace, theme: Theme, corner: QWidget) -> None:
@@ -25,7 +22,6 @@ class PlotArea(QWidget):
         self._showing: list[PlotSlot] = []
         self._theme: Theme | None = None
 
-        self._table_wanted: bool | None = None
         self._table = flat_button("run_table", "Run table", "Show the runs' table underneath")
         self._table.setCheckable(True)
         self._table.clicked.connect(self._want_table)
@@ -83,6 +79,7 @@ class PlotArea(QWidget):
             if part.isHidden() == (part in shown) or not self.isVisible():
                 part.setVisible(part in shown)
         self._table.setChecked(tables)
+        self._workspace.run_table_shown = self.curve in self._showing
         self.curve.header.fill.setHidden(frame.view.side_by_side)
         for slot in self._showing:
             # The run table names the runs; without it the last plot does, once for all.
@@ -93,8 +90,7 @@ class PlotArea(QWidget):
         """The slots to show, and whether the corner is shown too."""
         view, presenting = frame.view, bool(self._theme and self._theme.presenting)
         if view.side_by_side:
-            roomy = len(frame.runs) <= _MOST_BESIDE_THE_TABLE and not presenting
-            table = roomy if self._table_wanted is None else self._table_wanted
+            table = bool(view.run_table) if presenting else view.shows_run_table(len(frame.runs))
             return [self.multiples, *[self.curve] * table], table
         if view.filling:
             return [getattr(self, view.filling)], False
@@ -104,8 +100,7 @@ class PlotArea(QWidget):
         self._workspace.want(s for slot in self._showing for s in slot.studies(self._frame))
 
     def _want_table(self, wanted: bool) -> None:
-        self._table_wanted = wanted
-        self._draw(self._workspace.frame)
+        self._workspace.look(run_table=wanted)
 
     def _overlay(self) -> None:
         self._workspace.look(side_by_side=False)

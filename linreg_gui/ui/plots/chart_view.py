@@ -37,7 +37,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self, theme: Theme, workspace: Workspace) -> None:
         super().__init__(background=theme.paper)
-        self.content = PlotLayout(theme.chart_style)
+        self.content = PlotLayout(theme.chart_style, workspace.zooms)
         self._theme, self._workspace = theme, workspace
         self._drawer = Drawer(theme, on_screen=True)
         self._drawing: tuple[Box, Drawing] | None = None

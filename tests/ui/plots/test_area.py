@@ -127,7 +127,7 @@ def test_side_by_side_plots_are_titled_and_share_their_axes(show, qtbot, count, 
         assert (ranges(view, index) != whole).all()
     if not corner.isVisible():
         qtbot.mouseClick(area.findChild(QToolButton, "run_table"), LEFT)
-    assert corner.isVisible()
+    qtbot.waitUntil(corner.isVisible)
     qtbot.mouseClick(area.findChild(QToolButton, "overlay"), LEFT)
     qtbot.waitUntil(area.fit.isVisible)
 
