@@ -14,6 +14,8 @@ _Array = TypeVar("_Array", bound=NDArray[Any])
 
 def frozen(array: _Array) -> _Array:
     """Return a read-only view, leaving the owner's array writable."""
+    if not array.flags.writeable:
+        return array
     view = array.view()
     view.flags.writeable = False
     return view

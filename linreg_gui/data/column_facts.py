@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from linreg_gui.basics.arrays import Floats
 from linreg_gui.data.derived import MAX_LEVELS
 from linreg_gui.data.table import Column, Table
 
@@ -15,14 +16,18 @@ _IDENTIFIER = re.compile(r"id( .*)?|.* id|(.* )?identifier")
 _ROW_LABELS = re.compile(r"unnamed 0( \d+)?|rownames")
 _ROW_COUNTER = re.compile(r"|index|no|obs|row|(row|record|serial|s[lr]?) ?(index|no|nr|num(ber)?)")
 _LONG_COUNT = 20
-_FIRST_FEW = 64
+_CACHED_ROWS = 65_536
 
 
 class Facts(NamedTuple):
     filled: int
     """How many cells hold a value."""
     least: float
-    varies: bool
+    most: float
+
+    @property
+    def varies(self) -> bool:
+        return self.most > self.least
 
 
 _known: WeakKeyDictionary[Column, Facts] = WeakKeyDictionary()
@@ -32,14 +37,20 @@ _identifiers: WeakKeyDictionary[Table, set[Column]] = WeakKeyDictionary()
 def facts(column: Column) -> Facts:
     """A column never changes, so its rows are gone through once."""
     if (known := _known.get(column)) is None:
-        values = column.values
-        filled, least = len(values), float(values.min(initial=math.inf))
-        if math.isnan(least):
-            filled -= int(np.count_nonzero(np.isnan(values)))
-            least = float(np.fmin.reduce(values))
-        varies = bool((values[:_FIRST_FEW] > least).any() or (values > least).any())
-        known = _known[column] = Facts(filled, least, varies)
+        known = _known[column] = _facts_of(column.values)
     return known
+
+
+def _facts_of(values: Floats) -> Facts:
+    filled, least, most = len(values), math.inf, -math.inf
+    for first in range(0, len(values), _CACHED_ROWS):
+        some = values[first : first + _CACHED_ROWS]
+        if math.isnan(low := some.min()):
+            gaps = np.isnan(some)
+            filled -= int(np.count_nonzero(gaps))
+            low = (some := some[~gaps]).min(initial=math.inf)
+        least, most = min(least, low), max(most, some.max(initial=-math.inf))
+    return Facts(filled, float(least), float(most))
 
 
 def is_numeric(column: Column) -> bool:

@@ -10,7 +10,7 @@ from linreg_gui.basics.arrays import Floats, Indices, Mask, frozen
 from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import counted, listed
 from linreg_gui.data.basis import Basis, choose_basis
-from linreg_gui.data.column_facts import facts
+from linreg_gui.data.column_facts import Facts, facts
 from linreg_gui.data.columns import choose_columns
 from linreg_gui.data.derived import categories_of, evaluate, inputs_of
 from linreg_gui.data.features import Term, by_level, expand
@@ -145,7 +145,8 @@ def prepare(table: Table, model: DataSettings) -> Dataset:
     raw = tuple(pick(column, used) for column in features)
     basis, omissions = choose_basis(expand(features, raw, model), features, raw, model)
     x = _columns(basis, raw)
-    low, high = np.array([(column.min(), column.max()) for column in x]).T
+    known = {id(column.values): facts(column) for column in chosen}
+    low, high = np.array([_ends(column, known.get(id(column))) for column in x]).T
     # Without an intercept a constant column does the intercept's work, unless it is zero.
     idle = (low == high) & (model.intercept | (low == 0))
     if idle.all() and not model.intercept:
@@ -182,6 +183,11 @@ def prepare(table: Table, model: DataSettings) -> Dataset:
         high[kept],
         (*notices, *omissions),
     )
+
+
+def _ends(values: Floats, known: Facts | None) -> tuple[float, float]:
+    """The least and the greatest. A whole column of the table has been gone through already."""
+    return (known.least, known.most) if known else (values.min(), values.max())
 
 
 def _missing(chosen: Sequence[Column]) -> Mask:

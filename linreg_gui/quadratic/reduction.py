@@ -1,16 +1,21 @@
 """Reduce any number of rows to one small triangle that gives every sum of squares."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.errors import Progress, unwatched
+from linreg_gui.basics.threads import shared
 from linreg_gui.data.dataset import Rows
 
 _BLOCK_CELLS = 200_000
 _PIECE_CELLS = 8_000
+_NARROW = 32
+
+Pass = Callable[[Callable[[Floats], Floats], int], Iterator[Floats]]
+"""Does some work on each block of (width, rows), taking one row in so many."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,22 +51,29 @@ def reduce_rows(rows: Rows, progress: Progress = unwatched) -> Reduction:
     # Measured from a value in the column, a constant one has exactly no spread.
     shifts = np.array([c[0] + (c[::stride] - c[0]).mean() for c in columns])
 
-    def blocks(stride: int = 1) -> Iterator[Floats]:
-        size = max(_BLOCK_CELLS // width, 8 * width)
-        # The row of ones makes the factorization take out whatever mean the shift has left.
-        block = np.ones((width, min(size, count)))
-        for first in range(0, count, size * stride):
-            progress(first / count)
-            part = block[:, : min(size, -((first - count) // stride))]
-            for row, column, shift in zip(part[1:], columns, shifts, strict=True):
+    size = max(_BLOCK_CELLS // width, 8 * width)
+
+    def over_blocks(work: Callable[[Floats], Floats], stride: int = 1) -> Iterator[Floats]:
+        def of_block(first: int) -> Floats:
+            block = np.empty((width, min(size, -((first - count) // stride))))
+            # The row of ones makes the factorization take out whatever mean the shift has left.
+            block[0] = 1
+            for row, column, shift in zip(block[1:], columns, shifts, strict=True):
                 np.subtract(column[first : first + size * stride : stride], shift, out=row)
-            yield part
+            return work(block)
+
+        firsts = range(0, count, size * stride)
+        # BLAS shares the work on a wide block among threads of its own.
+        results = (shared if width <= _NARROW else map)(of_block, firsts)
+        for first, result in zip(firsts, results, strict=True):
+            progress(first / count)
+            yield result
 
     whole = None
     if stride > 1:
-        whole = _from_products(blocks(), _from_reflections(blocks(stride), width))
+        whole = _from_products(over_blocks, _from_reflections(over_blocks, width, stride))
     if whole is None:
-        whole = _from_reflections(blocks(), width)
+        whole = _from_reflections(over_blocks, width)
     return Reduction(count, shifts + whole[0, 1:] / whole[0, 0], whole[1:, 1:] / np.sqrt(count))
 
 
@@ -78,7 +90,7 @@ def merged(parts: Sequence[Reduction]) -> Reduction:
     return Reduction(int(counts.sum()), parts[0].means + middle, triangle)
 
 
-def _from_reflections(blocks: Iterable[Floats], width: int) -> Floats:
+def _from_reflections(over_blocks: Pass, width: int, stride: int = 1) -> Floats:
     """Householder QR of blocks of (width, rows), which is accurate whatever they hold."""
     # Pieces this small stay in the cache, and LAPACK does not stop to share them among threads.
     size = max(_PIECE_CELLS // width, 8 * width)
@@ -89,10 +101,11 @@ def _from_reflections(blocks: Iterable[Floats], width: int) -> Floats:
             rows = np.vstack([*triangle_of(rows[:whole].reshape(-1, size, width)), rows[whole:]])
         return triangle_of(rows)
 
-    return shrunk(np.vstack([*(shrunk(block.T) for block in blocks), np.zeros((width, width))]))
+    triangles = over_blocks(lambda block: shrunk(block.T), stride)
+    return shrunk(np.vstack([*triangles, np.zeros((width, width))]))
 
 
-def _from_products(blocks: Iterable[Floats], sample: Floats) -> Floats | None:
+def _from_products(over_blocks: Pass, sample: Floats) -> Floats | None:
     """The same triangle from the columns' inner products: five times faster, or None if unsafe.
 
     Products keep their digits only if the columns are far from dependent. Columns that are not
@@ -106,10 +119,12 @@ def _from_products(blocks: Iterable[Floats], sample: Floats) -> Floats | None:
         return None
     plain = np.abs(np.log10(sizes)).max() < 100 and _independence(cosines) > 1e-3
     straighten = None if plain else np.linalg.inv(level).T / sizes
-    products = np.zeros_like(sample)
-    for block in blocks:
+
+    def products_of(block: Floats) -> Floats:
         straight = block if straighten is None else straighten @ block
-        products += straight @ straight.T
+        return np.asarray(np.dot(straight, straight.T))
+
+    products = np.asarray(sum(over_blocks(products_of, 1)))
     if _independence(products) < 1e-4:
         return None
     triangle = np.asarray(np.linalg.cholesky(products).T, dtype=float)

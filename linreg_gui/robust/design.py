@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices, Mask
-from linreg_gui.basics.threads import summed
+from linreg_gui.basics.threads import for_each
 from linreg_gui.robust.spread import median, robust_spread
 from linreg_gui.robust.squared import SquaredFrame
 
@@ -25,13 +25,14 @@ def blocks(rows: int, width: int = 1, stack: int = 1) -> Iterator[slice]:
     return (slice(first, first + size) for first in range(0, rows, size))
 
 
-def products(matrix: Floats, chosen: Mask) -> Floats:
-    """Of each pair of terms, summed over the chosen rows of the table."""
-    places = np.flatnonzero(chosen)
-    rows = np.empty((len(matrix), len(places)))
-    for column, out in zip(matrix, rows, strict=True):
-        column.take(places, out=out, mode="clip")
-    return np.asarray(rows @ rows.T)
+def chosen_rows(matrix: Floats, chosen: Mask, first: int = 0) -> Floats:
+    """The table's rows that a mask picks, counting from the `first`."""
+    return matrix.take(first + np.flatnonzero(chosen), axis=1, mode="clip")
+
+
+def products(rows: Floats) -> Floats:
+    """Of each pair of terms, summed over these rows of the table."""
+    return np.asarray(np.dot(rows, rows.T))
 
 
 def sample_of(rows: int, count: int) -> Indices:
@@ -57,15 +58,14 @@ class Design:
         self.matrix = np.empty((squared.size, len(rows)))
         """(n, rows)"""
 
-        def fill(part: slice) -> float:
+        def fill(part: slice) -> None:
             self.matrix[0, part] = 1
             outs = self.matrix[scaling.weights, part]
             for out, column, centre, unit in zip(outs, rows.x, centres, scaling.units, strict=True):
                 np.subtract(column[part], centre, out=out)
                 out *= 1 / unit
-            return 0
 
-        summed(fill, blocks(len(rows)))
+        for_each(fill, blocks(len(rows)))
         self.means = (means - centres) / scaling.units
         """Of the matrix's features."""
         some = rows.y[sample_of(len(rows), 2000)]

@@ -125,7 +125,7 @@ class RobustObjective(Objective):
         self.loss, self.penalty, self.design = loss, penalty, design
         self.optimum, self._rows = design.theta(solution.local), len(design.targets)
         residuals, self._from_local = solution.residuals, whitening.from_local
-        total = sum(loss.value(residuals[part]).sum() for part in blocks(self._rows))
+        total = summed(lambda part: loss.value(residuals[part]).sum(), blocks(self._rows))
         self.minimum = float(total / self._rows + penalty.value(self.optimum))
         self._recent: dict[bytes, float] = {}
         rank = len(self._from_local)

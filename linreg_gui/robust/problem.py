@@ -34,6 +34,8 @@ class RobustProblem(Problem):
     objective: RobustObjective
     squared: SquaredFrame
     _design: Design
+    _absolute: RobustSolution | None
+    """The unpenalized absolute-loss fit to a sample. It gives δ, and solves a small table."""
 
     @np.errstate(all="ignore")
     def __init__(
@@ -43,20 +45,27 @@ class RobustProblem(Problem):
         similar = earlier if isinstance(earlier, RobustProblem) else None
         before = similar.squared if similar else earlier
         reduced = reduce_table(table, plain, before, portion(progress, 0, 0.3))
-        self.squared = squared = SquaredFrame(reduced, plain)
+        if similar and (similar.squared.reduced, similar.model.scale) != (reduced, model.scale):
+            similar = None
+        same = similar and similar.squared.model == plain
+        self.squared = squared = (
+            similar.squared if similar and same else SquaredFrame(reduced, plain)
+        )
         self.model, self.dataset, self.scaling = model, squared.dataset, squared.scaling
         self.means, self.spreads = squared.means, squared.spreads
         self.training, self.holdout = squared.training, squared.holdout
         self.curvature, self.collinear = squared.curvature, squared.collinear
-        if similar and (similar.squared.reduced, similar.model.scale) != (reduced, model.scale):
-            similar = None
         self._design = design = similar._design if similar else Design(squared)
+        self._absolute = similar._absolute if similar and same else None
         if similar and (similar.model.loss, similar.model.delta) == (model.loss, model.delta):
             loss = similar.objective.loss
         else:
             loss = self._chosen_loss(portion(progress, 0.4, 0.5))
         whitening = Whitening(squared, design)
-        best = self._solve(loss, whitening, model.l2, slice(None), portion(progress, 0.5, 1))
+        if loss.smooth or model.l2 or len(self._sample) < self.training.rows:
+            best = self._solve(loss, whitening, model.l2, slice(None), portion(progress, 0.5, 1))
+        else:
+            best = self._absolute_fit(whitening, progress)
         self._singular = squared.singular or bool(
             best.last and not is_unique(*best.last, loss, design.resolution)
         )
@@ -71,10 +80,19 @@ class RobustProblem(Problem):
 
     def _delta(self, progress: Progress) -> float:
         """It ignores the ridge, so that a penalty's path is that of one loss."""
-        some = sample_of(self.training.rows, max(_ROWS_FOR_DELTA, 4 * self.size))
         whitening = Whitening(self.squared, self._design, with_ridge=False)
-        residuals = self._solve(AbsoluteLoss(), whitening, 0, some, progress).residuals
-        return automatic_delta(residuals, len(whitening.from_local), self.dataset.training.y[some])
+        residuals = self._absolute_fit(whitening, progress).residuals
+        targets = self.dataset.training.y[self._sample]
+        return automatic_delta(residuals, len(whitening.from_local), targets)
+
+    @cached_property
+    def _sample(self) -> Indices:
+        return sample_of(self.training.rows, max(_ROWS_FOR_DELTA, 4 * self.size))
+
+    def _absolute_fit(self, whitening: Whitening, progress: Progress) -> RobustSolution:
+        if self._absolute is None:
+            self._absolute = self._solve(AbsoluteLoss(), whitening, 0, self._sample, progress)
+        return self._absolute
 
     def _solve(
         self,

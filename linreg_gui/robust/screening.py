@@ -9,7 +9,7 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.errors import Progress, unwatched
 from linreg_gui.model.losses import Loss
-from linreg_gui.robust.design import blocks, products, sample_of
+from linreg_gui.robust.design import blocks, chosen_rows, products, sample_of
 
 _HIGH_LEVERAGE = 30
 """Times the mean. A sample says little about such a row, which may be one of a rare category."""
@@ -57,5 +57,5 @@ def screen(
         slopes = loss.slope(residuals[part])
         tilt += columns @ (slopes * far)
         if loss.smooth:
-            bend += products(columns, far & (slopes == residuals[part]))
+            bend += products(chosen_rows(columns, far & (slopes == residuals[part])))
     return np.flatnonzero(near), tilt, bend

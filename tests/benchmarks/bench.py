@@ -66,6 +66,12 @@ def program(*command):
     return Timed(seconds, json.loads("".join(output)), megabytes)
 
 
+def _rested(contender):
+    """BLAS's threads spin for a tenth of a second after a call, and would slow the next in turn."""
+    time.sleep(0.2)
+    return contender()
+
+
 @dataclass(frozen=True)
 class Bench:
     folder: Path
@@ -76,7 +82,7 @@ class Bench:
 
     def best(self, *contenders):
         """Each one's quickest time. They take turns, so that a busy spell falls on all alike."""
-        rounds = [[contender() for contender in contenders] for _ in range(self.repeats)]
+        rounds = [[_rested(contender) for contender in contenders] for _ in range(self.repeats)]
         return [min(times, key=lambda t: t.seconds) for times in zip(*rounds, strict=True)]
 
     def csv(self, rows, features):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linreg_gui.basics.errors import InputError, Progress, unwatched
-from linreg_gui.basics.threads import summed
+from linreg_gui.basics.threads import for_each
 from linreg_gui.data.table import Column, Table
 from linreg_gui.files.read import frames, limits, times
 from linreg_gui.files.read.cells import Cells
@@ -172,11 +172,10 @@ def _transposed(array: NDArray[Any]) -> NDArray[Any]:
     columns = np.empty((width, rows), float if array.dtype.kind in "fiu" else array.dtype)
     step = max(64, _CACHED_CELLS // max(width, 1) if array.flags.c_contiguous else rows)
 
-    def copy(part: slice) -> float:
+    def copy(part: slice) -> None:
         columns[:, part] = array[part].T
-        return 0
 
-    summed(copy, (slice(start, start + step) for start in range(0, rows, step)))
+    for_each(copy, (slice(start, start + step) for start in range(0, rows, step)))
     return columns
 
 
