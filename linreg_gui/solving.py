@@ -1,5 +1,8 @@
 """Build a problem and start a run, by the fastest means that each declares itself fit for."""
 
+from dataclasses import replace
+
+from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.errors import Progress, unwatched
 from linreg_gui.data.table import Table
 from linreg_gui.model.losses import LOSSES
@@ -31,6 +34,15 @@ def build_problem(
     if isinstance(earlier, RobustProblem):
         earlier = earlier.squared
     return LeastSquaresProblem(reduce_table(table, model, earlier, progress), model)
+
+
+def optimum_under_loss(problem: Problem, loss: str) -> Floats:
+    """The exact θ had another loss been chosen, to as many digits as a plot can show."""
+    model = problem.model
+    if isinstance(problem, RobustProblem) and LOSSES[loss].quadratic:
+        return problem.squared.optimum_under(model.l1, model.l2)
+    other = replace(model, loss=loss, delta=model.delta if LOSSES[loss].has_delta else None)
+    return build_problem(problem.dataset.table, other, problem).optimum
 
 
 def start_run(problem: Problem, run: Run) -> Trajectory:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.errors import InputError
 from linreg_gui.data.synthetic import generated_table
 from linreg_gui.model.losses import LOSSES
 from linreg_gui.model.problem import Problem
-from linreg_gui.solving import build_problem
+from linreg_gui.solving import build_problem, optimum_under_loss
 
 FRESH_SAMPLES = 20
 _QUICK_CELLS = 20_000
@@ -25,14 +25,13 @@ class OtherLosses:
         model, optima = problem.model, dict[str, Floats]()
         # On a small table nothing is yielded until the end, so that all come with the first frame.
         slow = len(problem.dataset.training) * problem.size > _QUICK_CELLS
-        for name, loss in LOSSES.items():
+        for name in LOSSES:
             if name == model.loss:
                 continue
             if slow:
                 yield dict(optima)
             with suppress(InputError):
-                other = replace(model, loss=name, delta=model.delta if loss.has_delta else None)
-                optima[name] = build_problem(problem.dataset.table, other, problem).optimum
+                optima[name] = optimum_under_loss(problem, name)
         yield optima
 
 
