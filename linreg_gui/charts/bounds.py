@@ -59,18 +59,27 @@ def bowl_axis(view: View, problem: Problem) -> int:
 
 @np.errstate(all="ignore")
 def bounds_around(
-    cost_slice: Slice, starts: Sequence[Floats], traces: Sequence[Trace]
+    cost_slice: Slice,
+    starts: Sequence[Floats],
+    traces: Sequence[Trace],
+    also: Sequence[Floats] = (),
+    hides: bool = False,
 ) -> PlotBounds:
-    """Around the minimum, these starts and these paths, with some of the bowl on every side."""
+    """Around the minimum, these starts, paths and other points, with some bowl on every side.
+
+    To hide the answers there is room for any overshoot, and the edges are too round to tell where
+    the minimum is.
+    """
     problem, axes = cost_slice.problem, list(cost_slice.axes)
     begun = np.array(starts or [np.zeros(problem.size)])
     height = float(problem.excess(begun).max())
     if problem.converged(begun).all() or not height > 0:
         height = max(problem.minimum, float(problem.excess(np.zeros(problem.size))) / 100) or 1.0
-    kept = [(trace, trace.excess <= _HIGHEST * height) for trace in traces]
+    kept = [(trace, trace.excess <= (1 if hides else _HIGHEST) * height) for trace in traces]
     followed = (trace.thetas[:, axes][mask] for trace, mask in kept)
     minima = np.array([problem.optimum, problem.unpenalized.optimum])
-    points = np.concatenate([begun[:, axes], minima[:, axes], *followed])
+    landmarks = [begun, minima, *([overshoots(problem, begun)] if hides else [])]
+    points = np.concatenate([*(each[:, axes] for each in landmarks), *followed, *also])
     needed = np.array([points.min(axis=0), points.max(axis=0)])
     rise = float(cost_slice.excess(begun[:, axes]).max())
     reaches = cost_slice.reaches(max(min(rise, height), height / 100))
@@ -82,14 +91,38 @@ def bounds_around(
     )
     margin = 0.12 * (high - low)
     highest = max([height, *(float(trace.excess[mask].max(initial=0)) for trace, mask in kept)])
-    return PlotBounds(low - margin, high + margin, needed, highest)
+    low, high = (
+        _rounded(low - margin / 2, high + margin / 2) if hides else (low - margin, high + margin)
+    )
+    return PlotBounds(low, high, needed, highest)
 
 
-def bowl_spans(cost_slice: Slice, bounds: PlotBounds) -> tuple[Span, Span]:
+def overshoots(problem: Problem, starts: Floats) -> Floats:
+    """Where the largest stable rate would throw each start: across every steep direction."""
+    curvature = problem.curvature
+    steep = curvature.eigenvectors[curvature.eigenvalues > curvature.steepest / 2]
+    return np.asarray(starts - 2 * (starts - problem.optimum) @ steep.T @ steep)
+
+
+def _rounded(low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """Outwards, to a grid of four to eight cells."""
+    cell = 2 ** np.floor(np.log2((high - low) / 4))
+    return np.floor(low / cell) * cell, np.ceil(high / cell) * cell
+
+
+def bowl_spans(cost_slice: Slice, bounds: PlotBounds, hides: bool) -> tuple[Span, Span]:
     """For one parameter and the cost: both walls, as high as the highest path."""
     best, minimum = float(cost_slice.base[0]), cost_slice.problem.minimum
     half = float(np.abs(np.append(bounds.low, bounds.high) - best).max())
     rise = max(bounds.height, 1e-12 * minimum, 1e-300)
     # Where other parameters account for most of the cost, a narrower view would look flat.
     half = max(half, 0.9 * float(np.nan_to_num(cost_slice.reaches(rise)[0], posinf=0)))
-    return (best - half, best + half), (minimum - 0.1 * rise, minimum + 1.25 * rise)
+    low, high = np.array(
+        [(best - half, minimum - 0.1 * rise), (best + half, minimum + 1.25 * rise)]
+    )
+    if hides:
+        # The cost may start from zero, but further down would be wasted.
+        lowest, high = _rounded(low, high)
+        low = np.maximum(lowest, (-np.inf, -0.1 * high[1]))
+    (left, bottom), (right, top) = low.tolist(), high.tolist()
+    return (left, right), (bottom, top)

@@ -17,12 +17,19 @@ PLOTS = {
     "rates": ("rate_map", "RateMapPlot"),
     "penalty": ("penalty_path", "PenaltyPathPlot"),
     "degrees": ("degree_plot", "DegreePlot"),
+    "hidden": ("hidden", "HiddenPlot"),
 }
+_ALL_ANSWER = ("rates", "penalty", "degrees")
 
 
 def plot_types(name: str) -> list[type[Plot]]:
     module, *classes = PLOTS[name]
     return [getattr(import_module(f"linreg_gui.charts.{module}"), each) for each in classes]
+
+
+def shown_for(name: str, frame: Frame) -> str:
+    """What is drawn of this frame where a plot is asked for."""
+    return "hidden" if frame.hides and name in _ALL_ANSWER else drawable(name, frame)
 
 
 def drawable(name: str, frame: Frame) -> str:

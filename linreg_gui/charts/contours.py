@@ -9,12 +9,14 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.notation import number
 from linreg_gui.charts.axes import Axis, Side
-from linreg_gui.charts.bounds import chosen_axes
+from linreg_gui.charts.bounds import chosen_axes, overshoots
 from linreg_gui.charts.colours import INK, MUTED, PAPER, Colour, fine_pen
+from linreg_gui.charts.key import KeyEntry
 from linreg_gui.charts.labels import LabelPlacer, parameter_name
 from linreg_gui.charts.levels import Contour, contour_at, contours_in, label_places
 from linreg_gui.charts.marks import Layer, Lines, Mark, Polygons, Text
 from linreg_gui.charts.paths import RunCurve
+from linreg_gui.charts.penalty_region import region_key, region_marks, region_outline
 from linreg_gui.charts.shapes import START_RADIUS, arrow, star, start_rings
 from linreg_gui.charts.slice_plot import SlicePlot
 from linreg_gui.charts.style import Font, Style
@@ -51,13 +53,29 @@ class ContourPlot(SlicePlot):
         starts = [curve.run.plan.start[[across, up]] for curve in self.paths.curves]
         self._starts = np.reshape(starts, (-1, 2))
         # Words make way for the paths once those have stopped changing.
-        if frame.settled and not frame.request.dragging:
+        if frame.hides:
+            self._settled_traces = None
+        elif frame.settled and not frame.request.dragging:
             self._settled_traces = tuple(run.trace for run in runs)
 
     def prefers_equal_axes(self) -> bool:
         """Normalized features make round contours, which should look round if they can."""
         across, up = self.bounds.high - self.bounds.low
         return self.frame.problem.model.scale != "none" and bool(up / 3 < across < 5 * up)
+
+    def also_framed(self) -> Sequence[Floats]:
+        """Raw weights may differ so much in size that a whole circle would hide the path."""
+        whole = self.frame.problem.model.scale != "none" and not self.frame.hides
+        return [self.penalty_region()] if whole else []
+
+    def penalty_region(self) -> Floats:
+        """Its outline, which passes through the minimum; empty if there is none to show."""
+        model = self.frame.problem.model
+        shown = (model.l1 or model.l2) and not self.frame.hides_solution()
+        return region_outline(self.slice) if shown else np.zeros((0, 2))
+
+    def key(self) -> list[KeyEntry]:
+        return [*(region_key() if len(self.penalty_region()) else ()), *super().key()]
 
     def axes(self) -> dict[Side, Axis]:
         across, up = (parameter_name(self.frame, index) for index in self.slice.axes)
@@ -68,12 +86,13 @@ class ContourPlot(SlicePlot):
         return across, up
 
     def layers(self) -> list[Layer]:
-        settled = self.slice, self._settled_traces
+        settled = self.slice, self._settled_traces, self.frame.hides, self.frame.hides_solution()
         # Contours that were first drawn under the hand are drawn again, finely, when it lets go.
         if not self.frame.request.dragging:
             self._slice_at_rest = self.slice
         return [
             self.static_layer("contours", (settled, self._slice_at_rest), self._contours),
+            self.static_layer("penalty", (settled, self._slice_at_rest), self._penalty),
             Layer("current contour", list(self._current_contour())),
             self.paths.ahead(),
             self.static_layer("landmarks", (settled, self._starts.tobytes()), self._landmarks),
@@ -91,12 +110,14 @@ class ContourPlot(SlicePlot):
 
     def _minima(self) -> Floats:
         """The pixel of the minimum, and then of the unpenalized one if that is another."""
+        if self.frame.hides_solution():
+            return np.zeros((0, 2))
         problems = dict.fromkeys([self.slice.problem, self.slice.problem.unpenalized])
         return self.viewport.pixels(np.array([p.optimum[list(self.slice.axes)] for p in problems]))
 
     def _contours(self) -> Iterator[Mark]:
         viewport = self.viewport
-        contours = contours_in(self.as_drawn(self.slice), viewport)
+        contours = contours_in(self.as_drawn(self.slice), viewport, not self.frame.hides_solution())
         shades = {each: self.shade((k + 1) / len(contours)) for k, each in enumerate(contours)}
         # The lines hide the bands' edges, and smoothing those would take most of the time.
         yield Polygons([viewport.box.corners], self.shade(0), crisp=True)
@@ -109,6 +130,12 @@ class ContourPlot(SlicePlot):
         if self._has_room and not self.frame.request.dragging and self.slice.problem.size == 2:
             yield from self._cost_labels(shades)
 
+    def _penalty(self) -> Iterator[Mark]:
+        if len(outline := self.penalty_region()):
+            problem = self.slice.problem
+            error = problem.unpenalized.slice(self.slice.axes, problem.optimum)
+            yield from region_marks(outline, self.as_drawn(error), self.viewport)
+
     def _cost_labels(self, shades: dict[Contour, Colour]) -> Iterator[Mark]:
         measured = {each: self.style.measure(each.label, _COST_FONT) for each in shades}
         sizes = {each: (size.width + 6, size.cap_height + 4) for each, size in measured.items()}
@@ -119,12 +146,21 @@ class ContourPlot(SlicePlot):
                 contour.label, box, MUTED, _COST_FONT, angle=angle, backing=shade, corner_radius=0
             )
 
+    def _settled_paths(self) -> Floats:
+        """Pixels along the paths or, while those are hidden, along the way that they set out."""
+        if not self.frame.hides:
+            return self.paths.covered()
+        problem, axes = self.slice.problem, list(self.slice.axes)
+        starts = np.reshape([run.plan.start for run in self.runs], (-1, problem.size))
+        ways = np.linspace(starts[:, axes], overshoots(problem, starts)[:, axes], 40)
+        return self.viewport.pixels(ways.reshape(-1, 2))
+
     def _avoided(self) -> Floats:
         """Pixels along the paths and around the landmarks, at most one in each small cell."""
         landmarks = np.concatenate([self.viewport.pixels(self._starts), self._minima()])
         around = np.array([(x, y) for x in (-45, -20, 0, 20, 45) for y in (-14, 0, 14)])
         near = (landmarks[:, None] + around * self.style.zoom).reshape(-1, 2)
-        every = np.concatenate([near, self.paths.covered()])
+        every = np.concatenate([near, self._settled_paths()])
         cells = np.array([*{*((every[self.viewport.holds(every)] // 6) @ (1, 1j)).tolist()}])
         return np.column_stack([6 * cells.real + 3, 6 * cells.imag + 3])
 
@@ -138,7 +174,7 @@ class ContourPlot(SlicePlot):
             yield star(minima[index], zoom, hollow=index > 0)
         if not self._has_room:
             return
-        avoided = np.concatenate([minima, starts, self.paths.covered()])
+        avoided = np.concatenate([minima, starts, self._settled_paths()])
         placer = LabelPlacer(self.style, viewport, avoided)
         placer.reserve(np.vstack([minima[seen], starts]), 6 * zoom)
         names = ["a minimum" if self.slice.problem.singular else "minimum", "without penalty"]
@@ -157,7 +193,8 @@ class ContourPlot(SlicePlot):
         viewport, theta, axes = self.viewport, run.now.theta, self.slice.axes
         ball, lowest = viewport.pixels(np.array([theta[list(axes)], self.slice.base]))
         if viewport.holds(ball) and math.dist(ball, lowest) > 1:
-            pen = fine_pen(PAPER.mixed(Colour(run.style.colour), 0.7))
+            # It is one of the contours, only darker. A run's colour would make it a path.
+            pen = fine_pen(PAPER.mixed(MUTED, 0.8))
             # Under the other losses it is slow to find, and is left out while the hand moves.
             if self.slice.problem.objective.loss.quadratic or not self.frame.request.dragging:
                 yield Lines(self._contour_through(theta), pen)
@@ -198,10 +235,11 @@ class ContourPlot(SlicePlot):
         yield from arrow(viewport, tail, factor * stride, INK, zoom)
         if factor > 1 and self._has_room:
             shaft = tail + np.linspace(-1, 2, 16)[:, None] * factor * stride
-            placer = LabelPlacer(self.style, viewport, shaft)
+            placer = LabelPlacer(self.style, viewport, np.vstack([shaft, self.paths.covered()]))
             placer.taken += self._landmark_boxes + self._cost_boxes
             backing = self.shade(0.7).faded(0.85)
-            placer.add_beside(f"next step ×{_roughly(factor)}", shaft[8], 9 * zoom, MUTED, backing)
+            words = f"next step ×{_roughly(factor)}"
+            placer.add_beside(words, shaft[8], 9 * zoom, MUTED, backing)
             yield from placer.labels
 
 

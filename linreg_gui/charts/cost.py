@@ -25,6 +25,7 @@ _DEEPEST = 1e-24
 _MOST_ROWS = 2000
 _HIGHEST = 4
 """Times the first cost: room for an overshoot that comes back."""
+_HIDDEN_HIGHEST, _HIDDEN_DECADES = 1.2, 2
 
 
 class CostPlot(StepPlot):
@@ -36,7 +37,7 @@ class CostPlot(StepPlot):
     """The minimum's height, where the axis has a place for it."""
 
     def settings(self) -> Hashable:
-        return self.frame.view.cost_scale
+        return self._linear, self._excess
 
     def quantities(self) -> Sequence[Quantity]:
         problem = self.frame.problem
@@ -65,6 +66,7 @@ class CostPlot(StepPlot):
         first = float(max(starts, default=problem.objective.cost(np.zeros(problem.size)))) or 1.0
         self._least = max(first * _DEEPEST, 1e-307)
         has_floor = self._linear or (not self._excess and problem.minimum > self._least)
+        has_floor &= not self.frame.hides_solution()
         self._floor = float(self.heights_of(problem.minimum)) if has_floor else None
 
         heights = [self.heights(each, run) for run in runs for each in self.quantities()]
@@ -74,8 +76,12 @@ class CostPlot(StepPlot):
         top = min(max([start, *(each.max() for each in heights)]), ceiling) if runs else ceiling
         lows = [start, *(each.min() for each in heights)]
         bottom = min(lows if self._floor is None else [*lows, self._floor])
+        if self.frame.hides:
+            # How far the cost will rise or fall is not to be told, so there is room for both.
+            top = max([float(self.heights_of(_HIDDEN_HIGHEST * first)), *(h[0] for h in heights)])
+            bottom = 0 if self._linear else min(bottom, start - _HIDDEN_DECADES)
         # From zero, unless the whole fall would then be a sliver.
-        if self._linear and bottom < 0.6 * top:
+        elif self._linear and bottom < 0.6 * top:
             bottom = 0
         low, high = padded(bottom, top)
         return low, high + 0.06 * (high - low)
@@ -91,6 +97,8 @@ class CostPlot(StepPlot):
         if self._floor is not None:
             problem = self.frame.problem
             entries.append(KeyEntry(f"{self.whose}minimum {number(problem.minimum)}", EXACT_PEN))
+        elif self.frame.view.cost_scale == "excess" and not self._excess:
+            entries.append(KeyEntry("J itself, while the minimum is hidden"))
         if len(quantities) == 2:
             entries.append(KeyEntry("training error", Pen(MUTED, 2)))
         entries += [KeyEntry(q.name, band_pen(MUTED, q.band)) for q in quantities if q.band]
@@ -102,7 +110,8 @@ class CostPlot(StepPlot):
 
     @property
     def _excess(self) -> bool:
-        return self.frame.view.cost_scale == "excess"
+        """While the minimum is hidden, a plain logarithmic axis stands in."""
+        return self.frame.view.cost_scale == "excess" and not self.frame.hides_solution()
 
     def _minimum(self) -> Iterator[Mark]:
         viewport = self.viewport

@@ -15,7 +15,7 @@ from linreg_gui.charts.fit_handles import LineHandles
 from linreg_gui.charts.fit_lines import MOST_RESIDUALS, FitLines
 from linreg_gui.charts.guessing import can_place_points, cell, typical_cells
 from linreg_gui.charts.key import KeyEntry
-from linreg_gui.charts.marks import Layer, Mark, Points
+from linreg_gui.charts.marks import Layer, Mark, Points, Text
 from linreg_gui.charts.other_fits import FRESH_SAMPLES, FreshFits, OtherLosses
 from linreg_gui.charts.plot import DragHandler, Editor, Hint
 from linreg_gui.charts.row_plot import RowPlot
@@ -49,13 +49,14 @@ class FitPlot(RowPlot):
     def layers(self) -> list[Layer]:
         scatter, viewport, counts, zoom = self.scatter, self.viewport, self.counts, self.style.zoom
         main, leading = self._lay_out_lines(), self.runs[-1:]
+        rows = self.static_layer("rows", (scatter, counts), lambda: scatter.marks(viewport, counts))
         fresh = self.frame.result(FreshFits()) if self._truth(self.frame) else None
         optima = self.frame.result(OtherLosses()) or {}
         banded = tuple(self._lines[problem] for problem in self._banded())
         return [
             self.static_layer("band", banded, lambda: (m for b in banded for m in answers.band(b))),
             self.static_layer("fresh fits", (main, fresh), lambda: answers.fresh_fits(main, fresh)),
-            self.static_layer("rows", (scatter, counts), lambda: scatter.marks(viewport, counts)),
+            rows if self.shows_rows else Layer("rows", []),
             Layer("residuals", list(self._residuals())),
             Layer("true line", list(self._true_line(main))),
             Layer("other losses", list(answers.other_losses(main, optima, self._loss_colours()))),
@@ -64,8 +65,8 @@ class FitPlot(RowPlot):
             Layer("batch", [m for r in leading for m in self._lines[r.plan.problem].batch(r)]),
             Layer("exact fit", list(self._exact_fits())),
             Layer("no error", [] if scatter.section else [answers.no_error(main)]),
-            Layer("left out", list(scatter.crosses(viewport, zoom))),
-            Layer("levels", answers.level_labels(self._lines[self._leading_problem], self.style)),
+            Layer("left out", list(scatter.crosses(viewport, zoom)) * self.shows_rows),
+            Layer("levels", self._level_labels()),
             Layer("pointer", list(self._pointed_row())),
             Layer("handles", list(self._handle_marks())),
         ]
@@ -144,16 +145,23 @@ class FitPlot(RowPlot):
         return self.runs[-1].plan.problem if self.runs else self.scatter.problem
 
     def _truth(self, frame: Frame) -> GeneratedTable | None:
-        across = self.scatter.projection.across
-        return answers.truth_along(frame.problem.dataset, across) if frame.view.truth else None
+        across, wanted = (
+            self.scatter.projection.across,
+            frame.view.truth and not frame.hides_solution(),
+        )
+        return answers.truth_along(frame.problem.dataset, across) if wanted else None
 
     def _banded(self) -> list[Problem]:
         problems = list(dict.fromkeys(run.plan.problem for run in self.runs) or self.scatters)
         wanted = self.frame.view.band and self.scatter.section
-        return [problem for problem in problems if wanted and problem.uncertainty]
+        return [
+            p for p in problems if wanted and p.uncertainty and not self.frame.hides_solution(p)
+        ]
 
     def _loss_colours(self) -> dict[str, Colour]:
         """Without the losses under which a run has the same model, and so its own exact fit."""
+        if self.frame.hides_solution():
+            return {}
         but_loss = {"loss": None, "delta": None}
         own, models = vars(self.scatter.problem.model) | but_loss, (p.model for p in self.scatters)
         run = {model.loss for model in models if vars(model) | but_loss == own}
@@ -190,8 +198,20 @@ class FitPlot(RowPlot):
         colours = {r.plan.problem: Colour(r.style.colour) for r in reversed(self.runs)}
         for problem in colours or self.scatters:
             # By predictions, the frame's own exact fit is the rows themselves.
-            if self.scatter.section or problem is not self.scatter.problem:
+            is_rows = not self.scatter.section and problem is self.scatter.problem
+            if not (is_rows or self.frame.hides_solution(problem)):
                 yield answers.exact_fit(self._lines[problem], colours[problem] if several else None)
+
+    def _level_labels(self) -> list[Text]:
+        """On the exact lines or, while they are hidden, on the leading run's."""
+        problem = self._leading_problem
+        hidden = self.frame.hides_solution(problem)
+        thetas = [run.now.theta for run in self.runs[-1:]] if hidden else [problem.optimum]
+        return [
+            t
+            for theta in thetas
+            for t in answers.level_labels(self._lines[problem], theta, self.style)
+        ]
 
     def _true_line(self, lines: FitLines) -> Iterator[Mark]:
         if (table := self._truth(self.frame)) and (across := self.scatter.projection.across):
@@ -210,11 +230,12 @@ class FitPlot(RowPlot):
             words = "each run’s exact fit"
         elif others:
             words = f"exact fit, {next(iter(self.scatters)).objective.loss.name} loss"
+        solved = not all(map(self.frame.hides_solution, self.scatters))
         if not self.scatter.section:
-            yield KeyEntry(words, dot=MUTED.faded(0.5))
+            yield from [KeyEntry(words, dot=MUTED.faded(0.5))] * solved
             yield KeyEntry("no error", answers.NO_ERROR_PEN)
             return
-        yield KeyEntry(words, EXACT_PEN)
+        yield from [KeyEntry(words, EXACT_PEN)] * solved
         if self._banded():
             yield KeyEntry("95% band", Pen(answers.BAND_FILL, 8, flat_ends=True))
         for name, colour in others.items():

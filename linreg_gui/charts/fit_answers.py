@@ -64,12 +64,12 @@ def band(lines: FitLines) -> Iterator[Mark]:
     yield Polygons(shapes, BAND_FILL)
 
 
-def level_labels(lines: FitLines, style: Style) -> list[Text]:
-    """Name each of a category's exact lines, near its right end."""
+def level_labels(lines: FitLines, theta: Floats, style: Style) -> list[Text]:
+    """Name θ's line for each of a category's values, near its right end."""
     section, viewport = lines.scatter.section, lines.viewport
     if not section or not section.group:
         return []
-    pixels = lines.pixels(lines.heights(section.problem.optimum))
+    pixels = lines.pixels(lines.heights(theta))
     placer = LabelPlacer(style, viewport, pixels.reshape(-1, 2))
     for level, line in zip(section.levels, pixels, strict=True):
         words = style.elided(level_label(section.group, level), viewport.width / 3)

@@ -7,7 +7,7 @@ from typing import Any
 
 from linreg_gui.basics.notation import counted
 from linreg_gui.charts.axes import axis_name, name_height
-from linreg_gui.charts.catalogue import drawable, plot_types
+from linreg_gui.charts.catalogue import plot_types, shown_for
 from linreg_gui.charts.chart import Chart, ChartBuilder
 from linreg_gui.charts.comparable import frame_for, frame_of
 from linreg_gui.charts.key import KeyEntry, lay_out_key, run_entry
@@ -140,9 +140,9 @@ class PlotLayout:
             parts = []
             for place, run in enumerate(frame.visible):
                 own = frame_of(run, frame)
-                parts.append((self._builder(drawable(self._name, own), 0, place), own, (run,)))
+                parts.append((self._builder(shown_for(self._name, own), 0, place), own, (run,)))
             return [*parts]
-        own, name = frame_for(self._name, frame), drawable(self._name, frame)
+        own, name = frame_for(self._name, frame), shown_for(self._name, frame)
         count = len(plot_types(name))
         return [(self._builder(name, part, part), own, own.visible) for part in range(count)]
 

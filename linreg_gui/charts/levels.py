@@ -38,7 +38,7 @@ def contour_at(cost_slice: Slice, viewport: Viewport, excess: float) -> Contour:
     return _contours(cost_slice, viewport, [(excess, "")])[0]
 
 
-def contours_in(cost_slice: Slice, viewport: Viewport) -> list[Contour]:
+def contours_in(cost_slice: Slice, viewport: Viewport, pinpoints: bool = True) -> list[Contour]:
     """From the highest down, about evenly spaced on the page and at round costs."""
     with np.errstate(all="ignore"):
         # A convex cost is highest on the border, and lowest there too unless the minimum shows.
@@ -53,7 +53,7 @@ def contours_in(cost_slice: Slice, viewport: Viewport) -> list[Contour]:
     counts = range(math.floor(high / spacing), max(0, math.floor(low / spacing) - 1), -1)
     spaced = [(count * spacing, spacing) for count in counts]
     # Closer contours at the bottom show where a long valley is deepest.
-    spaced += [(spacing / part, spacing / part) for part in (2, 4) if low < spacing]
+    spaced += [(spacing / part, spacing / part) for part in (2, 4) if pinpoints and low < spacing]
     levels = [_round_level(cost_slice.problem.minimum, radius, gap) for radius, gap in spaced]
     return [contour for contour in _contours(cost_slice, viewport, levels) if len(contour.outline)]
 

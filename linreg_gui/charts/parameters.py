@@ -49,11 +49,20 @@ class ParameterPlot(StepPlot):
     def upright_range(self, runs: Sequence[RunFrame]) -> Span:
         frame, chosen = self.frame, list(self._symbols)
         starts = (run.plan.start[chosen] for run in frame.visible)
+        if frame.hides:
+            return self._hidden_range(runs)
         ends = np.concatenate([frame.problem.optimum[chosen], *starts])
         values = np.concatenate([ends, *(run.trace.thetas[:, chosen].ravel() for run in runs)])
         # An overshoot that comes back is kept in the picture, within reason.
         values = values.clip(*padded(ends.min(), ends.max(), 1.5))
         return padded(values.min(), values.max(), 0.1 if runs else 1)
+
+    def _hidden_range(self, runs: Sequence[RunFrame]) -> Span:
+        """What the runs have passed through on their way down. One that climbs leaves it."""
+        chosen = list(self._symbols)
+        passed = [run.trace.thetas[run.trace.costs <= run.trace.costs[0]] for run in runs]
+        values = np.concatenate([np.zeros(0), *(each[:, chosen].ravel() for each in passed)])
+        return padded(values.min(), values.max(), 0.1) if values.size else (-1, 1)
 
     def layers(self) -> list[Layer]:
         levels = self._levels()
@@ -64,8 +73,10 @@ class ParameterPlot(StepPlot):
     def key(self) -> list[KeyEntry]:
         problem = self.frame.problem
         entries, size = [KeyEntry(f"{self.whose}exact value", EXACT_PEN)], problem.size
-        if 1 < len(self._symbols) < size:
-            entries.append(KeyEntry(f"the {len(self._symbols)} largest of {size}"))
+        entries *= not self.frame.hides_solution()
+        if 1 < (count := len(self._symbols)) < size:
+            which = f"first {count}" if self.frame.hides else f"{count} largest"
+            entries.append(KeyEntry(f"the {which} of {size}"))
         if self._crowded:
             entries.append(KeyEntry("the selected run only"))
         return [*entries, *super().key()]
@@ -76,7 +87,7 @@ class ParameterPlot(StepPlot):
         return sorted(
             (self.viewport.y_of(exact[index]), f"{name} = {number(exact[index])}")
             for index, name in self._symbols.items()
-            if bottom <= exact[index] <= top
+            if bottom <= exact[index] <= top and not self.frame.hides_solution()
         )
 
     def _names(self, levels: list[tuple[float, str]]) -> Iterator[Mark]:
@@ -96,4 +107,6 @@ def _chosen(frame: Frame) -> list[int]:
     problem, wanted = frame.problem, frame.view.parameter
     if wanted is not None and wanted < problem.size:
         return [wanted]
+    if frame.hides:
+        return list(range(min(problem.size, _MOST_LINES)))
     return sorted(np.argsort(-np.abs(problem.optimum))[:_MOST_LINES].tolist())

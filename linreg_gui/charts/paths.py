@@ -125,6 +125,8 @@ class RunPaths:
             for thinned in self._thinned():
                 yield from thinned.faint(dashed=not self._plot.style.interactive)
 
+        if self._plot.frame.hides:
+            return Layer(f"{self._name} ahead", [])
         identities = tuple(curve.identity for curve in self.curves)
         return self._plot.static_layer(f"{self._name} ahead", identities, marks)
 
@@ -199,6 +201,8 @@ class RunPaths:
 
 def diverges(run: RunFrame) -> bool:
     """As far as is known; a run that the worker has yet to finish is judged by theory."""
+    if run.cut:
+        return False
     if run.final:
         return run.final.status == "diverged"
     return run.plan.limit is not None and run.plan.alpha > run.plan.limit

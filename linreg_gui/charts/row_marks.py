@@ -1,6 +1,7 @@
 """One problem's rows on the fit plot, as points or as a density, and how they are framed."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -71,6 +72,17 @@ class Scatter:
             else padded(left, right, 0.04)
         )
         return across, padded(bottom, top, 0.06)
+
+    @cached_property
+    def framing_by_targets(self) -> Ranges:
+        """For predictions or residuals, in a way that says nothing of how good the exact fit is."""
+        actual = np.concatenate([rows.actual for rows in self.parts])
+        span = low, high = float(actual.min()), float(actual.max())
+        if not self.projection.residuals:
+            return self.framing((span, span))
+        # From a start at zero, the residuals are the targets themselves.
+        reach = (high - low) / 2
+        return self.framing(((min(low, 0), max(high, 0)), (min(low, -reach), max(high, reach))))
 
     def marks(self, viewport: Viewport, counts: Counts | None) -> Iterator[Mark]:
         training, data = self.training, self.projection.across is not None

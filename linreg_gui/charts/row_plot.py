@@ -67,6 +67,11 @@ class RowPlot(Plot):
         if not self._holds_still():
             self._ranges = main.framing(self._extent)
 
+    @property
+    def shows_rows(self) -> bool:
+        """Unless they are against a column, the rows stand where the exact fit puts them."""
+        return self.scatter.section is not None or not self.frame.hides_solution()
+
     def reframe(self) -> None:
         super().reframe()
         self._ranges = None
@@ -87,6 +92,8 @@ class RowPlot(Plot):
         return {"left": Axis(left), "bottom": bottom}
 
     def ranges(self, width: float, height: float) -> Ranges:
+        if self.frame.hides and not self.scatter.section:
+            return self.scatter.framing_by_targets
         return self._ranges or self.scatter.framing(self._extent)
 
     def row_at(self, pixel: Floats) -> tuple[int, Floats] | None:
@@ -94,10 +101,13 @@ class RowPlot(Plot):
         drawn: list[tuple[Indices, Floats]] = [(r.indices, r.xy) for r in self.scatter.parts]
         if self.counts and self._counted == self._count_key():
             drawn.append((self.counts.indices, self.counts.xy))
+        drawn *= self.shows_rows
         for run in () if self.scatter.section else self.runs[-1:]:
             own = self.scatters[run.plan.problem]
             moving = [rows for rows in (own.training, own.held_out) if rows]
             drawn += [(rows.indices, rows.predicted(run.now.theta)) for rows in moving]
+        if not drawn:
+            return None
         indices, points = map(np.concatenate, zip(*drawn, strict=True))
         pixels = self.viewport.pixels(points)
         distances = np.nan_to_num(np.hypot(*(pixels - pixel).T), nan=np.inf)

@@ -60,6 +60,10 @@ class _ScalingPlot(ContourPlot):
         across, up = self.bounds.high - self.bounds.low
         return bool(up / 8 < across < 8 * up)
 
+    def penalty_region(self) -> Floats:
+        """It would only distract from the shapes that are being compared."""
+        return np.zeros((0, 2))
+
     def axes(self) -> dict[Side, Axis]:
         return {} if self._notice else super().axes()
 
@@ -102,7 +106,7 @@ class NormalizedPlot(_ScalingPlot):
 
 
 def _summary(run: RunFrame) -> str:
-    outcome = "running"
+    outcome = "outcome hidden" if run.cut else "running"
     if run.final:
         words = {"converged": "converged in", "unfinished": "unfinished at"}.get(run.final.status)
         outcome = f"{words} {counted(run.final.step, 'step')}" if words else "diverged"

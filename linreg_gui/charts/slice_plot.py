@@ -31,6 +31,7 @@ class SlicePlot(Plot):
         self._sliced_for: Hashable = None
         self._subject: Hashable = None
         self._bounded_for: Hashable = None
+        self._hid = False
 
     def reframe(self) -> None:
         super().reframe()
@@ -48,14 +49,26 @@ class SlicePlot(Plot):
             self.reframe()
         runs = self.framed_runs(frame)
         starts, traces = [r.plan.start for r in runs], [r.trace for r in runs if not diverges(r)]
-        contents, afresh = (problem, *(r.plan for r in runs), *traces), self._bounded_for is None
+        contents = problem, frame.hides, *(r.plan for r in runs), *traces
+        # Bounds that were fitted to whole paths would give them away.
+        afresh = self._bounded_for is None or (
+            frame.hides and not (self._hid or frame.request.dragging)
+        )
         if afresh or not (frame.request.dragging or contents == self._bounded_for):
-            self._bounded_for, wanted = contents, bounds_around(self.slice, starts, traces)
+            self._bounded_for, wanted = (
+                contents,
+                bounds_around(self.slice, starts, traces, self.also_framed(), frame.hides),
+            )
+            self._hid = frame.hides
             if afresh or not self.bounds.serves_for(wanted):
                 self.bounds = wanted
 
     def framed_runs(self, frame: Frame) -> Sequence[RunFrame]:
         return frame.visible
+
+    def also_framed(self) -> Sequence[Floats]:
+        """Outlines in the slice to keep in the picture, besides the paths and the minimum."""
+        return ()
 
     @property
     def leading_run(self) -> RunFrame | None:

@@ -29,6 +29,7 @@ from linreg_gui.optimize.trace import Trace
 _EARLY = 0.05
 _NEARLY_ALL = 0.85
 _FEWEST_FOR_A_LOG = 60
+_LONGEST_HIDDEN_LINEAR = 100
 _REACH = 7
 
 
@@ -58,6 +59,8 @@ class StepPlot(Plot):
         self._up: Span = (0, 1)
         self._framed_for: object = None
         self._subject: object = None
+        self._grown_for: object = None
+        """The runs whose hidden answers the axes have been growing to take in."""
 
     @abstractmethod
     def settings(self) -> Hashable:
@@ -90,7 +93,7 @@ class StepPlot(Plot):
 
     def reframe(self) -> None:
         super().reframe()
-        self._framed_for = None
+        self._framed_for = self._grown_for = None
 
     def update(self, frame: Frame, runs: Sequence[RunFrame]) -> None:
         super().update(frame, runs)
@@ -99,7 +102,9 @@ class StepPlot(Plot):
             self._subject = subject
             self.reframe()
         traces = [(run.trace, run.final is None) for run in frame.visible]
-        if (state := (traces, frame.view.step_scale, frame.request.dragging)) != self._framed_for:
+        hidden = frame.hides and (frame.last_step, frame.hides_solution())
+        state = traces, frame.view.step_scale, frame.request.dragging, hidden
+        if state != self._framed_for:
             self._frame_axes()
             self._framed_for = state
         quantities = self.quantities()
@@ -114,6 +119,8 @@ class StepPlot(Plot):
         )
         if shared := self._shared_batching():
             remark += f", epoch {number(float(shared.epochs_at(step)), 3)}"
+        if self._cursor_time > self._end:
+            remark = f"{clock.unit} {clock.reading(step)} is further right →"
         scale = ticks.linear if clock.finest and not logarithmic else ticks.Steps(logarithmic)
         steps = Axis(name, scale, remark=remark)
         axes: dict[Side, Axis] = {"left": self.upright_axis(), "bottom": steps}
@@ -129,7 +136,10 @@ class StepPlot(Plot):
         x = self._cursor_x
         cursor = upright_line(self.viewport, x, Pen(MUTED.faded(0.5)))
         return [
-            Layer("cursor", [cursor] * (0 <= x <= self.viewport.width)),
+            Layer(
+                "cursor",
+                [cursor] * (self._cursor_time <= self._end and 0 <= x <= self.viewport.width),
+            ),
             self._bands.ahead(),
             self._paths.ahead(),
             self._bands.so_far(),
@@ -164,9 +174,12 @@ class StepPlot(Plot):
         return np.log10(1.0 + np.asarray(time)) if self._logarithmic else np.asarray(time, float)
 
     @property
+    def _cursor_time(self) -> float:
+        return float(self._time(self.frame.step, self.frame.clock.finest))
+
+    @property
     def _cursor_x(self) -> float:
-        time = float(self._time(self.frame.step, self.frame.clock.finest))
-        return self.viewport.x_of(float(self._position(min(time, self._end))))
+        return self.viewport.x_of(float(self._position(min(self._cursor_time, self._end))))
 
     def _is_on_cursor(self, pixel: Floats) -> bool:
         return bool(abs(self._cursor_x - pixel[0]) <= _REACH * self.style.zoom)
@@ -192,19 +205,38 @@ class StepPlot(Plot):
         frame = self.frame
         # A diverging run has no say in the framing while any other is on view.
         steady = [run for run in frame.visible if not diverges(run)]
-        self._up = self.upright_range(steady)
-        lasts = [(run.final.step if run.final else run.plan.last_step, run) for run in steady]
-        lasts = lasts or [(self._steps_to_leave(run), run) for run in frame.visible]
-        ends = (float(self._time(step, run.plan.batching)) for step, run in lasts)
-        self._end = last = max(ends, default=0) or 1.0
-        was, chosen = self._logarithmic, frame.view.step_scale
+        if frame.hides:
+            self._grow_axes(steady)
+        else:
+            self._fit_axes(steady)
+        was, chosen, last = self._logarithmic, frame.view.step_scale, self._end
         if chosen in ("linear", "log"):
             self._logarithmic = chosen == "log"
+        elif frame.hides:
+            self._logarithmic = last > _LONGEST_HIDDEN_LINEAR
         elif not frame.request.dragging:
             early = (self._nearly_done_by(run) < _EARLY * last for run in steady)
             self._logarithmic = last >= _FEWEST_FOR_A_LOG and any(early)
         if self._logarithmic != was:
-            self.reframe()
+            self.zoomed_to = None
+
+    def _fit_axes(self, steady: Sequence[RunFrame]) -> None:
+        self._up, self._grown_for = self.upright_range(steady), None
+        lasts = [(run.final.step if run.final else run.plan.last_step, run) for run in steady]
+        lasts = lasts or [(self._steps_to_leave(run), run) for run in self.frame.visible]
+        ends = (float(self._time(step, run.plan.batching)) for step, run in lasts)
+        self._end = max(ends, default=0) or 1.0
+
+    def _grow_axes(self, steady: Sequence[RunFrame]) -> None:
+        """With the future hidden, the axes grow in a few leaps, and shrink only at step 0."""
+        frame, (low, high) = self.frame, self.upright_range(steady)
+        end = float(self._time(frame.last_step, frame.clock.finest)) or 1.0
+        plans = [run.plan for run in frame.visible]
+        if frame.step and plans == self._grown_for:
+            (bottom, top), spare = self._up, (high - low) / 2
+            low, high = low - spare if low < bottom else bottom, high + spare if high > top else top
+            end = max(end, self._end)
+        self._up, self._end, self._grown_for = (low, high), end, plans
 
     def _nearly_done_by(self, run: RunFrame) -> float:
         """The time by which the run's curves have come nearly all of their way."""
@@ -228,12 +260,15 @@ class StepPlot(Plot):
         return int(run.trace.steps[(heights >= bottom) & (heights <= top)].max(initial=0))
 
     def _diverged(self) -> Iterator[Mark]:
-        """An arrowhead at the cursor stands for each run that has diverged out of the picture."""
+        """An arrowhead at the cursor stands for each run that has flown out of the picture."""
         viewport, zoom, x = self.viewport, self.style.zoom, self._cursor_x
         gone = {
             curve.run.style.colour
             for curve in self._paths.curves
-            if curve.run.now.status == "diverged"
+            if (
+                curve.run.now.status == "diverged"
+                or (curve.run.cut and curve.point_at_cursor()[1] > self._up[1])
+            )
             and not viewport.holds(viewport.pixels(curve.point_at_cursor()))
         }
         for index, colour in enumerate(sorted(gone)):

@@ -16,10 +16,12 @@ from linreg_gui.charts.plot import DragHandler, Editor, Hint
 from linreg_gui.charts.shapes import star, start_rings
 from linreg_gui.charts.slice_plot import SlicePlot
 from linreg_gui.charts.style import Style
+from linreg_gui.charts.surface_angle import best_azimuth
 from linreg_gui.charts.surface_axes import SurfaceAxes
 from linreg_gui.charts.surface_mesh import FLOOR, HEIGHT, Camera, SurfaceMesh
 from linreg_gui.charts.viewport import Ranges
 from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.experiment.view import View
 from linreg_gui.optimize.trace import Trace
 
 _DEGREES_A_PIXEL = 0.45
@@ -40,13 +42,23 @@ class SurfacePlot(SlicePlot):
     def __init__(self, style: Style) -> None:
         super().__init__(style)
         self._meshed_for: object = None
+        self._angled_for: object = None
+        self._azimuth = 0.0
+        """Until the user turns the surface."""
 
     def update(self, frame: Frame, runs: Sequence[RunFrame]) -> None:
         super().update(frame, runs)
         self.update_slice(chosen_axes(frame.view, frame.problem))
         if (subject := (self.slice, self.bounds)) != self._meshed_for:
             self._meshed_for, self.mesh = subject, SurfaceMesh(*subject)
-        self.camera = camera = Camera(frame.view.azimuth, frame.view.elevation)
+        if self._angled_for is not self.bounds:
+            starts = [run.plan.start for run in frame.visible]
+            self._angled_for, self._azimuth = (
+                self.bounds,
+                best_azimuth(self.mesh, starts, View().elevation),
+            )
+        azimuth = self._azimuth if frame.view.azimuth is None else frame.view.azimuth
+        self.camera = camera = Camera(azimuth, frame.view.elevation)
         mesh, axes = self.mesh, list(self.slice.axes)
 
         def coordinates(trace: Trace) -> tuple[Floats, Floats]:
@@ -63,7 +75,9 @@ class SurfacePlot(SlicePlot):
         camera, zoom, radius = self.camera, self.style.zoom, math.sqrt(2)
         heights = camera.project(np.vstack([self.mesh.rim[:, 0], FLOOR, camera.upright]))[:, 1]
         low, high = float(heights.min()), float(heights.max())
-        left, right, below, above = 54 * zoom, 12 * zoom, 26 * zoom, 8 * zoom
+        highest = min(self.slice.problem.minimum + self.mesh.top, 999_999)
+        left = max(54 * zoom, self.style.width(f"{highest:,.0f}") + 26 * zoom)
+        right, below, above = 12 * zoom, 26 * zoom, 8 * zoom
         width, height = max(width - left - right, 20), max(height - below - above, 20)
         up = min(height / (high - low), 1.3 * width / 2 / radius)
         across = min(width / 2 / radius, _WIDEST * up)
@@ -90,13 +104,13 @@ class SurfacePlot(SlicePlot):
     def drag(self, pixel: Floats, editor: Editor) -> DragHandler:
         def turn(to: Floats) -> None:
             nonlocal pixel
-            _turn(editor, *((to - pixel) * _DEGREES_A_PIXEL).tolist())
+            self._turn(editor, *((to - pixel) * _DEGREES_A_PIXEL).tolist())
             pixel = to
 
         return turn
 
     def arrow_key(self, across: int, up: int, editor: Editor) -> bool:
-        _turn(editor, _DEGREES_A_KEY * across, -_DEGREES_A_KEY * up)
+        self._turn(editor, _DEGREES_A_KEY * across, -_DEGREES_A_KEY * up)
         return True
 
     def _pixels(self, places: Floats) -> Floats:
@@ -139,13 +153,13 @@ class SurfacePlot(SlicePlot):
 
     def _minimum(self) -> Iterator[Mark]:
         pixel = self._pixels(self.mesh.lift(self.slice.base))
-        if self.viewport.holds(pixel):
+        if self.viewport.holds(pixel) and not self.frame.hides_solution():
             yield star(pixel, self.style.zoom)
 
-
-def _turn(editor: Editor, right: float, down: float) -> None:
-    view = editor.view
-    editor.look(
-        azimuth=round((view.azimuth - right + 180) % 360 - 180, 2),
-        elevation=round(min(max(view.elevation + down, 0.0), 90.0), 2),
-    )
+    def _turn(self, editor: Editor, right: float, down: float) -> None:
+        view = editor.view
+        azimuth = self._azimuth if view.azimuth is None else view.azimuth
+        editor.look(
+            azimuth=round((azimuth - right + 180) % 360 - 180, 2),
+            elevation=round(min(max(view.elevation + down, 0.0), 90.0), 2),
+        )

@@ -16,9 +16,9 @@ _MOST_HALOES = 100
 
 
 def wrong_sample(run: RunFrame) -> Trace | None:
-    """None too if the path ends sooner, as it does when that very step overflows."""
+    """None too if the path ends sooner, as it does when it is cut or that very step overflows."""
     log = run.run.log
-    if log is None or log.wrong_step is None or log.wrong_step > log.steps[-1]:
+    if log is None or log.wrong_step is None or log.wrong_step > run.trace.steps[-1]:
         return None
     rows = [log.row_at(log.wrong_step)]
     return Trace.of(run.plan.problem, log.steps[rows], log.thetas[rows])

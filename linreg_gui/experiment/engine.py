@@ -15,6 +15,7 @@ from linreg_gui.experiment.clock import MAX_TICK, Clock
 from linreg_gui.experiment.comparisons import labels, with_other_scaling
 from linreg_gui.experiment.document import Experiment, RunStyle
 from linreg_gui.experiment.frame import Frame, Request, RunFrame, Study, StudyOf
+from linreg_gui.experiment.hiding import as_shown
 from linreg_gui.experiment.models import build_problems
 from linreg_gui.experiment.row_passes import has_many_rows
 from linreg_gui.model.problem import Problem
@@ -153,7 +154,7 @@ class Engine:
                 )
         settled = all(t.ending for t in trajectories) and advised and not self._studying
         results = dict(self._results)
-        return Frame(
+        whole = Frame(
             request,
             problem,
             runs,
@@ -167,6 +168,7 @@ class Engine:
             rescaled,
             self._rescaled_problem,
         )
+        return as_shown(whole)
 
     def complete(self, request: Request) -> Frame:
         """Do all of the work, however long it takes."""

@@ -69,6 +69,8 @@ class RunFrame:
     verdict: Verdict | None
     remedy: Remedy | None
     """None until one has been tried and seen to help."""
+    cut: bool = False
+    """Whether all that comes after the cursor has been taken away, to hide the answers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +96,21 @@ class Frame:
     rescaled: RunFrame | None = None
     """The selected run under the other scaling, raw or z-score, when the view compares them."""
     rescaled_problem: Problem | None = None
+    hides: bool = False
+    """Whether answers are being hidden: the view asks for it, and a run has yet to get there."""
+    open_ended: bool = False
+    """Whether `last_step` is only a round number ahead of the cursor, to hide the true one."""
+    uncut: "Frame | None" = None
+
+    @property
+    def whole(self) -> "Frame":
+        """With nothing hidden. It is for playing, marking and exporting, and never for drawing."""
+        return self.uncut or self
+
+    def hides_solution(self, problem: Problem | None = None) -> bool:
+        """Whether the exact solution is not to be shown, since no run has reached it yet."""
+        own = (run for run in self.runs if run.plan.problem is (problem or self.problem))
+        return self.hides and not any(run.now.status == "converged" for run in own)
 
     @cached_property
     def twin(self) -> "Frame | None":

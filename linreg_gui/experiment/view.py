@@ -126,9 +126,11 @@ class View(Settings):
         int, "Up", "the element of θ on the y axis, and the bowl's", default=None, low=0
     )
     equal_axes: bool = setting(bool, "Equal axes", "draw right angles true", default=False)
-    azimuth: float = setting(float, "Turn", "of the 3D surface, in degrees", default=-55.0)
+    azimuth: float | None = setting(
+        float, "Turn", "of the 3D surface, in degrees; else to face the way down", default=None
+    )
     elevation: float = setting(
-        float, "Tilt", "of the 3D surface, in degrees", default=28.0, low=0, high=90
+        float, "Tilt", "of the 3D surface, in degrees", default=34.0, low=0, high=90
     )
     hide_answers: bool = setting(
         bool,

@@ -5,6 +5,9 @@ import html
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
+HIDDEN = "?"
+"""Stands for a number while the answers are hidden."""
+
 
 def as_markup(text: str) -> str:
     """For tooltips and pyqtgraph's labels, which are always or sometimes HTML."""

@@ -81,7 +81,7 @@ class Player(QObject):
     def _end(self) -> int:
         workspace = self._workspace
         known = workspace.frame_is_fresh and workspace.frame_keeps_time
-        return workspace.frame.last_step if known else MAX_TICK
+        return workspace.frame.whole.last_step if known else MAX_TICK
 
     @property
     def _at_end(self) -> bool:

@@ -100,7 +100,8 @@ class Workspace(QObject):
     @property
     def cursor(self) -> int:
         """The tick being looked at. The view may ask for a later one, in case the runs lengthen."""
-        return min(self.view.step, self.frame.last_step if self.frame_keeps_time else MAX_TICK)
+        last = self.frame.whole.last_step
+        return min(self.view.step, last if self.frame_keeps_time else MAX_TICK)
 
     @property
     def clock(self) -> Clock:

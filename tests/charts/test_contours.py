@@ -104,7 +104,7 @@ def test_playing_makes_nothing_again_that_stands_still_and_zooming_does():
 
     plot = contours(step=1)
     before = kept()
-    assert len(before) == 5
+    assert len(before) == 6
     plot.look(step=2)
     assert kept() == before
     plot.zoom((0, 1), (0, 2))

@@ -4,7 +4,7 @@ import pytest
 from linreg_gui.charts.marks import Lines, Polygons, Text
 from linreg_gui.charts.surface_mesh import HEIGHT
 from linreg_gui.experiment.view import View
-from tests.charts.charting import EXACT, Charted, X, Y, descend, flattened, half_mse, scene
+from tests.charts.charting import EXACT, Charted, X, Y, descend, flattened, half_mse, scene, table
 
 
 def surface(**settings):
@@ -63,12 +63,28 @@ def test_the_edges_are_named_and_their_numbers_do_not_touch():
 
 def test_the_surface_is_made_again_for_a_turn_and_not_for_a_step():
     chart = surface()
-    first = chart.layer("surface")
+    first, facing = chart.layer("surface"), chart.plot.camera.azimuth
     chart.look(step=5)
     assert chart.layer("surface") is first
     chart.plot.drag(np.array([300.0, 100]), chart)(np.array([340.0, 120]))
-    assert (chart.view.azimuth, chart.view.elevation) == (View().azimuth - 18, View().elevation + 9)
+    assert (chart.view.azimuth, chart.view.elevation) == (facing - 18, View().elevation + 9)
     assert chart.layer("surface") is not first
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_small_steps_down_go_down_the_page_whatever_the_data(seed):
+    random = np.random.default_rng(seed)
+    x = random.normal(random.uniform(-3, 3), random.uniform(0.5, 2), 20)
+    y = random.normal(0, 20) + random.normal(0, 10) * x + random.normal(size=20)
+    run = {"alpha": 0.1 / (1 + np.mean(x**2)), "start": random.normal(0, 20, 2) * (seed % 2)}
+    heights = surface(rows=table(x=x, y=y), runs=[run]).segments("paths ahead")[..., 1]
+    rises = heights[:, 1] - heights[:, 0]
+    assert rises.clip(0).sum() < -0.02 * rises.sum()
+
+
+def test_an_angle_that_was_chosen_is_kept():
+    camera = surface(azimuth=-55, elevation=28).plot.camera
+    assert (camera.azimuth, camera.elevation) == (-55, 28)
 
 
 def test_a_click_on_the_path_goes_to_that_step():

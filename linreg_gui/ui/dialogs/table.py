@@ -227,7 +227,8 @@ class TableDialog(QDialog):
 
 def _predictor(frame: Frame) -> Predictor | None:
     if (run := frame.selected) is None:
-        return Predictor(frame.problem.dataset, frame.problem.exact, "exact")
+        exact = Predictor(frame.problem.dataset, frame.problem.exact, "exact")
+        return None if frame.hides_solution() else exact
     fit = run.now.fit
     return Predictor(run.plan.problem.dataset, fit, f"step {run.now.step:,}") if fit else None
 

@@ -40,7 +40,8 @@ class CautionPanel(Panel):
         self.setLayout(column(self._card))
 
     def draw(self, frame: Frame) -> None:
-        found = self._finding.of(frame, CautionStudy())
+        # It judges the exact solution.
+        found = [] if frame.hides_solution() else self._finding.of(frame, CautionStudy())
         self._row = found[0].row if found else None
         # The last sentence stands until the next is known, greyed if that may take a while.
         slow = frame.request.dragging or has_many_rows(frame.problem)

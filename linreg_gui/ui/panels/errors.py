@@ -44,6 +44,8 @@ class ErrorsPanel(Panel):
 
     def draw(self, frame: Frame) -> None:
         table, runs, folds = self._table, frame.runs, frame.experiment.folds
+        # The folds test the exact solutions.
+        folds = None if frame.hides else folds
         studies = [StudyOf(FoldsStudy(folds), run.plan.problem) for run in runs] if folds else []
         self.workspace.want(studies, "errors")
         columns, found = _columns(frame), list(map(frame.results.get, studies))
@@ -118,7 +120,9 @@ def _same_rows(frame: Frame) -> bool:
 def _caption(frame: Frame) -> str:
     clock, experiment = frame.clock, frame.experiment
     sentences = [f"At {clock.unit} {clock.reading(frame.step)}."]
-    if experiment.folds:
+    if experiment.folds and frame.hides:
+        sentences.append("The folds' errors are hidden.")
+    elif experiment.folds:
         sentences.append("The folds test each model's exact solution.")
     elif not experiment.model.holdout:
         sentences.append("Set a hold-out or folds, under More, to test on new rows.")

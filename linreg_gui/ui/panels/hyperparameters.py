@@ -14,7 +14,7 @@ from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.fields import SettingsForm
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.panels.panel import LABEL_WIDTH, Panel
-from linreg_gui.ui.panels.rate_limits import rate_limits, too_large_a_rate
+from linreg_gui.ui.panels.rate_limits import slider_scale
 from linreg_gui.ui.panels.track import RateSlider
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
@@ -46,7 +46,15 @@ class SettingsPanel(Panel):
         return form
 
     def draw(self, frame: Frame) -> None:
-        key = (frame.experiment, frame.view.selected, frame.view.own_models, self.theme)
+        view = frame.view
+        key = (
+            frame.experiment,
+            view.selected,
+            view.own_models,
+            view.hide_answers,
+            frame.hides,
+            self.theme,
+        )
         if (key != self._drawn and self.workspace.frame_is_fresh) or frame.request.dragging:
             self._drawn = key
             run = frame.selected.run if frame.selected else Run()
@@ -118,8 +126,7 @@ class RatePanel(SettingsPanel):
             self._no_rate.setText("Your descent comes from its log. Select another run to set α.")
         elif settable:
             self._slider.theme = self.theme
-            limits = rate_limits(plan, frame.ranges)
-            self._slider.show_rate(plan.alpha, too_large_a_rate(plan), limits)
+            self._slider.show_rate(plan.alpha, *slider_scale(frame, plan))
         else:
             self._no_rate.setText(
                 f"{method.label} has no learning rate to set. It finds the best α for each "

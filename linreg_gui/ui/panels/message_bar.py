@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy
 
 from linreg_gui.basics.errors import InputError
-from linreg_gui.experiment.frame import Frame
+from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.ui.icons import swatch
 from linreg_gui.ui.layouts import button, row
 from linreg_gui.ui.panels.panel import Panel
@@ -38,7 +38,12 @@ class MessageBar(Panel):
         self._text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._respond = button("", self._response)
         self._respond.setObjectName("remedy")
-        layout = row(self._lead, self._swatch, self._text, self._respond, margins=(10, 2))
+        self._reveal = button("Reveal", lambda: workspace.look(hide_answers=False))
+        self._reveal.setObjectName("reveal")
+        self._reveal.setToolTip("Show the answers now")
+        self._reveal.hide()
+        parts = self._lead, self._swatch, self._text, self._respond, self._reveal
+        layout = row(*parts, margins=(10, 2))
         layout.addWidget(_Activity(workspace))
         layout.setStretch(2, 1)
         self.setLayout(layout)
@@ -50,14 +55,16 @@ class MessageBar(Panel):
 
     def draw(self, frame: Frame) -> None:
         selected = frame.selected
-        verdict = selected.verdict if selected else None
+        self._reveal.setVisible(
+            frame.hides or (frame.view.hide_answers and frame.experiment.has_log)
+        )
         text, response, colour = self._refusal or self._news, "", None
         if text:
             response = "Dismiss" if self._refusal else ""
         elif selected is None:
             text, response = "There are no runs.", "Add a run"
         else:
-            text, colour = verdict.sentence if verdict else "Descending…", selected.style.colour
+            text, colour = _outcome(frame, selected), selected.style.colour
             response = selected.remedy.label if selected.remedy else ""
         # The table of runs may be out of sight, so this is where the selected one is named.
         lead = f"Outcome of {selected.label}" if selected and len(frame.runs) > 1 else "Outcome"
@@ -99,6 +106,14 @@ class MessageBar(Panel):
     def _clear(self) -> None:
         self._refusal = ""
         self._clear_news()
+
+
+def _outcome(frame: Frame, run: RunFrame) -> str:
+    if run.verdict:
+        return run.verdict.sentence
+    if run.run.log and frame.view.hide_answers:
+        return "What the check found is hidden."
+    return "Hidden until the run gets there." if run.cut else "Descending…"
 
 
 class _Activity(Panel):
@@ -146,7 +161,7 @@ class _Activity(Panel):
             title, fraction = "Stepping", frame.step / max(1, workspace.cursor)
         # Running ahead of the cursor keeps nobody waiting, so there is nothing to cancel.
         self._cancel_button.setVisible(bool(title))
-        going = [each for each in frame.runs if each.final is None]
+        going = [each for each in frame.runs if each.final is None and not each.cut]
         if going and not title and time.perf_counter() - self._edited_at > _LONG_SECONDS:
             title = "Descending"
             fraction = min(each.trace.steps[-1] / max(1, each.plan.last_step) for each in going)

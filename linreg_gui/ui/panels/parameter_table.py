@@ -15,7 +15,7 @@ from linreg_gui.model.fit import Fit
 from linreg_gui.model.problem import Problem
 from linreg_gui.model.uncertainty import Uncertainty
 from linreg_gui.ui.panels.text_table import TextTable
-from linreg_gui.ui.text import as_markup
+from linreg_gui.ui.text import HIDDEN, as_markup
 
 Columns = dict[str, list[str]]
 """Each one's cells, under its heading."""
@@ -42,6 +42,8 @@ class ParameterTable(TextTable):
         count = len(names)
         names += _METRICS + _HOLDOUT_METRICS * bool(problem.holdout)
         exact = _values(problem, problem.exact, maes[1])
+        if frame.hides_solution():
+            exact = [HIDDEN] * len(exact)
         own = _values(problem, now.fit, maes[0]) if now and now.fit else ["—"] * len(exact)
         rows = list(zip_longest(names, own, exact, *extra.values(), fillvalue=""))
         parameters, metrics = rows[:count], rows[count:]

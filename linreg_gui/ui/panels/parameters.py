@@ -30,7 +30,7 @@ from linreg_gui.ui.panels.parameter_table import (
     uncertainty_columns,
     why_no_uncertainty,
 )
-from linreg_gui.ui.text import as_markup, plain_label
+from linreg_gui.ui.text import HIDDEN, as_markup, plain_label
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.deferred_study import DeferredStudy
 from linreg_gui.workspace.workspace import Workspace
@@ -84,17 +84,18 @@ class ParametersPanel(Panel):
         self._equation.setText(_short_equation(problem, fit) if fit else absence)
         self._show_baseline_notes(problem.dataset)
 
-        scaled, uncertainty = scaled_columns(frame), problem.uncertainty
+        hidden = frame.hides_solution()
+        scaled, uncertainty = scaled_columns(frame), None if hidden else problem.uncertainty
         # There is no room for both.
         self._scaled.setVisible(bool(scaled and uncertainty))
         wanted = scaled and self._scaled.isChecked()
         extra = uncertainty_columns(uncertainty) if uncertainty and not wanted else scaled
-        folded, refusal = self._cross_validated(frame)
+        folded, refusal = (HIDDEN, "") if hidden else self._cross_validated(frame)
         self._table.show_fits(frame, self._mean_absolute_errors(frame), folded, extra)
-        lacking = "" if uncertainty else why_no_uncertainty(problem)
+        lacking = "" if uncertainty or hidden else why_no_uncertainty(problem)
         self._absent.setText(f"{lacking} {refusal}".strip())
         self._absent.setVisible(bool(self._absent.text()))
-        self._predict(problem, fit)
+        self._predict(problem, fit, hidden)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._studies = []
@@ -135,7 +136,7 @@ class ParametersPanel(Panel):
         self._coding.setToolTip(as_markup("\n".join(sentences)))
         self._coding.setVisible(bool(sentences))
 
-    def _predict(self, problem: Problem, fit: Fit | None) -> None:
+    def _predict(self, problem: Problem, fit: Fit | None, hides_exact: bool) -> None:
         names = [each.name for each in problem.dataset.inputs]
         if (listed := ", ".join(names)) != self._inputs.placeholderText():
             self._inputs.setPlaceholderText(listed)
@@ -150,8 +151,9 @@ class ParametersPanel(Panel):
             try:
                 exact = _prediction(problem, problem.exact, cells)
                 own = _prediction(problem, fit, cells) if fit else "—"
-                answer = f"{own}  (exact: {exact})"
-                answer = with_units(answer, problem.dataset, fit or problem.exact, cells)
+                answer = own if hides_exact else f"{own}  (exact: {exact})"
+                if fit or not hides_exact:
+                    answer = with_units(answer, problem.dataset, fit or problem.exact, cells)
             except InputError as error:
                 answer = str(error)
         self._prediction.setText(answer)

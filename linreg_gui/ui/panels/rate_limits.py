@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from linreg_gui.basics.notation import number
+from linreg_gui.experiment.frame import Frame
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.theory import full_batch_limit, guaranteed_rate
 from linreg_gui.quadratic.stability import RateRanges
@@ -34,6 +35,16 @@ class RateLimits:
     marks: tuple[RateMark, ...] = ()
     caption: str = ""
     """What holds at every rate."""
+
+
+def slider_scale(frame: Frame, plan: Plan) -> tuple[float, RateLimits]:
+    """About where rates become too large, and what the slider may say of them."""
+    boundary = too_large_a_rate(plan)
+    if frame.view.hide_answers and 0 < boundary < 1e300:
+        # Otherwise the limit would always be at the same place along the slider.
+        boundary = 10.0 ** round(math.log10(boundary))
+    hidden = RateLimits("The limits of α are hidden")
+    return boundary, hidden if frame.hides else rate_limits(plan, frame.ranges)
 
 
 def rate_limits(plan: Plan, ranges: RateRanges | None) -> RateLimits:

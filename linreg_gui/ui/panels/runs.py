@@ -12,6 +12,7 @@ from linreg_gui.ui.icons import swatch
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.panels.panel import Panel
 from linreg_gui.ui.panels.run_table import RunTable
+from linreg_gui.ui.text import HIDDEN
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.workspace import Workspace
 
@@ -108,7 +109,7 @@ def _describe(each: RunFrame) -> list[str]:
     rate = number(each.plan.alpha if each.run.has_rate else None, 6)
     parts = (part for part in each.label.split(", ") if part != f"α {rate}")
     name = ", ".join(part.removeprefix(f"α {rate} ") for part in parts)
-    end = "…"
+    end = HIDDEN if each.cut else "…"
     if final:
         ends = {"converged": f"by {final.step:,}", "unfinished": f"not by {final.step:,}"}
         end = ends.get(final.status, "never")

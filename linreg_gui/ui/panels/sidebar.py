@@ -51,7 +51,7 @@ class Sidebar(QScrollArea):
         self._show_finding()
 
     def _show_finding(self) -> None:
-        log = self._workspace.selected_log
+        log = None if self._workspace.view.hide_answers else self._workspace.selected_log
         if log and log.wording is not self._finding.wording:
             self.verticalScrollBar().setValue(0)
         self._finding.show_finding(log.wording if log else None)

@@ -11,7 +11,7 @@ from linreg_gui.ui.icons import glyph
 from linreg_gui.ui.layouts import button, row
 from linreg_gui.ui.panels.panel import Panel
 from linreg_gui.ui.panels.track import Timeline
-from linreg_gui.ui.text import plain_label
+from linreg_gui.ui.text import HIDDEN, plain_label
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.player import SPEEDS, Player
 from linreg_gui.workspace.workspace import Workspace
@@ -31,6 +31,9 @@ class Transport(Panel):
         self._buttons["play"].setMinimumWidth(44)
         self._timeline = Timeline(theme)
         self._timeline.dragged.connect(self._scrub)
+        self._timeline.released.connect(self._let_go)
+        self._scrubbed_length = 0
+        """A timeline whose end is hidden grows with the cursor, but not under the hand."""
         self._timeline.nudged.connect(player.step)
         self._number = QSpinBox()
         self._number.setKeyboardTracking(False)
@@ -83,17 +86,19 @@ class Transport(Panel):
         workspace, frame = self.workspace, self.workspace.frame
         if not workspace.frame_keeps_time:
             return
-        self._timeline.show_step(workspace.cursor, frame.last_step)
+        self._timeline.show_step(workspace.cursor, self._scrubbed_length or frame.last_step)
         self._epoch.setVisible(frame.clock.finest is not None)
         if frame.clock.finest:
             self._epoch.setText(f"Epoch {frame.clock.reading(workspace.cursor)}")
         step, last = map(workspace.step_at, (workspace.cursor, frame.last_step))
         open_ended = any(each.final is None and not each.run.has_length for each in frame.runs)
-        self._total.setText(f"of {'≤ ' if open_ended else ''}{last:,}")
+        at_most = "≤ " * (open_ended and not frame.hides)
+        self._total.setText(f"of {HIDDEN}" if frame.open_ended else f"of {at_most}{last:,}")
         # Play would overwrite a number as it is being typed.
         if self._player.playing and self._number.hasFocus():
             return
-        step, last = min(step, _LARGEST_IN_A_BOX), min(last, _LARGEST_IN_A_BOX)
+        last = _LARGEST_IN_A_BOX if frame.open_ended else min(last, _LARGEST_IN_A_BOX)
+        step = min(step, last)
         if (step, last) != (self._number.value(), self._number.maximum()):
             self._number.blockSignals(True)
             self._number.setMaximum(last)
@@ -121,7 +126,13 @@ class Transport(Panel):
 
     def _scrub(self, fraction: float) -> None:
         self._player.pause()
+        if (frame := self.workspace.frame).view.hide_answers:
+            self._scrubbed_length = self._scrubbed_length or frame.last_step
         self._player.seek(self._timeline.step_at(fraction))
+
+    def _let_go(self) -> None:
+        self._scrubbed_length = 0
+        self._draw_cursor()
 
     def _choose_speed(self) -> None:
         self._player.speed = self._speed.chosen
