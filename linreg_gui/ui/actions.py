@@ -34,6 +34,9 @@ _MENUS: Mapping[Submenu, tuple[Command | Submenu | None, ...]] = {
         Command("save_as", "Save Experiment &As…", "Ctrl+Shift+S"),
         Command("export", "&Export…", "Ctrl+E"),
         None,
+        Command("hand_out", "&Hand Out the Lesson…"),
+        Command("leave_lesson", "&Leave the Lesson"),
+        None,
         Command("quit", "&Quit", "Ctrl+Q"),
     ),
     Submenu("edit", "&Edit"): (
@@ -46,6 +49,7 @@ _MENUS: Mapping[Submenu, tuple[Command | Submenu | None, ...]] = {
         Command("table", "&Table…", "Ctrl+T"),
         Command("reading", "Reading &Options…"),
         Command("edit_note", "&Note…"),
+        Command("edit_lesson", "Write a &Lesson…"),
     ),
     Submenu("run", "&Run"): (
         Command("play", "&Play or Pause", "Space", checkable=True),
@@ -72,6 +76,11 @@ _MENUS: Mapping[Submenu, tuple[Command | Submenu | None, ...]] = {
         Command("next_run", "Select the &Next Run", "N"),
     ),
     Submenu("view", "&View"): (
+        Command("next_page", "&Next Page", "PgDown"),
+        Command("previous_page", "&Previous Page", "PgUp"),
+        Command("answer", "Go to the &Question", "A"),
+        Command("restart_page", "Start the Pa&ge Again"),
+        Command("restart_lesson", "Start the L&esson Again"),
         Command("hide_answers", "&Hide the Answers", "Ctrl+Shift+H", checkable=True),
         None,
         Command("side_by_side", "&Side by Side", "Ctrl+L", checkable=True),
@@ -79,7 +88,7 @@ _MENUS: Mapping[Submenu, tuple[Command | Submenu | None, ...]] = {
         Command("fill_surface", "Fill with the &Contours", "Ctrl+2", checkable=True),
         Command("fill_curve", "Fill with the Cost C&urve", "Ctrl+3", checkable=True),
         None,
-        Command("present", "&Presentation Mode", "F5", checkable=True),
+        Command("present", "&Lecture Mode", "F5", checkable=True),
         Command("full_screen", "Full Sc&reen", "F11", checkable=True),
         Submenu("appearance", "&Appearance"),
     ),
