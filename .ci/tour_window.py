@@ -22,7 +22,7 @@ def visit(window: MainWindow, action: QAction) -> str:
             QTest.qWait(5)
     window.grab()
     shown = window.workspace.frame.experiment
-    return shown.note or shown.table.name
+    return shown.lesson.title if shown.lesson else shown.table.name
 
 
 def read(window: MainWindow, page: str) -> str:

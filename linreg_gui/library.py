@@ -49,7 +49,7 @@ def fit(X: Any, y: Any = None, **options: Any) -> "Result":
     overrides = Overrides(options)
     experiment = scene_from(X, y, overrides).experiment
     outcome = carry_out(experiment, overrides.check_predict)
-    return Result(Export(outcome, experiment.notation, overrides.predict))
+    return Result(Export(outcome, experiment.notation, overrides.predict, lesson=experiment.lesson))
 
 
 def show(X: Any, y: Any = None, **options: Any) -> "MainWindow":

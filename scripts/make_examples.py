@@ -23,6 +23,12 @@ def study() -> pd.DataFrame:
     return pd.DataFrame({"Hours of study": hours, "Quiz score": score.round().astype(int)})
 
 
+def typos() -> pd.DataFrame:
+    table = study()
+    table.loc[[30, 34, 38], "Quiz score"] //= 10
+    return table
+
+
 def houses() -> pd.DataFrame:
     random = np.random.default_rng(1)
     area = random.lognormal(7.5, 0.33, 120).round(-1)
@@ -101,7 +107,7 @@ def co2() -> pd.DataFrame:
     return weeks.dropna().groupby("Date", as_index=False).mean().round(2)
 
 
-GENERATED = (study, houses, wave, sparse, valley)
+GENERATED = (study, houses, wave, sparse, valley, typos)
 REAL = (penguins, engel, longley, co2)
 
 

@@ -66,7 +66,8 @@ def fit(arguments: Sequence[str]) -> int:
     else:
         ignored += ["history_every"] * ("history_every" in given)
         outcome = carry_out(scene.experiment, overrides.check_predict)
-    export = Export(outcome, scene.experiment.notation, overrides.predict, other, every)
+    notation, lesson = scene.experiment.notation, scene.experiment.lesson
+    export = Export(outcome, notation, overrides.predict, other, every, lesson=lesson)
 
     _say_of_each_model(export, _notices)
     if other:

@@ -11,6 +11,7 @@ from linreg_gui.diagnosis.check.record import Record, nothing
 from linreg_gui.experiment.document import Experiment, RunStyle
 from linreg_gui.experiment.view import Scene, View
 from linreg_gui.model.settings import Model
+from linreg_gui.optimize.log import Log
 from linreg_gui.optimize.settings import MAX_STEPS, Run
 
 
@@ -22,6 +23,11 @@ def check_run(table: Table, model: Model, run: Run, progress: Progress = unwatch
     return check_log(table, model, [record], ("scale", "intercept"), progress)
 
 
+def with_finding(log: Log, finding: Finding) -> Log:
+    diverges = finding.status == "diverged"
+    return replace(log, wording=finding.wording, wrong_step=finding.marked_step, diverges=diverges)
+
+
 def scene_of(finding: Finding) -> Scene:
     """The learner's run and then the right run, at the first wrong step.
 
@@ -30,13 +36,7 @@ def scene_of(finding: Finding) -> Scene:
     table, model, run = finding.table, finding.model, finding.logged_run
     if not (run and run.log):
         return Scene(Experiment(table, model, (finding.right_run,), note=finding.message))
-    log = replace(
-        run.log,
-        wording=finding.wording,
-        wrong_step=finding.marked_step,
-        diverges=finding.status == "diverged",
-        checked_on=(table, model),
-    )
+    log = replace(with_finding(run.log, finding), checked_on=(table, model))
     # The learner's line is the dashed one, so that the right one shows through where they agree.
     runs, styles = (replace(run, log=log), finding.right_run), (RunStyle(1), RunStyle(0))
     step = log.wrong_step

@@ -1,15 +1,18 @@
-"""The lessons: prepared experiments, one TOML file each in `resources/lessons`."""
+"""The bundled lessons: one TOML file each in `resources/lessons`, laid out as a saved one is."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
+from linreg_gui.experiment.lesson.pages import Lesson
 from linreg_gui.experiment.view import Scene
-from linreg_gui.files.examples import example
-from linreg_gui.files.experiments.archive import scene_from_settings
+from linreg_gui.files.experiments import stored_lesson
+
+_WRAP = re.compile(r"(?<!\n)\n(?!\n)")
 
 
 @dataclass(frozen=True)
@@ -17,18 +20,18 @@ class BundledLesson:
     key: str
     title: str
     text: str
-    question: str
-    example: str
-    settings: Mapping[str, Any]
-    """The tables `model`, `runs` and `view`, as in an experiment file."""
+    """Its file, which is not parsed until the lesson is wanted."""
+
+    def read(self) -> Lesson:
+        """Always the same object, so that its tables compare equal."""
+        return self._lesson
 
     def scene(self) -> Scene:
-        data = example(self.example)
-        model = {"target": data.target, "features": list(data.features)}
-        model |= self.settings.get("model", {})
-        note = f"{self.title}\n\n{self.text}\n\nTry: {self.question}"
-        changes = {"model": model, "note": note}
-        return scene_from_settings(data.read(), {**self.settings, **changes})
+        return self.read().scene()
+
+    @cached_property
+    def _lesson(self) -> Lesson:
+        return stored_lesson.restore(_unwrapped(tomllib.loads(self.text)) | {"key": self.key})
 
 
 @cache
@@ -38,10 +41,16 @@ def lessons() -> tuple[BundledLesson, ...]:
     for file in sorted((files("linreg_gui.resources") / "lessons").iterdir(), key=lambda f: f.name):
         if not file.name[0].isdigit():
             continue  # Such as the .DS_Store that macOS leaves.
-        settings = tomllib.loads(file.read_text(encoding="utf-8"))
-        words = [" ".join(settings.pop(key).split()) for key in ("title", "text", "question")]
-        key = file.name.removesuffix(".toml").partition("-")[2]
-        found.append(
-            BundledLesson(key, words[0], words[1], words[2], settings.pop("example"), settings)
-        )
+        text = file.read_text(encoding="utf-8")
+        title = tomllib.loads(text.partition("\n")[0])["title"]
+        found.append(BundledLesson(file.name.removesuffix(".toml").partition("-")[2], title, text))
     return tuple(found)
+
+
+def _unwrapped(value: Any) -> Any:
+    """Join the lines of each paragraph, which the files break only to stay legible."""
+    if isinstance(value, Mapping):
+        return {key: _unwrapped(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_unwrapped, value))
+    return _WRAP.sub(" ", value) if isinstance(value, str) else value

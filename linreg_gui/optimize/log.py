@@ -1,11 +1,13 @@
 """The θ that a descent passed through, as somebody else recorded them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.wording import Wording
 from linreg_gui.data.table import Table
 from linreg_gui.model.settings import Model
+
+UNCHECKED = Wording("This log was not checked.", ())
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,7 +16,7 @@ class Log:
     """Rising from 0, perhaps with gaps."""
     thetas: Floats
     """(steps, n), all finite."""
-    wording: Wording = field(default_factory=lambda: Wording("This log was not checked.", ()))
+    wording: Wording = UNCHECKED
     wrong_step: int | None = None
     """The first that a right descent would not have taken."""
     diverges: bool = False

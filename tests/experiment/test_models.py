@@ -118,8 +118,8 @@ def test_a_saved_experiment_keeps_each_runs_model(tmp_path):
 
 def test_an_automatic_value_that_was_saved_goes_back_to_its_own_run():
     experiment = TWO.with_model(1, loss="huber")
-    saved = automatic_choices(experiment, None, lambda _: None)
+    saved = automatic_choices(experiment, [], lambda _: None)
     saved["models"][1]["delta"], saved["runs"][1]["alpha"] = 7.0, 0.0123
-    reopened = with_choices(experiment, saved, lambda _: None)
+    reopened = with_choices(experiment, saved, [], lambda _: None)
     assert [model.delta for model in reopened.models] == [None, 7]
     assert [run.alpha for run in reopened.runs] == [None, 0.0123]

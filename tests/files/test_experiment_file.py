@@ -132,7 +132,7 @@ def test_missing_settings_take_their_defaults():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda m: m.update(version=3), "newer"),
+        (lambda m: m.update(version=4), "newer"),
         (lambda m: m.update(format="other"), "not an experiment"),
         (lambda m: m["table"].update(rows=10**9), "over the limit"),
         (lambda m: m["table"].update(rows=3), "damaged"),

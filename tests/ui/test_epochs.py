@@ -1,5 +1,7 @@
 """On the axis of epochs every run has seen as many rows, and the controls count accordingly."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtWidgets import QInputDialog
 
@@ -11,7 +13,9 @@ FULL, MINI, SGD = range(3)
 @pytest.fixture
 def app(open_driver):
     """Forty rows, in batches of 40, 8 and 1, for 80 epochs. SGD is selected."""
-    return open_driver(next(each for each in lessons() if each.key == "stochastic").scene())
+    lesson = next(each for each in lessons() if each.key == "stochastic").read()
+    scene = lesson.turned_to(2).scene()
+    return open_driver(replace(scene, view=replace(scene.view, step=0, hide_answers=False)))
 
 
 def steps(app):

@@ -17,7 +17,7 @@ for action in window.findChild(QMenu, "lessons").actions():
         while workspace.jobs.running or not workspace.idle:
             app.processEvents()
         window.grab()
-    print(workspace.frame.experiment.note.splitlines()[0])
+    print(workspace.frame.experiment.lesson.title)
 """
 
 

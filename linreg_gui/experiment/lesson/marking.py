@@ -12,7 +12,7 @@ from linreg_gui.experiment.lesson.freedoms import forbidden_changes
 from linreg_gui.experiment.lesson.measuring import Subject
 from linreg_gui.experiment.lesson.pages import LessonPage
 from linreg_gui.experiment.lesson.quantities import Measure, Value
-from linreg_gui.experiment.lesson.questions import RELATIONS, Choice, Goal, Number, Option
+from linreg_gui.experiment.lesson.questions import Choice, Goal, Number, Option
 from linreg_gui.experiment.models import build_problems
 from linreg_gui.experiment.view import Scene
 from linreg_gui.model.problem import Problem
@@ -115,7 +115,8 @@ def _goal_in_words(goal: Goal, page: Subject) -> RightAnswer:
     if _is_met(goal, _attempt(goal.measure, page)):
         raise InputError("The page meets this goal as it starts; change the goal or the scene.")
     value = goal.measure.written(goal.value, 6)
-    return RightAnswer(f"{_named(goal.measure)} {RELATIONS[goal.relation]} {value}", goal.value)
+    relation = "" if goal.relation == "is" else f"{goal.relation} "
+    return RightAnswer(f"{_named(goal.measure)}: {relation}{value}", goal.value)
 
 
 def _mark_goal(
@@ -159,4 +160,4 @@ def _named(measure: Measure) -> str:
     place = measure.in_effect()
     step = place.get("step")
     where = "" if step is None else f" at step {step:,}" if step else " at the start"
-    return measure.declaration.label + (" of the exact fit" if place.get("exact") else where)
+    return measure.declaration.label + (" (exact fit)" if place.get("exact") else where)

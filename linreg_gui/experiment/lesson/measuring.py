@@ -93,6 +93,8 @@ class Subject:
     def rate(self) -> float:
         if (update := self.snapshot.departure or self.snapshot.arrival) is None:
             raise InputError("This run computes no step, so it has no α; measure another.")
+        if not self.run.optimizer.takes_rate:
+            return update.objective.line_search(update.before[0], update.gradient)
         return update.rate
 
     def limit(self) -> float:

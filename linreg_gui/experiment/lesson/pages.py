@@ -12,18 +12,28 @@ MAX_PAGES = 50
 MAX_TITLE = 200
 
 
+def check_page_count(count: int) -> None:
+    if not 1 <= count <= MAX_PAGES:
+        raise InputError(f"A lesson has from 1 to {MAX_PAGES} pages, not {count:,}.")
+
+
 @dataclass(frozen=True)
 class Answer(Settings):
-    """What a student made of a question. It is closed by the first try that is right."""
+    """What a student made of a question. A right try closes it, and so does being shown."""
 
     first: str = setting(str, "First try", "an option's text, or a number", default="")
     last: str = setting(str, "Last try", "an option's text, or a number", default="")
-    tries: int = setting(int, "Tries", "how many were marked", default=1, low=1)
+    tries: int = setting(int, "Tries", "how many were marked", default=0, low=0)
     right: bool = setting(bool, "Right", "whether the last try was", default=False)
+    shown: bool = setting(bool, "Shown", "whether the student asked for the answer", default=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         check_length("An answer", max(self.first, self.last, key=len))
+
+    @property
+    def closed(self) -> bool:
+        return self.right or self.shown
 
     @property
     def right_first_time(self) -> bool:
@@ -56,8 +66,8 @@ class LessonPage:
 
     @property
     def hides_answers(self) -> bool:
-        """What the scene hides is revealed by a try at a prediction, or by meeting a goal."""
-        earned = self.answer is not None and (self.predicts or self.answer.right)
+        """What the scene hides is revealed by a try at a prediction, or once a goal is closed."""
+        earned = self.answer is not None and (self.predicts or self.answer.closed)
         return self.scene.view.hide_answers and not earned
 
     def asking(self, question: Question | None) -> "LessonPage":
@@ -82,8 +92,7 @@ class Lesson:
 
     def __post_init__(self) -> None:
         check_length("A lesson's title", self.title, MAX_TITLE)
-        if not 1 <= len(self.pages) <= MAX_PAGES:
-            raise InputError(f"A lesson has from 1 to {MAX_PAGES} pages, not {len(self.pages)}.")
+        check_page_count(len(self.pages))
         if type(self.current) is not int or not 0 <= self.current < len(self.pages):
             raise InputError(f"The page on show must be one of the lesson's {len(self.pages)}.")
 
@@ -112,14 +121,19 @@ class Lesson:
         return right, sum(page.question is not None for page in self.pages)
 
     def with_try(self, index: int, given: str, right: bool) -> "Lesson":
-        """Record a try at a page's question, unless it has been answered rightly."""
-        before = self.pages[index].answer
-        if before and before.right:
+        """Record a try at a page's question, unless its answer is closed."""
+        before = self.pages[index].answer or Answer()
+        first = before.first if before.tries else given
+        return self._answering(index, Answer(first, given, before.tries + 1, right))
+
+    def with_shown(self, index: int) -> "Lesson":
+        """Record that the student asked to see a page's answer."""
+        return self._answering(index, replace(self.pages[index].answer or Answer(), shown=True))
+
+    def _answering(self, index: int, answer: Answer) -> "Lesson":
+        if (before := self.pages[index].answer) and before.closed:
             return self
-        first, tries = (before.first, before.tries + 1) if before else (given, 1)
-        answers = list(self.answers)
-        answers[index] = Answer(first, given, tries, right)
-        return self.with_answers(answers)
+        return self.with_answers([*self.answers[:index], answer, *self.answers[index + 1 :]])
 
     def with_answers(self, answers: Iterable[Answer | None]) -> "Lesson":
         """One for each page."""

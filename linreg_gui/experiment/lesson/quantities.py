@@ -50,24 +50,22 @@ QUANTITIES = {
     "status": Measurable("Status", lambda s: s.snapshot.status, ("run", "step"), _STATUSES),
     "cost": Measurable("Cost", Subject.cost, _OF_A_FIT),
     "excess": Measurable("Cost above the minimum", Subject.excess, ("run", "step")),
-    "parameter": Measurable("A parameter", Subject.parameter, (*_OF_A_FIT, "parameter")),
-    "coefficient": Measurable(
-        "A coefficient, in the data's units", Subject.coefficient, (*_OF_A_FIT, "parameter")
-    ),
-    "gradient": Measurable("A slope of the cost", Subject.slope, ("run", "step", "parameter")),
-    "rate": Measurable("The α of a step", Subject.rate, ("run", "step")),
-    "limit": Measurable("The limit of α", Subject.limit, ("run",)),
+    "parameter": Measurable("Element of θ", Subject.parameter, (*_OF_A_FIT, "parameter")),
+    "coefficient": Measurable("Coefficient", Subject.coefficient, (*_OF_A_FIT, "parameter")),
+    "gradient": Measurable("Element of the gradient", Subject.slope, ("run", "step", "parameter")),
+    "rate": Measurable("α", Subject.rate, ("run", "step")),
+    "limit": Measurable("Limit of α", Subject.limit, ("run",)),
     "steps": Measurable("Steps to converge", Subject.steps_to_converge, ("run",)),
     "rss": Measurable("RSS", lambda s: s.fit.metrics.rss, _OF_A_FIT),
     "rmse": Measurable("Training RMSE", lambda s: s.fit.metrics.rmse, _OF_A_FIT),
     "holdout_rmse": Measurable("Hold-out RMSE", Subject.holdout_rmse, _OF_A_FIT),
     "zeros": Measurable("Coefficients that are 0", Subject.zeros, _OF_A_FIT),
-    "lowest_cost": _of_runs("The run with the lowest cost", Subject.excess, "step"),
-    "fastest": _of_runs("The run that converges first", Subject.steps_to_converge),
+    "lowest_cost": _of_runs("Run with the lowest cost", Subject.cost, "step"),
+    "fastest": _of_runs("Run that converges first", Subject.steps_to_converge),
     "lowest_holdout": _of_runs(
-        "The run with the lowest hold-out error", Subject.holdout_rmse, "step", "exact"
+        "Run with the lowest hold-out error", Subject.holdout_rmse, "step", "exact"
     ),
-    "fault": Measurable("The fault in a log", Subject.fault, ("run",), _FINDINGS, suits_goal=False),
+    "fault": Measurable("Fault in a log", Subject.fault, ("run",), _FINDINGS, suits_goal=False),
 }
 
 

@@ -1,4 +1,4 @@
-"""The self-contained experiment file: a zip of settings in JSON and the table's numbers."""
+"""The self-contained experiment file: a zip of settings in JSON and the tables' numbers."""
 
 import json
 import zipfile
@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from linreg_gui.basics.errors import InputError, Progress, unwatched
+from linreg_gui.data.table import Table
+from linreg_gui.experiment.lesson.pages import MAX_PAGES
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.atomic import write_atomically
-from linreg_gui.files.experiments import stored_logs, stored_table
+from linreg_gui.files.experiments import stored_lesson, stored_logs, stored_table
 from linreg_gui.files.experiments.migrations import from_version_1
 from linreg_gui.files.experiments.scene_settings import (
     automatic_choices,
@@ -38,11 +40,11 @@ Fingerprint = tuple[tuple[int, int], ...]
 """The size and checksum of each part of a file. Unlike a date, it changes only with the content."""
 
 SUFFIX = ".linreg"
-VERSION = 2
+VERSION = 3
 MANIFEST_BYTES = 200_000_000
 
 _FORMAT = "linreg-gui experiment"
-_MANIFEST, _NUMBERS = "experiment.json", "table.f64"
+_MANIFEST = "experiment.json"
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -86,15 +88,19 @@ def save_scene(
     last_check: Callable[[], None] = lambda: None,
 ) -> Fingerprint:
     """Save atomically. Giving the scene's `problem` spares a pass over the rows."""
-    table = scene.experiment.table
-    description = stored_table.describe(table)
+    experiment, built = scene.experiment, [problem] if problem else []
+    tables = stored_lesson.distinct_tables(experiment.table, lesson := experiment.lesson)
+    descriptions = list(map(stored_table.describe, tables))
     manifest = {
         "format": _FORMAT,
         "version": VERSION,
         **settings_of(scene),
-        "automatic": automatic_choices(scene.experiment, problem, lambda done: progress(done / 2)),
-        "table": description,
+        "automatic": automatic_choices(experiment, built, lambda done: progress(done / 2)),
+        "table": descriptions[0],
     }
+    if lesson:
+        manifest["other_tables"] = descriptions[1:]
+        manifest["lesson"] = stored_lesson.describe(lesson, tables, built, lambda _: progress(0.5))
     text = json.dumps(manifest, allow_nan=False).encode()
     _check_manifest(len(text))
     with (
@@ -103,11 +109,14 @@ def save_scene(
     ):
         # A bare ZipInfo has a fixed date, so the same experiment is always the same bytes.
         archive.writestr(zipfile.ZipInfo(_MANIFEST), text)
-        with archive.open(zipfile.ZipInfo(_NUMBERS), "w") as member:
-            for index, cells in enumerate(stored_table.numbers(table, description)):
-                progress(0.5 + index / (2 * len(table.columns) + 1))
-                member.write(cells)
-        stored_logs.write(archive, scene.experiment)
+        for place, (table, description) in enumerate(zip(tables, descriptions, strict=True)):
+            with archive.open(zipfile.ZipInfo(_numbers(place)), "w") as member:
+                for index, cells in enumerate(stored_table.numbers(table, description)):
+                    progress(0.5 + (place + index / (len(table.columns) + 2)) / (2 * len(tables)))
+                    member.write(cells)
+        stored_logs.write(archive, experiment)
+        if lesson:
+            stored_lesson.write_logs(archive, lesson)
     return _fingerprint(archive)
 
 
@@ -123,17 +132,41 @@ def load_scene(path: Path, progress: Progress = unwatched) -> Scene:
     with stream, _refusing_damage(path):
         limits.check_file(path.stat().st_size)
         with zipfile.ZipFile(stream) as archive:
-            manifest = _manifest(archive, path)
-            with archive.open(_NUMBERS) as member:
-                table = stored_table.restore(manifest["table"], member, lambda f: progress(f / 2))
-            logs = stored_logs.read(archive, manifest.get("runs", []))
-        scene = scene_from_settings(table, manifest)
-        if manifest["version"] == 1:
-            scene = from_version_1(scene, manifest["automatic"])
-        experiment = scene.experiment
-        if saved := manifest["automatic"]:
-            experiment = with_choices(experiment, saved, lambda done: progress(0.5 + done / 2))
-        return replace(scene, experiment=stored_logs.attached(experiment, logs))
+            return _scene(archive, _manifest(archive, path), progress)
+
+
+def _scene(archive: zipfile.ZipFile, manifest: dict[str, Any], progress: Progress) -> Scene:
+    tables = _tables(archive, manifest, lambda done: progress(done / 2))
+    logs = stored_logs.read(archive, manifest.get("runs", []))
+    scene, automatic = scene_from_settings(tables[0], manifest), manifest["automatic"]
+    if manifest["version"] == 1:
+        scene = from_version_1(scene, automatic)
+    built: list[Problem] = []
+    experiment = with_choices(scene.experiment, automatic, built, lambda f: progress(0.5 + f / 2))
+    if "lesson" in manifest:
+        entry = manifest["lesson"]
+        lesson = stored_lesson.restore(entry, tables, archive, built, lambda _: progress(1))
+        experiment = replace(experiment, lesson=lesson)
+    return replace(scene, experiment=stored_logs.attached(experiment, logs))
+
+
+def _tables(archive: zipfile.ZipFile, manifest: dict[str, Any], progress: Progress) -> list[Table]:
+    descriptions = [manifest["table"], *typed(manifest.get("other_tables", []), list)]
+    require(len(descriptions) <= 1 + MAX_PAGES)
+    stored_lesson.check_cells([(typed(d["rows"], int), len(d["columns"])) for d in descriptions])
+    tables = []
+    for place, description in enumerate(descriptions):
+
+        def report(fraction: float, place: int = place) -> None:
+            progress((place + fraction) / len(descriptions))
+
+        with archive.open(_numbers(place)) as member:
+            tables.append(stored_table.restore(description, member, report))
+    return tables
+
+
+def _numbers(place: int) -> str:
+    return f"table-{place}.f64" if place else "table.f64"
 
 
 def _manifest(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:

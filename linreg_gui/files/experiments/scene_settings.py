@@ -1,14 +1,14 @@
 """A scene's settings as plain data, for experiment files and lessons."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
 from linreg_gui.basics.errors import InputError, Progress
 from linreg_gui.data.table import Table
-from linreg_gui.experiment.document import Experiment, RunStyle
+from linreg_gui.experiment.document import MAX_RUNS, Experiment, RunStyle
 from linreg_gui.experiment.models import build_problems
 from linreg_gui.experiment.view import Scene, View
 from linreg_gui.files.experiments import stored_logs
@@ -16,7 +16,6 @@ from linreg_gui.model.problem import Problem
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
-from linreg_gui.solving import build_problem
 
 _AUTOMATIC = ("alpha", "epsilon", "decay", "half_life", "tolerance")
 
@@ -58,11 +57,14 @@ def scene_from_settings(table: Table, mapping: Mapping[str, Any]) -> Scene:
 
 
 def automatic_choices(
-    experiment: Experiment, earlier: Problem | None, progress: Progress
+    experiment: Experiment, built: list[Problem], progress: Progress
 ) -> dict[str, Any] | None:
-    """What the automatic settings come to; None if the experiment cannot be fitted."""
+    """What the automatic settings come to; None if the experiment cannot be fitted.
+
+    Problems that are already `built` save work, and those that this builds are added to them.
+    """
     try:
-        problems = build_problems(experiment.table, experiment.models, [earlier], progress)
+        problems = _problems(experiment.table, experiment.models, built, progress)
     except InputError:
         return None
     choices = _model_choices(problems[0]) | {"runs": list(map(_choices, problems, experiment.runs))}
@@ -72,12 +74,19 @@ def automatic_choices(
 
 
 def with_choices(
-    experiment: Experiment, saved: Mapping[str, Any], progress: Progress
+    experiment: Experiment,
+    saved: Mapping[str, Any] | None,
+    built: list[Problem],
+    progress: Progress,
 ) -> Experiment:
     """Keep each setting automatic, unless this release would choose otherwise than was saved."""
+    if not saved:
+        return experiment
     table, models = experiment.table, experiment.models
     choices = dict(zip(models, saved.get("models", [saved] * len(models)), strict=True))
-    as_saved = {model: _as_saved(table, model, then, progress) for model, then in choices.items()}
+    as_saved = {
+        model: _as_saved(table, model, then, built, progress) for model, then in choices.items()
+    }
     problems = [as_saved[model] for model in models]
     runs = []
     for index, (run, then) in enumerate(zip(experiment.runs, saved["runs"], strict=True)):
@@ -94,18 +103,28 @@ def with_choices(
     return replace(experiment, runs=tuple(runs)).with_models(named)
 
 
-def _as_saved(table: Table, model: Model, saved: Mapping[str, Any], progress: Progress) -> Problem:
+def _as_saved(
+    table: Table, model: Model, saved: Mapping[str, Any], built: list[Problem], progress: Progress
+) -> Problem:
     problem = None
     with suppress(InputError):
-        problem = build_problem(table, model, progress=progress)
+        (problem,) = _problems(table, [model], built, progress)
     if problem is None or _columns(problem) != saved["model"]:
         model = replace(model, target=saved["model"]["target"], features=saved["model"]["features"])
-        problem = build_problem(table, model, progress=progress)
+        (problem,) = _problems(table, [model], built, progress)
     delta, saved_delta = problem.objective.loss.delta, saved.get("delta")
     if delta and saved_delta and not math.isclose(delta, saved_delta):
         model = replace(model, delta=saved_delta)
-        problem = build_problem(table, model, problem, progress)
+        (problem,) = _problems(table, [model], built, progress)
     return problem
+
+
+def _problems(
+    table: Table, models: Sequence[Model], built: list[Problem], progress: Progress
+) -> list[Problem]:
+    problems = build_problems(table, models, built, progress)
+    built[:] = [*dict.fromkeys([*problems, *built])][:MAX_RUNS]
+    return problems
 
 
 def _model_choices(problem: Problem) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from linreg_gui.basics.arrays import frozen
 from linreg_gui.basics.errors import Progress
+from linreg_gui.data.equality import same_rows
 from linreg_gui.data.synthetic import GeneratedTable, Recipe
 from linreg_gui.data.table import ADDED, Column, Kind, Positions, Table
 from linreg_gui.files.read import codes, limits
@@ -46,6 +47,16 @@ def describe(table: Table) -> dict[str, Any]:
             for column in table.columns
         ],
     }
+
+
+def same(one: Table, other: Table) -> bool:
+    """Whether the two would be stored alike."""
+    if one is other:
+        return True
+    if not same_rows(one, other) or (description := describe(one)) != describe(other):
+        return False
+    lines: list[Any] = [one.lines, other.lines]
+    return description["lines"] != "stored" or np.array_equal(*lines)
 
 
 def numbers(table: Table, description: Mapping[str, Any]) -> Iterator[memoryview]:

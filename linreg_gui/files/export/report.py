@@ -13,9 +13,11 @@ from linreg_gui.data.table import Table
 from linreg_gui.diagnosis.notices import fit_notices
 from linreg_gui.diagnosis.remedies import Remedy
 from linreg_gui.diagnosis.verdict import Verdict
+from linreg_gui.experiment.lesson.pages import Lesson
 from linreg_gui.experiment.models import model_labels
 from linreg_gui.experiment.outcome import Outcome
 from linreg_gui.files.escaping import printable
+from linreg_gui.files.export.answers import lesson_entry
 from linreg_gui.files.export.baselines import baseline_notes, baselines
 from linreg_gui.files.predictions import predict_row
 from linreg_gui.model.fit import METRICS, Fit
@@ -48,12 +50,18 @@ class Export:
     every: int = 1
     """The history keeps one step in this many."""
     progress: Progress = unwatched
+    lesson: Lesson | None = None
+    """The one whose answers are reported."""
 
     @cached_property
     def by_model(self) -> list["Export"]:
         """One for each of the outcome's models."""
         parts = self.outcome.by_model
-        return [replace(self, outcome=part) for part in parts] if len(parts) > 1 else [self]
+        return (
+            [replace(self, outcome=part, lesson=None) for part in parts]
+            if len(parts) > 1
+            else [self]
+        )
 
     @property
     def models_differ(self) -> bool:
@@ -89,13 +97,17 @@ class Export:
     def report(self) -> dict[str, Any]:
         """The report without the remedies, which are slow to find."""
         if self.models_differ:
-            return self._joined(lambda part: part.report)
+            return self._joined(lambda part: part.report) | self._answers()
         outline, outcome = self.outline, self.outcome
         entries = zip(outline["runs"], outcome.runs, strict=True)
         return outline | {
             "runs": [entry | _metrics(at.fit) for entry, (_, at) in entries],
             "exact": outline["exact"] | _metrics(outcome.problem.exact) | self._judgement(),
+            **self._answers(),
         }
+
+    def _answers(self) -> dict[str, Any]:
+        return {"lesson": lesson_entry(self.lesson)} if self.lesson else {}
 
     def _judgement(self) -> dict[str, Any]:
         outcome = self.outcome

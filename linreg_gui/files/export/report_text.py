@@ -8,6 +8,7 @@ from linreg_gui.basics.notation import listed, number
 from linreg_gui.experiment.comparisons import labels
 from linreg_gui.experiment.models import OTHER_ROWS, on_the_same_rows
 from linreg_gui.files.escaping import printable
+from linreg_gui.files.export.answers import lesson_lines
 from linreg_gui.files.export.digits import DIGITS, digits_needed
 from linreg_gui.files.export.equations import equation_text, term_labels
 from linreg_gui.files.export.report import Export
@@ -29,7 +30,7 @@ def render_text(export: Export) -> Iterator[str]:
     """Where the runs' models differ, a section for each, and then their errors side by side."""
     outcome = export.outcome
     models = [outcome.place_of(index)[0] for index in range(len(outcome.runs))]
-    lines: list[str] = []
+    lines = [*lesson_lines(export.report["lesson"]), ""] if export.lesson else []
     for place, (part, label) in enumerate(zip(export.by_model, export.model_labels, strict=True)):
         titles = [f"Run {index + 1}" for index, model in enumerate(models) if model == place]
         section = _one_model(part, titles)

@@ -11,6 +11,7 @@ from linreg_gui.data.table import Table
 from linreg_gui.experiment.comparisons import RIGHT_DESCENT
 from linreg_gui.experiment.frame import Frame
 from linreg_gui.experiment.history import check_history_size
+from linreg_gui.experiment.lesson.pages import Lesson
 from linreg_gui.experiment.outcome import Outcome
 from linreg_gui.files.export.formats import Format
 from linreg_gui.files.export.report import Export
@@ -59,6 +60,7 @@ class Source:
     folds: int | None
     other: OtherTable | None
     every: int
+    lesson: Lesson | None
     run: Run | None = None
     """None for the exact solution."""
     label: str = ""
@@ -70,8 +72,16 @@ class Source:
         cls, frame: Frame, moment: Moment, format: Format, other: OtherTable | None, every: int
     ) -> "Source":
         experiment = frame.experiment
-        common = format, frame.problem, experiment.notation, experiment.folds, other, every
-        selected = frame.selected
+        common = (
+            format,
+            frame.problem,
+            experiment.notation,
+            experiment.folds,
+            other,
+            every,
+            experiment.lesson,
+        )
+        selected = frame.whole.selected
         if moment == "exact" or selected is None:
             return cls(*common)
         at = selected.final if moment == "final" else selected.now
@@ -125,7 +135,8 @@ class Source:
         outcome = Outcome(self.problem, runs, self.folds)
         if self.format.needs_fit:
             outcome.require_fit()
-        return self.format.render(Export(outcome, self.notation, None, other, self.every, progress))
+        export = Export(outcome, self.notation, None, other, self.every, progress, self.lesson)
+        return self.format.render(export)
 
     def preview(self, progress: Progress) -> str:
         text, whole = self._head(_PREVIEW_CHARACTERS, progress)
