@@ -26,6 +26,9 @@ AWKWARD = {
     "all huge": scene(table(x=1e150 * X, y=1e150 * Y), _BRIEF, {}),
     "all tiny": scene(table(x=1e-150 * X, y=1e-150 * Y), _BRIEF, {"holdout": 0.3}),
     "a wild batch": scene(table(x=X, z=X**2, y=Y), [{"alpha": 1e300, "batch_size": 2}]),
+    "a huge penalty": scene(
+        table(x=1e-100 * X, z=1e100 * X**2, y=Y), _BRIEF, {"l1": 1, "l2": 1e200}
+    ),
     "no steps": scene(runs=[{"steps": 0}]),
 }
 VIEWS = [
@@ -55,8 +58,8 @@ def positions(mark):
 def test_axes_are_finite_and_numbered_and_no_mark_is_far_away(name, view):
     for case, awkward in AWKWARD.items():
         plot = Charted(name, replace(awkward, view=replace(awkward.view, across=2, **view)))
-        for step in (3, 10**6):
-            plot.look(step=step)
+        for step, hidden in ((3, False), (10**6, False), (0, True), (3, True)):
+            plot.look(step=step, hide_answers=hidden)
             for chart in plot.drawing.charts:
                 widths = np.diff([chart.viewport.across, chart.viewport.up])
                 assert ((widths > 0) & (widths < np.inf)).all(), case

@@ -72,7 +72,7 @@ COMMANDS = (
     *("step", "step", "step_back", "restart", "finish", "undo", "undo", "redo", "sweep"),
     *("add_run", "remove_run", "remove_run", "next_run", "lower_rate", "raise_rate"),
     *("compare_methods", "compare_batches", "side_by_side", "fill_surface", "present"),
-    *("compare_degrees", "compare_losses", "next_run"),
+    *("compare_degrees", "compare_losses", "next_run", "hide_answers"),
 )
 
 
@@ -264,9 +264,14 @@ def check_against_a_fresh_computation(app):
         start_run(p, r).snapshot(k)
         for p, r, k in zip(problems, experiment.runs, steps, strict=False)
     ]
-    for shown, expected in zip(frame.runs, fresh, strict=True):
+    for shown, expected in zip(frame.whole.runs, fresh, strict=True):
         assert (shown.now.step, shown.now.status) == (expected.step, expected.status)
         assert np.array_equal(shown.now.theta, expected.theta)
+    # Theory's forecast that a run will diverge is one of the answers that can be hidden.
+    fresh = [
+        replace(at, status="unfinished") if shown.cut and at.status == "diverged" else at
+        for shown, at in zip(frame.runs, fresh, strict=True)
+    ]
     if (grid := app.find("runs")).isVisible():
         app.qtbot.waitUntil(
             lambda: (
@@ -276,6 +281,7 @@ def check_against_a_fresh_computation(app):
         )
     if app.window.sidebar.isVisible() and not frame.request.dragging:
         caution = find_caution(build_problem(experiment.table, frame.problem.model))
+        caution = None if frame.hides_solution() else caution
         assert app.text("caution") == (caution.sentence if caution else "")
         assert app.find("caution").isVisible() == bool(caution)
     assert "nan" not in app.text("message").lower().split()
