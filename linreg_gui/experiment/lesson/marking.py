@@ -9,7 +9,7 @@ from linreg_gui.basics.notation import listed, number
 from linreg_gui.basics.typed import readings_of
 from linreg_gui.experiment.comparisons import labels
 from linreg_gui.experiment.lesson.freedoms import forbidden_changes
-from linreg_gui.experiment.lesson.measuring import Subject
+from linreg_gui.experiment.lesson.measuring import RunFailedError, Subject
 from linreg_gui.experiment.lesson.pages import LessonPage
 from linreg_gui.experiment.lesson.quantities import Measure, Value
 from linreg_gui.experiment.lesson.questions import Choice, Goal, Number, Option
@@ -134,21 +134,21 @@ def _mark_goal(
             f"put {them} back, or start the page again."
         )
     value = _attempt(replace(goal.measure, run=None), found)
-    if isinstance(value, InputError):
+    if isinstance(value, RunFailedError):
         return Marking(False, "none", str(value))
     written = goal.measure.written(value)
     said = written if isinstance(value, str) else f"{_named(goal.measure)}: {written}"
     return Marking(_is_met(goal, value), written, f"{said}.")
 
 
-def _attempt(measure: Measure, subject: Subject) -> Value | InputError:
+def _attempt(measure: Measure, subject: Subject) -> Value | RunFailedError:
     try:
         return measure.take(subject)
-    except InputError as error:
+    except RunFailedError as error:
         return error
 
 
-def _is_met(goal: Goal, value: Value | InputError) -> bool:
+def _is_met(goal: Goal, value: Value | RunFailedError) -> bool:
     if not isinstance(value, float) or isinstance(goal.value, str):
         return value == goal.value
     if goal.relation == "is":

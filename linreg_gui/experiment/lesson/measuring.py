@@ -20,6 +20,10 @@ from linreg_gui.optimize.snapshot import Snapshot
 from linreg_gui.solving import start_run
 
 
+class RunFailedError(InputError):
+    """The run diverges or never arrives, and so has no such number."""
+
+
 @dataclass(frozen=True, eq=False)
 class Subject:
     """A place in an experiment. Asking for what is not there raises `InputError`."""
@@ -62,7 +66,7 @@ class Subject:
     @property
     def fit(self) -> Fit:
         if (fit := self.problem.exact if self.exact else self.snapshot.fit) is None:
-            raise InputError("The run diverges, so it has no fit; lower α.")
+            raise RunFailedError("The run diverges, so it has no fit; lower α.")
         return fit
 
     def cost(self) -> float:
@@ -109,9 +113,9 @@ class Subject:
         run = replace(self.run, stop="converged", steps=None, epochs=None)
         end = start_run(self.problem, run).finish(self.progress)
         if end.status == "diverged":
-            raise InputError("The run diverges, so it never converges.")
+            raise RunFailedError("The run diverges, so it never converges.")
         if end.status != "converged":
-            raise InputError(f"The run has not converged after {counted(end.step, 'step')}.")
+            raise RunFailedError(f"The run has not converged after {counted(end.step, 'step')}.")
         return end.step
 
     def holdout_rmse(self) -> float:

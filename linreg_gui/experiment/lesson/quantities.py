@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from linreg_gui.basics.declaration import Setting, Settings, setting
-from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import number
 from linreg_gui.diagnosis.check.faults import FAULTS
 from linreg_gui.experiment.document import MAX_RUNS
-from linreg_gui.experiment.lesson.measuring import Subject
+from linreg_gui.experiment.lesson.measuring import RunFailedError, Subject
 from linreg_gui.optimize.settings import MAX_STEPS
 
 Value = float | str
@@ -132,7 +131,7 @@ class Measure(Settings):
         if isinstance(value, str):
             return value
         if not math.isfinite(value):
-            raise InputError("That is too large to measure; lower α, or take an earlier step.")
+            raise RunFailedError("The run has grown too large to measure; lower α.")
         return float(value)
 
     @property
