@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QWidget
 from linreg_gui.basics.errors import AmbiguousInputError, InputError, Progress, unwatched
 from linreg_gui.files.examples import Example, examples
 from linreg_gui.files.experiments.archive import SUFFIX, fingerprint, is_experiment
-from linreg_gui.files.lessons import BundledLesson, lessons
 from linreg_gui.files.os_text import os_path, os_text
 from linreg_gui.files.read import SUFFIXES
 from linreg_gui.ui.actions import Actions, on_trigger
@@ -67,6 +66,8 @@ class FileCommands(QObject):
         self._window, self._workspace, self._player = window, workspace, player
         self._preferences, self._recent = preferences, actions.menus["recent"]
         self._reading: Job | None = None
+        self.divert: Callable[[Opened], None] | None = None
+        """Takes whatever is opened, short of a lesson, in the window's place."""
         self.recovery = Recovery(workspace)
         self.saving = Saving(window, workspace)
         # An earlier read would ask again on top of the question, and then overrule its answer.
@@ -85,9 +86,6 @@ class FileCommands(QObject):
             action.setToolTip(example.description)
             on_trigger(action, partial(self._open_example, example))
         actions.menus["examples"].setToolTipsVisible(True)
-        for number, lesson in enumerate(lessons(), 1):
-            action = actions.menus["lessons"].addAction(as_caption(f"{number}. {lesson.title}"))
-            on_trigger(action, partial(self._open_lesson, lesson))
         self._list_recent()
         self.note_opened(workspace.document.origin)
 
@@ -116,7 +114,10 @@ class FileCommands(QObject):
             self._workspace.refused.emit(InputError("There is no table to paste; copy some cells."))
 
     def show(self, opened: Opened) -> None:
-        self.saving.once_safe(partial(self._load, opened))
+        if self.divert and not opened.scene.experiment.lesson:
+            self.divert(opened)
+        else:
+            self.saving.once_safe(partial(self._load, opened))
 
     def refuse(self, opening: Opening, error: InputError) -> None:
         self._workspace.refused.emit(error)
@@ -200,10 +201,6 @@ class FileCommands(QObject):
 
     def _open_example(self, example: Example) -> None:
         self.show(open_example(example))
-
-    def _open_lesson(self, lesson: BundledLesson) -> None:
-        scene = lesson.scene()
-        self.show(Opened(scene, Origin(scene.experiment)))
 
     def _list_recent(self) -> None:
         for action in self._recent.actions():

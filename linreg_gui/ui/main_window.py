@@ -11,24 +11,21 @@ from PySide6.QtGui import (
     QDropEvent,
     QGuiApplication,
     QIcon,
+    QResizeEvent,
 )
-from PySide6.QtWidgets import QDialog, QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow
 
 from linreg_gui.files.os_text import os_text
 from linreg_gui.ui.actions import Actions, on_trigger
+from linreg_gui.ui.arrangement import Arrangement
 from linreg_gui.ui.commands import Commands
 from linreg_gui.ui.dialogs.launcher import Dialogs
 from linreg_gui.ui.file_commands import FileCommands
 from linreg_gui.ui.keyboard import KeySharing
-from linreg_gui.ui.layouts import column
-from linreg_gui.ui.panels.caution import CautionPanel
-from linreg_gui.ui.panels.message_bar import MessageBar
 from linreg_gui.ui.panels.panel import Panel
-from linreg_gui.ui.panels.readouts import Readouts
-from linreg_gui.ui.panels.sidebar import SIDEBAR_WIDTH, Sidebar
-from linreg_gui.ui.panels.transport import Transport
-from linreg_gui.ui.plots.area import PlotArea
+from linreg_gui.ui.panels.sidebar import SIDEBAR_WIDTH
 from linreg_gui.ui.style import RESOURCES, style_sheet
+from linreg_gui.ui.teaching.commands import LessonCommands
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.player import Player
 from linreg_gui.workspace.preferences import Preferences
@@ -36,6 +33,8 @@ from linreg_gui.workspace.run_edits import RunEdits
 from linreg_gui.workspace.workspace import Workspace
 
 _APPEARANCES = ("System", "Light", "Dark")
+_LECTURE_ZOOMS = (1.3, 1.6, 1.9, 2.4, 3.0, 3.8)
+_ZOOM_AT_720 = 1.4
 
 
 class MainWindow(QMainWindow):
@@ -55,11 +54,18 @@ class MainWindow(QMainWindow):
 
         Commands(self, actions, workspace, self.player, self.runs)
         self.files = FileCommands(self, actions, workspace, self.player, self._preferences)
+        self.lessons = LessonCommands(self, actions, workspace, self.player, self.files)
         Dialogs(self, actions, workspace, self.files)
         KeySharing(self).escaped.connect(self._escape)
         actions.bind(quit=self.close, present=self._present, full_screen=self._toggle_full_screen)
         self._offer_appearances()
-        self._lay_out()
+        stored = self._preferences.text("sidebar_width", "")
+        width = max(int(stored[:4]) if stored.isdecimal() else 0, SIDEBAR_WIDTH)
+        self._parts = parts = Arrangement(
+            workspace, self.theme, actions, self.player, self.runs, self.lessons, width
+        )
+        self.sidebar, self.readouts, self.plots = parts.sidebar, parts.readouts, parts.plots
+        self.setCentralWidget(parts)
         self._restore_layout()
         self._name_window()
         workspace.edited.connect(self._name_window)
@@ -89,6 +95,11 @@ class MainWindow(QMainWindow):
         self._remember_layout()
         self.closed.emit()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.theme.presenting and self._chosen_theme() != self.theme:
+            self._apply_theme()
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
             event.setDropAction(Qt.DropAction.CopyAction)
@@ -104,27 +115,6 @@ class MainWindow(QMainWindow):
         self._may_close = True
         self.close()
 
-    def _lay_out(self) -> None:
-        workspace, theme, actions = self.workspace, self.theme, self.commands
-        self.sidebar = Sidebar(workspace, theme, self.runs, actions, actions.menus["examples"])
-        self._left = QWidget()
-        side = column(self.sidebar, CautionPanel(workspace, theme), spacing=0)
-        self._left.setLayout(side)
-        side.setStretch(0, 1)
-        self.readouts = Readouts(workspace, theme, actions)
-        self.plots = PlotArea(workspace, theme, self.readouts)
-        transport = Transport(workspace, theme, self.player, actions)
-        stage = column(self.plots, MessageBar(workspace, theme, self.runs), transport, spacing=0)
-        stage.setStretch(0, 1)
-        right = QWidget()
-        right.setObjectName("stage")
-        right.setLayout(stage)
-        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        self._splitter.addWidget(self._left)
-        self._splitter.addWidget(right)
-        self._splitter.setStretchFactor(1, 1)
-        self.setCentralWidget(self._splitter)
-
     def _restore_layout(self) -> None:
         stored = self._preferences
         if not self.restoreGeometry(stored.state("geometry")):
@@ -134,8 +124,6 @@ class MainWindow(QMainWindow):
             if QGuiApplication.primaryScreen().availableSize().height() < 760:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         self.commands["full_screen"].setChecked(self.isFullScreen())
-        if not self._splitter.restoreState(stored.state("sidebar")):
-            self._splitter.setSizes([SIDEBAR_WIDTH, 1000])
         if plots := stored.state("plots"):
             self.plots.restore_state(plots)
         self.sidebar.more.unfold(stored.text("more", "") == "open")
@@ -144,13 +132,13 @@ class MainWindow(QMainWindow):
         stored = self._preferences
         stored.remember("geometry", self.saveGeometry())
         stored.remember("more", "open" if self.sidebar.more.heading.isChecked() else "")
+        stored.remember("sidebar_width", str(self._parts.sidebar_width))
         if not self.theme.presenting:
-            stored.remember("sidebar", self._splitter.saveState())
             stored.remember("plots", self.plots.save_state())
 
     def _name_window(self) -> None:
         document = self.workspace.document
-        name = document.origin.file.name if document.origin.file else document.experiment.table.name
+        name = document.origin.file.name if document.origin.file else document.version.name
         # Qt takes [*] for the place of its unsaved mark, unless it is doubled.
         self.setWindowTitle(f"{os_text(name).replace('[*]', '[*][*]')}[*] — linreg-gui")
         self.setWindowModified(document.at_risk)
@@ -171,19 +159,24 @@ class MainWindow(QMainWindow):
 
     def _chosen_theme(self) -> Theme:
         dark = {"Light": False, "Dark": True}.get(self._appearance, Theme.of_system().dark)
-        return Theme(dark, self.commands["present"].isChecked())
+        if not self.commands["present"].isChecked():
+            return Theme(dark)
+        # A projector's picture is as large whatever its pixels, so the type follows the window.
+        size = min(self.width() / 1280, self.height() / 720)
+        zoom = max((each for each in _LECTURE_ZOOMS if each <= _ZOOM_AT_720 * size), default=1.2)
+        return Theme(dark, presenting=True, enlargement=zoom)
 
     def _apply_theme(self) -> None:
         self.theme = theme = self._chosen_theme()
         self.setStyleSheet(style_sheet(theme))
-        self._left.setVisible(not theme.presenting)
-        self.plots.set_theme(theme)
-        for panel in self.findChildren(Panel):
-            panel.set_theme(theme)
+        self._parts.set_theme(theme)
+        for dialog in self.findChildren(QDialog):
+            for panel in dialog.findChildren(Panel):
+                panel.set_theme(theme)
 
     def _present(self) -> None:
         self._apply_theme()
-        way_out = "Press Esc to leave presentation mode."
+        way_out = "Press Esc to leave lecture mode."
         self.workspace.announced.emit(way_out if self.theme.presenting else "")
 
     def _escape(self) -> None:

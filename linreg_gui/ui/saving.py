@@ -57,7 +57,7 @@ class Saving(QObject):
     def save_as(self, then: Then | None = None) -> None:
         self.update_unsaved()
         document = self._workspace.document
-        name = document.origin.file or name_after(document.experiment.table.name, SUFFIX)
+        name = document.origin.file or name_after(document.version.name, SUFFIX)
         write = partial(self._write, then=then)
         ask_where_to_save(
             self._window, "Save Experiment", "Experiments", name.with_suffix(SUFFIX), write
@@ -76,9 +76,11 @@ class Saving(QObject):
             proceed()
 
         self.asking.emit()
-        file, name = document.origin.file, document.experiment.table.name
+        file, name = document.origin.file, document.version.name
         question = f"Save the changes to “{file.name}”?" if file else f"Save “{name}”?"
         detail = "They" if file else "The data or the note that you entered"
+        if document.experiment.lesson and not file:
+            detail = "Your changes to the lesson, its data or the note"
         if file and document.origin.kept is None:
             detail = "Another window or program has written over your last save, so they"
         answers: Answers = {"Save": partial(self.save, proceed), "Discard": discard, "Cancel": None}

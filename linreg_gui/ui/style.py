@@ -7,7 +7,7 @@ from string import Template
 from linreg_gui.ui.theme import Theme
 
 RESOURCES = Path(str(files("linreg_gui.resources") / "icon.svg")).parent
-_COLOURS = ("paper", "panel", "ink", "muted", "rule", "accent", "wash", "caution", "bad")
+_COLOURS = ("paper", "panel", "ink", "muted", "rule", "accent", "wash", "good", "caution", "bad")
 
 
 def style_sheet(theme: Theme) -> str:
@@ -15,5 +15,6 @@ def style_sheet(theme: Theme) -> str:
         {name: getattr(theme, name).name() for name in _COLOURS},
         text=round(13 * theme.zoom),
         small=round(11.5 * theme.zoom),
+        tabs=round(13 * max(1, theme.zoom / 1.3)),
         resources=RESOURCES.as_posix(),
     )

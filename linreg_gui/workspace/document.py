@@ -46,19 +46,35 @@ class Version:
         return self.origin.identity
 
     @property
+    def name(self) -> str:
+        lesson = self.experiment.lesson
+        return (lesson and lesson.title.strip()) or self.experiment.table.name
+
+    @property
     def at_risk(self) -> bool:
         """Whether discarding this would lose work.
 
-        Until there is an experiment file, only edits to the table or the note count as work.
+        Until there is an experiment file, only edits to the table, the note or the lesson count
+        as work. In a lesson's file answers count too, but the page and the settings tried do not.
         """
-        kept = self.origin.kept
-        if kept is None or self.origin.file:
-            return self.experiment != kept
-        return not _same_work(self.experiment, kept)
+        experiment, kept, file = self.experiment, self.origin.kept, self.origin.file
+        if kept is None or (file and not experiment.lesson):
+            return experiment != kept
+        if file and kept.lesson and experiment.lesson:
+            answered = kept.lesson.answers != experiment.lesson.answers
+            return answered or not _same_work(experiment, kept)
+        return not _same_work(experiment, kept)
 
 
 def _same_work(one: Experiment, other: Experiment) -> bool:
-    return one.table is other.table and one.note == other.note
+    return _work(one) == _work(other)
+
+
+def _work(experiment: Experiment) -> object:
+    """What was entered by hand, answers aside. A page's table is the lesson's, not the user's."""
+    lesson, table = experiment.lesson, experiment.table
+    own = None if lesson and any(table is p.scene.experiment.table for p in lesson.pages) else table
+    return own, experiment.note, lesson and lesson.unanswered()
 
 
 class Document:
@@ -108,6 +124,10 @@ class Document:
         self._show(new)
         if not merge:
             self._trim_past()
+
+    def revise(self, experiment: Experiment) -> None:
+        """Change the present version, and leave undo and redo as they are."""
+        self._show(Version(experiment, self.origin))
 
     def go_to(self, version: Version) -> None:
         """Undo or redo as far as a version."""

@@ -254,4 +254,4 @@ def test_choosing_a_lesson_during_a_read_asks_once_and_opens_the_lesson(pasted):
     pasted.find("lessons", QMenu).actions()[0].trigger()
     pasted.settle()
     pasted.answer("Discard")
-    assert pasted.question is None and "by hand" in pasted.workspace.experiment.note
+    assert pasted.question is None and "by hand" in pasted.workspace.experiment.lesson.title

@@ -136,7 +136,7 @@ def test_an_unanswered_dialog_goes_with_its_experiment(app, command):
     app.trigger(command)
     app.find("lessons", QMenu).actions()[0].trigger()
     assert app.question is None and not asking(app)
-    assert "by hand" in app.workspace.experiment.note
+    assert "by hand" in app.workspace.experiment.lesson.title
 
 
 def test_a_note_outlives_its_dialog_and_undoes_as_one(app):

@@ -31,6 +31,7 @@ _EXAMPLE = """Paste what your loop printed, or drop its log here. For example:
 
 Iteration 0: cost 32.07, w 0.00, b 0.00
 Iteration 100: cost 5.48, w 0.86, b -0.58"""
+_KEPT = ("notation", "note", "lesson")
 _RESCALED = "This is a copy of the table, scaled as your loop scaled it. Undo brings back your own."
 _NO_PATH = "This log does not say enough to draw its path, so the plots are as they were."
 
@@ -140,7 +141,7 @@ class CheckDialog(QDialog):
             self._no_path.show()
         else:
             scene = scene_of(finding)
-            kept = {name: getattr(workspace.experiment, name) for name in ("notation", "note")}
+            kept = {name: getattr(workspace.experiment, name) for name in _KEPT}
             experiment = replace(scene.experiment, **kept)
             # A rescaled copy is another document, so that saving cannot replace the user's table.
             origin = None if experiment.table is table else Origin(experiment)

@@ -75,7 +75,7 @@ class GeneratorDialog(QDialog):
             self._start_afresh()
             return
         changed = replace(experiment, table=generate(self._recipe))
-        origin = replace(origin, kept=replace(changed, note=""), recipe=self._recipe)
+        origin = replace(origin, kept=replace(changed, note="", lesson=None), recipe=self._recipe)
         self._workspace.edit(lambda _: changed, slider.isSliderDown(), origin)
 
     def _follow_undo(self) -> None:

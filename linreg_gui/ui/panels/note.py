@@ -1,25 +1,24 @@
-"""A lesson's words, or an instructor's own."""
+"""The words that go with an experiment."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from linreg_gui.ui.layouts import column
 from linreg_gui.ui.math_label import MathLabel
+from linreg_gui.ui.panels.words import WordsArea
 
 _TITLE_LENGTH = 60
 
 
-class Note(QWidget):
+class Note(WordsArea):
     """A short first paragraph is a title, and a last one that starts with "Try:" stands out."""
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(content := QWidget())
         self.setObjectName("note")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._labels = [MathLabel(role=role) for role in ("heading", "", "question")]
         for label in self._labels:
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.setLayout(column(*self._labels, margins=(9, 7)))
+        content.setLayout(column(*self._labels, None, margins=(10, 8)))
 
     def show_note(self, note: str) -> None:
         paragraphs = note.strip().split("\n\n")

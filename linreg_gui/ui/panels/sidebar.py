@@ -1,21 +1,24 @@
 """The column of controls on the left."""
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QScrollArea, QWidget
 
+from linreg_gui.experiment.lesson.freedoms import FREEDOMS
+from linreg_gui.experiment.lesson.questions import Goal
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.layouts import column
 from linreg_gui.ui.panels.data import DataPanel
 from linreg_gui.ui.panels.finding import FindingCard
 from linreg_gui.ui.panels.hyperparameters import Hyperparameters
 from linreg_gui.ui.panels.more import More
-from linreg_gui.ui.panels.note import Note
 from linreg_gui.ui.panels.panel import FoldingSection
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.run_edits import RunEdits
 from linreg_gui.workspace.workspace import Workspace
 
 SIDEBAR_WIDTH = 280
+_ROOM_FOR_THE_SLIDER = 58
 
 
 class Sidebar(QScrollArea):
@@ -25,7 +28,10 @@ class Sidebar(QScrollArea):
         super().__init__(widgetResizable=True)
         self._workspace = workspace
         self._finding = FindingCard()
-        self._note, self._text = Note(), ""
+        self._words: object = False
+        self._needed: list[QWidget] = []
+        """The controls that the page's goal frees, kept in view until the user scrolls."""
+        self._opened_more = False
         self._data = FoldingSection("Data", DataPanel(workspace, theme, actions, examples))
         rates = FoldingSection("Hyperparameters", Hyperparameters(workspace, theme, runs, actions))
         more = More(workspace, theme, runs, actions)
@@ -35,20 +41,27 @@ class Sidebar(QScrollArea):
         self._laid_out.timeout.connect(self._reveal_more)
         more.regrouped.connect(self._reveal_more_soon)
         self.more.heading.clicked.connect(self._reveal_more_soon)
+        self._settled = QTimer(self, singleShot=True, interval=30)
+        self._settled.timeout.connect(self._reveal_needed)
+        self.verticalScrollBar().actionTriggered.connect(self._forget_needed)
         content = QWidget()
         content.setObjectName("sidebar")
-        sections = self._finding, self._note, self._data, rates, self.more
+        sections = self._finding, self._data, rates, self.more
         content.setLayout(column(*sections, None, spacing=10, margins=(10, 8)))
         self.setWidget(content)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumWidth(SIDEBAR_WIDTH)
-        self._note.hide()
-        workspace.edited.connect(self._show_note)
+        workspace.edited.connect(self._make_room_for_words)
         workspace.edited.connect(self._show_finding)
         workspace.looked.connect(self._show_finding)
-        self._show_note()
+        self._make_room_for_words()
         self._show_finding()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._needed:
+            self._settled.start()
 
     def _show_finding(self) -> None:
         log = None if self._workspace.view.hide_answers else self._workspace.selected_log
@@ -57,17 +70,43 @@ class Sidebar(QScrollArea):
         self._finding.show_finding(log.wording if log else None)
 
     def _reveal_more_soon(self) -> None:
+        self._forget_needed()
         self._laid_out.start()
 
     def _reveal_more(self) -> None:
         bar = self.verticalScrollBar()
         bar.setValue(min(self.more.y(), bar.maximum()))
 
-    def _show_note(self) -> None:
-        note = self._workspace.experiment.note
-        if note != self._text:
-            self._text = note
-            self._note.show_note(note)
-            # A lesson has chosen its data, and its words need the room.
-            self._data.unfold(not note)
+    def _make_room_for_words(self) -> None:
+        """A lesson or a note has chosen its data, and its words need the room."""
+        experiment, identity = self._workspace.experiment, self._workspace.document.origin.identity
+        worded = bool(experiment.note or experiment.lesson)
+        page = experiment.lesson.current if experiment.lesson else None
+        if (words := worded and (identity, page)) != self._words:
+            self._words = words
+            self._data.unfold(not worded)
             self.verticalScrollBar().setValue(0)
+            self._open_for(experiment.lesson.page.question if experiment.lesson else None)
+
+    def _open_for(self, question: object) -> None:
+        if self._opened_more:
+            self.more.unfold(False)
+        was_open = self.more.heading.isChecked()
+        free = question.free if isinstance(question, Goal) else ()
+        controls = (self.findChild(QWidget, FREEDOMS[name].settings[0]) for name in free)
+        needed = [control for control in controls if control]
+        for section in self.findChildren(FoldingSection) if needed else ():
+            if section.isAncestorOf(needed[0]) and not section.heading.isChecked():
+                section.heading.click()
+        self._opened_more = self.more.heading.isChecked() and not was_open
+        self._needed = needed
+        self._laid_out.stop()
+        self._settled.start()
+
+    def _reveal_needed(self) -> None:
+        # The first matters most, so it has the last word.
+        for control in filter(QWidget.isVisible, reversed(self._needed)):
+            self.ensureWidgetVisible(control, 0, _ROOM_FOR_THE_SLIDER)
+
+    def _forget_needed(self) -> None:
+        self._needed = []
