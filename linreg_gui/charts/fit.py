@@ -67,6 +67,7 @@ class FitPlot(RowPlot):
             Layer("no error", [] if scatter.section else [answers.no_error(main)]),
             Layer("left out", list(scatter.crosses(viewport, zoom)) * self.shows_rows),
             Layer("levels", self._level_labels()),
+            Layer("marked row", [m for r in leading for m in self._marked_row(r)]),
             Layer("pointer", list(self._pointed_row())),
             Layer("handles", list(self._handle_marks())),
         ]
@@ -94,14 +95,14 @@ class FitPlot(RowPlot):
 
     def hover(self, pixel: Floats) -> Hint | None:
         found, handles = self.row_at(pixel), self._handles()
-        words = self.describe(found[0]) if found else ""
+        words, row = (self.describe(found[0]), found[0]) if found else ("", None)
         if found and self._toggles:
             out = found[0] in self.scatter.problem.dataset.table.left_out
             words += "\nClick to bring it back" if out else "\nClick to leave it out"
-            return Hint("move" if self._editing else "point", words)
+            return Hint("move" if self._editing else "point", words, row)
         if handles and handles.gripped(pixel) is not None:
-            return Hint("move_up", words)
-        return Hint("cross" if self._editing else "arrow", words)
+            return Hint("move_up", words, row)
+        return Hint("cross" if self._editing else "arrow", words, row)
 
     def click(self, pixel: Floats, editor: Editor) -> None:
         if found := self.row_at(pixel):
@@ -263,6 +264,11 @@ class FitPlot(RowPlot):
     def _pointed_row(self) -> Iterator[Mark]:
         if self._toggles and self.pointer is not None and (found := self.row_at(self.pointer)):
             yield Points(found[1][None], self.scatter.radius + 3.5, PAPER.faded(0), Pen(INK, 1.2))
+
+    def _marked_row(self, run: RunFrame) -> Iterator[Mark]:
+        view = self.frame.view
+        if view.shows_shares and view.marked_row is not None and run is self.frame.selected:
+            yield from self._lines[run.plan.problem].ring(run, view.marked_row)
 
     def _handles(self) -> LineHandles | None:
         if not self.runs or not self.style.interactive or self._editing or self.scatter.categorical:

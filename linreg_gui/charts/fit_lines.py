@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.charts.colours import INK, PAPER, Colour, Pen, run_pen
-from linreg_gui.charts.marks import Lines, Mark, Polygons
+from linreg_gui.charts.marks import Lines, Mark, Points, Polygons
 from linreg_gui.charts.polyline import clipped, segments_of
 from linreg_gui.charts.row_marks import Scatter, dots
 from linreg_gui.charts.scatter import PlottedRows
@@ -93,11 +93,27 @@ class FitLines:
         scatter, arrival = self.scatter, run.now.arrival
         if arrival is None or arrival.rows is None:
             return
-        training, chosen = scatter.problem.dataset.training, arrival.rows[:_MOST_IN_A_BATCH]
-        rows = PlottedRows(scatter.problem, scatter.projection, training, chosen)
-        points = rows.xy if scatter.section else rows.predicted(run.now.theta)
+        points = self._points(run, arrival.rows[:_MOST_IN_A_BATCH])
         radius = max(scatter.radius + 0.6, 4.5 if len(points) < 20 else 2)
         yield dots(self.viewport, points, radius, Colour(run.style.colour), INK)
+
+    def ring(self, run: RunFrame, row: int) -> Iterator[Mark]:
+        """Round the point of one of the table's rows, if it is trained on."""
+        indices = self.scatter.problem.dataset.training.indices
+        place = indices.searchsorted([row])
+        if row in indices[place[0] :][:1]:
+            pixels = self.viewport.pixels(self._points(run, place))
+            pixels = pixels[self.viewport.holds(pixels)]
+            for pen in (Pen(PAPER, 5), Pen(INK, 2)):
+                yield Points(pixels, 8, PAPER.faded(0), pen)
+            yield Points(pixels, 3.4, INK)
+
+    def _points(self, run: RunFrame, chosen: Indices) -> Floats:
+        """Where some of the training rows lie."""
+        scatter = self.scatter
+        training = scatter.problem.dataset.training
+        rows = PlottedRows(scatter.problem, scatter.projection, training, chosen)
+        return rows.xy if scatter.section else rows.predicted(run.now.theta)
 
     def _predictions(
         self, rows: PlottedRows, run: RunFrame, most: int, by_category: bool

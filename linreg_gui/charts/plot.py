@@ -26,6 +26,8 @@ class Hint:
 
     cursor: Cursor = "arrow"
     tooltip: str = ""
+    row: int | None = None
+    """The table's row that it rests on."""
 
 
 class Editor(Protocol):

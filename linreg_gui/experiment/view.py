@@ -24,6 +24,7 @@ READOUTS = {
     "runs": "Runs",
     "parameters": "Parameters",
     "step": "This step",
+    "maths": "Maths",
     "iterations": "Iterations",
     "errors": "Errors",
 }
@@ -139,6 +140,12 @@ class View(Settings):
         default=False,
     )
     readout: str = setting(str, "Read-out", "the tab in front", default="runs", choices=READOUTS)
+    shares: bool = setting(
+        bool, "Each row’s share", "open This step to the rows behind the gradient", default=False
+    )
+    marked_row: int | None = setting(
+        int, "Marked row", "the row that the shares and the fit plot point at", default=None, low=0
+    )
     step: int = setting(int, "Step", "the cursor", default=0, low=0, high=MAX_STEPS)
     zooms: tuple[Zoom, ...] = setting(
         Zoom, "Zooms", "the plots that are zoomed or panned", default=(), many=True
@@ -152,6 +159,10 @@ class View(Settings):
     def shows_run_table(self, runs: int) -> bool:
         """Side by side, under so many small plots."""
         return runs <= _MOST_ABOVE_THE_TABLE if self.run_table is None else self.run_table
+
+    @property
+    def shows_shares(self) -> bool:
+        return self.shares and self.readout == "step"
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,10 @@ class Loss(ABC):
     """As it stands in a sentence, before the word "loss"."""
     formula: str
     """J without penalties, in words."""
+    latex: str
+    """`value`, of r."""
+    slope_text: str
+    """`slope`, of r, in plain text."""
     quadratic = False
     """Whether its slope is proportional to r, which makes a step of descent an affine map."""
     smooth = True
@@ -51,6 +55,7 @@ class SquaredLoss(Loss):
     """r² / 2"""
 
     label, name, formula = "Squared", "squared", "half the mean of r²"
+    latex, slope_text = r"\frac{1}{2} r^2", "r"
     quadratic = True
     steepest_slope = math.inf
     slope_code = "errors"
@@ -69,6 +74,7 @@ class AbsoluteLoss(Loss):
     """|r|, whose slope at zero is taken to be zero."""
 
     label, name, formula = "Absolute", "absolute", "the mean of |r|"
+    latex, slope_text = "|r|", "sign(r)"
     smooth = False
     steepest_slope = 1.0
     slope_code = "np.sign(errors)"
@@ -86,6 +92,11 @@ class HuberLoss(Loss):
 
     label, name = "Huber", "Huber"
     formula = "the mean of r² / 2 where |r| ≤ δ, and of δ (|r| − δ / 2) beyond"
+    latex = (
+        r"\begin{cases} r^2 / 2 & \text{ if } |r| ≤ δ \\"
+        r" δ \, (|r| − δ / 2) & \text{ otherwise} \end{cases}"
+    )
+    slope_text = "clip(r, −δ, δ)"
     has_delta = True
     delta: float = 1.0
 

@@ -43,6 +43,10 @@ class Formula:
         """As mathematics, with each symbol spelt so and `times` between factors."""
         raise NotImplementedError
 
+    def latex(self, spell: "Spelling", times: str) -> str:
+        """The same in LaTeX."""
+        return self.written(spell, times)
+
 
 @dataclass(frozen=True)
 class Constant(Formula):
@@ -95,6 +99,8 @@ class Function(Formula):
     text: str
     python: str
     arguments: tuple[Formula, ...]
+    typeset: str = ""
+    """`text` in LaTeX, where that differs."""
 
     def parts(self) -> Iterator[Formula]:
         yield from (*(part for each in self.arguments for part in each.parts()), self)
@@ -103,8 +109,11 @@ class Function(Formula):
         return self.python.format(*(each.code() for each in self.arguments))
 
     def written(self, spell: Spelling, times: str) -> str:
-        shown = self.arguments[: self.text.count("{}")]
-        return self.text.format(*(each.written(spell, times) for each in shown))
+        return _filled(self.text, (each.written(spell, times) for each in self.arguments))
+
+    def latex(self, spell: Spelling, times: str) -> str:
+        arguments = ("{" + each.latex(spell, times) + "}" for each in self.arguments)
+        return _filled(self.typeset or self.text, arguments)
 
 
 @dataclass(frozen=True)
@@ -128,12 +137,26 @@ class Operation(Formula):
         return self._joined(left, f" {self.sign} ", right, lambda part: part.code())
 
     def written(self, spell: Spelling, times: str) -> str:
+        if self._squares:
+            return self.left.written(spell, times) + "²"
+        sign = _SIGNS.get(self.sign, times)
+        return self._joined(self.left, sign, self.right, lambda part: part.written(spell, times))
+
+    def latex(self, spell: Spelling, times: str) -> str:
+        left, right = (side.latex(spell, times) for side in (self.left, self.right))
+        if self.sign == "/":
+            return rf"\frac{{{left}}}{{{right}}}"
+        if self._squares or self.sign == "**":
+            bare = self._squares or self.left.precedence > self.precedence
+            return f"{left if bare else f'({left})'}^{{{2 if self._squares else right}}}"
+        sign = _SIGNS.get(self.sign, times)
+        return self._joined(self.left, sign, self.right, lambda part: part.latex(spell, times))
+
+    @property
+    def _squares(self) -> bool:
         left = self.left
         last_factor = left.right if isinstance(left, Operation) and left.sign == "*" else left
-        if self.sign == "*" and isinstance(last_factor, Symbol) and last_factor == self.right:
-            return left.written(spell, times) + "²"
-        sign = _SIGNS.get(self.sign, times)
-        return self._joined(left, sign, self.right, lambda part: part.written(spell, times))
+        return self.sign == "*" and isinstance(last_factor, Symbol) and last_factor == self.right
 
     def _joined(
         self, left: Formula, sign: str, right: Formula, write: Callable[[Formula], str]
@@ -145,7 +168,8 @@ class Operation(Formula):
 
 
 def sqrt(formula: Formula) -> Formula:
-    return Function("√({})" if isinstance(formula, Operation) else "√{}", "np.sqrt({})", (formula,))
+    text = "√({})" if isinstance(formula, Operation) else "√{}"
+    return Function(text, "np.sqrt({})", (formula,), r"\sqrt{}")
 
 
 def expanded(formula: Formula) -> Formula:
@@ -166,6 +190,11 @@ def is_linear(formula: Formula, variables: set[Symbol]) -> bool:
         "/": left and free_right,
         "**": False,
     }[formula.sign]
+
+
+def _filled(template: str, arguments: Iterator[str]) -> str:
+    first, *rest = template.split("{}")
+    return first + "".join(next(arguments) + text for text in rest)
 
 
 def _formula(operand: Formula | int) -> Formula:

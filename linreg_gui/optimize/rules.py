@@ -13,8 +13,9 @@ beta1, beta2 = Symbol("β₁", "beta1"), Symbol("β₂", "beta2")
 m_unbiased, s_unbiased = Definition("m′", m / (1 - beta1**t)), Definition("s′", s / (1 - beta2**t))
 # What two rules ask of the objective itself.
 here = (OBJECTIVE, THETA, g)
-best_rate = Definition("α", Function("argmin J(θ − α g)", "{}.line_search({}, {})", here))
-newton_step = Definition("d", Function("H⁻¹ g", "{}.newton_step({}, {})", here))
+_argmin = r"\operatorname{argmin}_α \, J(θ − α g)"
+best_rate = Definition("α", Function("argmin J(θ − α g)", "{}.line_search({}, {})", here, _argmin))
+newton_step = Definition("d", Function("H⁻¹ g", "{}.newton_step({}, {})", here, "H^{-1} g"))
 
 METHODS = {
     "gd": Method(

@@ -16,18 +16,25 @@ class Decay(NamedTuple):
     """Given α, and the steps taken in half-lives."""
     code: str
     """The same in the exported script, with {} for the half-life."""
+    latex: str = ""
+    """And in LaTeX, with $alpha, $steps and $half_life."""
 
 
 DECAYS = {
     "none": Decay("None", "no decay", lambda alpha, _: alpha, "alpha"),
     "inverse": Decay(
-        "1/t", "1/t decay", lambda alpha, age: alpha / (1 + age), "alpha / (1 + step / {})"
+        "1/t",
+        "1/t decay",
+        lambda alpha, age: alpha / (1 + age),
+        "alpha / (1 + step / {})",
+        r"\frac{$alpha}{1 + $steps / $half_life}",
     ),
     "exponential": Decay(
         "Exponential",
         "exp. decay",
         lambda alpha, age: alpha * np.exp2(-age),
         "alpha * 0.5 ** (step / {})",
+        r"$alpha \times 0.5^{$steps / $half_life}",
     ),
 }
 

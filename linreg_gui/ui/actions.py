@@ -87,6 +87,7 @@ _MENUS: Mapping[Submenu, tuple[Command | Submenu | None, ...]] = {
         Command("fill_fit", "Fill with the &Fit", "Ctrl+1", checkable=True),
         Command("fill_surface", "Fill with the &Contours", "Ctrl+2", checkable=True),
         Command("fill_curve", "Fill with the Cost C&urve", "Ctrl+3", checkable=True),
+        Command("mathematics", "The &Mathematics…", "Ctrl+4"),
         None,
         Command("present", "&Lecture Mode", "F5", checkable=True),
         Command("full_screen", "Full Sc&reen", "F11", checkable=True),

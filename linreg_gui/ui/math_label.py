@@ -9,6 +9,7 @@ from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
     QFontInfo,
+    QFontMetrics,
     QImage,
     QPainter,
     QPainterPath,
@@ -112,9 +113,6 @@ class _Document(QTextDocument):
         self.addResource(QTextDocument.ResourceType.ImageResource, QUrl(_BLANK), blank)
         self._placed: list[tuple[int, Typeset, float]] = []
         full_em = SCALE * QFontInfo(label.font()).pixelSize()
-        font = label.fontMetrics()
-        # Qt centres a blank at this height above the baseline.
-        middle = font.xHeight() / 4
         in_line, own_line = QTextBlockFormat(), QTextBlockFormat()
         in_line.setAlignment(label.alignment() & Qt.AlignmentFlag.AlignHorizontal_Mask)
         own_line.setAlignment(Qt.AlignmentFlag.AlignHCenter)
@@ -133,9 +131,7 @@ class _Document(QTextDocument):
                 continue
             em = min(full_em, (width - 1) / max(piece.width, 1))
             self._placed.append((cursor.position(), piece, em))
-            reach = max(em * piece.ascent - middle, em * piece.descent + middle)
-            fits = em * piece.ascent <= font.ascent() and em * piece.descent <= font.descent() + 1
-            cursor.insertImage(_blank(em * piece.width, 0 if fits else 2 * reach))
+            cursor.insertImage(_blank(piece, em, label.fontMetrics()))
         self.setTextWidth(width)
 
     def paint(self, painter: QPainter, colour: QColor) -> None:
@@ -152,12 +148,18 @@ class _Document(QTextDocument):
             paint_formula(painter, formula, baseline, em, colour)
 
 
-def _blank(width: float, height: float) -> QTextImageFormat:
-    blank = QTextImageFormat()
+def _blank(formula: Typeset, em: float, font: QFontMetrics) -> QTextImageFormat:
+    """Qt offers two ways to hang it: as deep as the text, or centred just above the baseline."""
+    blank, alignments = QTextImageFormat(), QTextCharFormat.VerticalAlignment
     blank.setName(_BLANK)
-    blank.setWidth(max(1, math.ceil(width)))
-    blank.setHeight(math.ceil(height) + 2)
-    blank.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
+    blank.setWidth(max(1, math.ceil(em * formula.width)))
+    ascent, descent, middle = em * formula.ascent, em * formula.descent, font.xHeight() / 4
+    if descent <= font.descent() + 0.5:
+        blank.setVerticalAlignment(alignments.AlignBaseline)
+        blank.setHeight(max(font.ascent(), math.ceil(ascent)) + font.descent())
+    else:
+        blank.setVerticalAlignment(alignments.AlignMiddle)
+        blank.setHeight(math.ceil(2 * max(ascent - middle, descent + middle)) + 2)
     return blank
 
 

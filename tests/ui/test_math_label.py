@@ -37,6 +37,11 @@ def test_a_formula_grows_with_the_font(inked):
     assert large == pytest.approx(2 * small, abs=3)
 
 
+@pytest.mark.parametrize("formula", ["$x$", "$$y$$", "$x^2$", "$g_j$"])
+def test_a_formula_with_no_text_beside_it_is_not_cut(inked, formula):
+    assert inked(formula).sum() == pytest.approx(inked(f"\xa0\n{formula}\n\xa0").sum(), rel=0.05)
+
+
 def test_formulas_wrap_and_one_too_wide_is_made_to_fit(inked):
     assert len(inked("$x+y$ " * 6, width=150)) >= 3 * len(inked("$x+y$"))
     left, right = extent(inked("$$" + "H+" * 9 + "H$$", width=200), 1)

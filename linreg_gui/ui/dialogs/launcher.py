@@ -32,6 +32,7 @@ class Dialogs(QObject):
             table=lambda: _bring_forward(self._table),
             generate=lambda: _bring_forward(self._generator),
             export=lambda: _bring_forward(self._export),
+            mathematics=lambda: _bring_forward(self._mathematics),
             guide=self._guide,
             about=self._about,
         )
@@ -47,6 +48,15 @@ class Dialogs(QObject):
         from linreg_gui.ui.dialogs.generator import GeneratorDialog
 
         return self._sharing_keys(GeneratorDialog(self._window, self._workspace, self._files))
+
+    @cached_property
+    def _mathematics(self) -> QDialog:
+        from linreg_gui.ui.dialogs.maths import MathsDialog
+
+        dialog = self._sharing_keys(MathsDialog(self._window, self._workspace))
+        playback = ("play", "step", "step_back", "restart", "finish", "next_run", "hide_answers")
+        dialog.addActions([self._actions[name] for name in playback])
+        return dialog
 
     @cached_property
     def _export(self) -> QDialog:

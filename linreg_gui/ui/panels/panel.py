@@ -1,6 +1,7 @@
 """What the panels have in common."""
 
 import time
+from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
@@ -45,13 +46,31 @@ class Panel(QFrame):
     def showEvent(self, event: QShowEvent) -> None:
         self.redraw()
 
+    @property
+    def streaming(self) -> bool:
+        frame = self.workspace.frame
+        return self.workspace.playing or frame.request.dragging or not frame.settled
+
     def _framed(self, frame: Frame) -> None:
-        streaming = self.workspace.playing or frame.request.dragging or not frame.settled
         wait = self._drawn_at + self.rest - time.perf_counter()
-        if streaming and wait > 0:
+        if self.streaming and wait > 0:
             self._late.start(round(1000 * wait))
         else:
             self.redraw()
+
+
+class BuiltWhenShown(QWidget):
+    """Holds a widget whose making would otherwise slow the launch."""
+
+    def __init__(self, build: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._build = build
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.layout() is None:
+            self.setLayout(layout := column(built := self._build()))
+            built.show()
+            layout.setGeometry(self.rect())
 
 
 class FoldingSection(QWidget):

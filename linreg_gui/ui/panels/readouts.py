@@ -1,11 +1,13 @@
 """The tabs of numbers beside the plots."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from linreg_gui.experiment.view import READOUTS
 from linreg_gui.ui.actions import Actions
+from linreg_gui.ui.layouts import button
 from linreg_gui.ui.panels.errors import ErrorsPanel, has_errors_to_compare
+from linreg_gui.ui.panels.panel import BuiltWhenShown
 from linreg_gui.ui.panels.parameters import ParametersPanel
 from linreg_gui.ui.panels.runs import RunsPanel
 from linreg_gui.ui.panels.this_step import Iterations, ThisStep
@@ -26,6 +28,7 @@ class Readouts(QTabWidget):
             "runs": RunsPanel(workspace, theme, actions),
             "parameters": ParametersPanel(workspace, theme),
             "step": ThisStep(workspace, theme),
+            "maths": BuiltWhenShown(lambda: _maths(workspace, theme, actions)),
             "iterations": Iterations(workspace, theme),
             "errors": ErrorsPanel(workspace, theme),
         }
@@ -47,3 +50,9 @@ class Readouts(QTabWidget):
 
     def _choose(self, index: int) -> None:
         self._workspace.look(readout=list(READOUTS)[index])
+
+
+def _maths(workspace: Workspace, theme: Theme, actions: Actions) -> QWidget:
+    from linreg_gui.ui.panels.maths import MathsPanel
+
+    return MathsPanel(workspace, theme, button("Larger…", actions["mathematics"], flat=True))

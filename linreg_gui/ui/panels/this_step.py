@@ -2,16 +2,22 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from linreg_gui.basics.notation import counted, number
-from linreg_gui.diagnosis.explanation import cost_name, remark, rule_in_numbers, rule_in_symbols
+from linreg_gui.diagnosis.explanation import (
+    cost_name,
+    remark,
+    rule_in_numbers,
+    rule_in_symbols,
+    update_on_show,
+)
 from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.files.export.clipboard import as_tab_separated
 from linreg_gui.optimize.snapshot import Update
 from linreg_gui.optimize.trace import Trace
 from linreg_gui.ui.layouts import button, column, row
-from linreg_gui.ui.panels.panel import Panel
+from linreg_gui.ui.panels.panel import BuiltWhenShown, Panel
 from linreg_gui.ui.panels.text_table import TextTable
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
@@ -38,20 +44,43 @@ class ThisStep(Panel):
         self._numbers.setObjectName("step_numbers")
         self._numbers.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._numbers.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        scroller = QScrollArea(widgetResizable=True)
+        self._scroller = scroller = QScrollArea(widgetResizable=True)
         scroller.setAccessibleName("The update in numbers")
         scroller.setWidget(self._numbers)
-        self.setLayout(column(self._title, self._cost, self._rule, scroller, margins=(10, 6)))
+        self._opener = button("", self._toggle_shares, flat=True)
+        self._opener.setObjectName("open_shares")
+        self._shares = BuiltWhenShown(self._make_shares)
+        self._shares.hide()
+        heading = row(self._title, self._opener)
+        heading.setStretch(0, 1)
+        parts = heading, self._cost, self._rule, scroller, self._shares
+        self.setLayout(column(*parts, margins=(10, 6)))
 
     def draw(self, frame: Frame) -> None:
         each = frame.selected
-        update = (each.now.arrival or each.now.departure) if each else None
-        texts = self._describe(frame, each, update) if each and update else ("No step", "", "", "")
-        if each and each.run.log:
-            texts = _logged(frame, each)
+        if each is None:
+            texts = "No step", "", "", ""
+        elif update := update_on_show(each.now):
+            texts = self._describe(frame, each, update)
+        else:
+            texts = _standing(frame, each)
         labels = self._title, self._rule, self._numbers, self._cost
         for label, text in zip(labels, texts, strict=True):
             label.setText(text)
+        opened = frame.view.shares and each is not None
+        self._opener.setVisible(each is not None)
+        self._opener.setText("The update" if opened else "Each row’s share")
+        for widget in (self._cost, self._rule, self._scroller):
+            widget.setVisible(not opened)
+        self._shares.setVisible(opened)
+
+    def _toggle_shares(self) -> None:
+        self.workspace.look(shares=not self.workspace.view.shares)
+
+    def _make_shares(self) -> QWidget:
+        from linreg_gui.ui.panels.shares import SharesPanel
+
+        return SharesPanel(self.workspace, self.theme)
 
     def _describe(self, frame: Frame, each: RunFrame, update: Update) -> tuple[str, str, str, str]:
         plan, names = each.plan, _symbols(frame)
@@ -71,11 +100,18 @@ class ThisStep(Panel):
         return title, f"{rule_in_symbols(plan)}\n{remark(plan)}".strip(), gap.join(blocks), cost
 
 
-def _logged(frame: Frame, each: RunFrame) -> tuple[str, str, str, str]:
+def _standing(frame: Frame, each: RunFrame) -> tuple[str, str, str, str]:
+    """Where θ is, when there is no update to show."""
     now, named = each.now, zip(_symbols(frame)[:_MAX_ELEMENTS], each.now.theta, strict=False)
+    if each.run.log:
+        title = f"Step {now.step:,} of your descent"
+        rule = "A log tells where θ went. Select the right descent to see an update worked out."
+    else:
+        title, rule = "The start", rule_in_symbols(each.plan)
+        rule += "\nTake a step to see it worked out." * each.cut
     return (
-        f"Step {now.step:,} of your descent",
-        "A log tells where θ went. Select the right descent to see an update worked out.",
+        title,
+        rule,
         "\n".join(f"{name} = {number(float(value), 7)}" for name, value in named),
         f"J ({cost_name(frame.problem)}): {number(now.cost, 7)}",
     )

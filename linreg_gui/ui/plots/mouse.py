@@ -119,6 +119,8 @@ class MouseArea(pg.ViewBox):  # type: ignore[misc]
             QToolTip.showText(view.viewport().mapToGlobal(at), as_markup(hint.tooltip), view)
         elif self._hint.tooltip:
             QToolTip.hideText()
+        if hint.row is not None and self._workspace.view.shows_shares:
+            self._workspace.look(marked_row=hint.row)
         if hint.cursor != self._hint.cursor:
             self.setCursor(_CURSORS[hint.cursor])
         self._hint = hint
