@@ -10,7 +10,7 @@ from linreg_gui.ui.panels.message_bar import MessageBar
 from linreg_gui.ui.panels.note import Note
 from linreg_gui.ui.panels.panel import Panel
 from linreg_gui.ui.panels.readouts import Readouts
-from linreg_gui.ui.panels.sidebar import Sidebar
+from linreg_gui.ui.panels.sidebar import Sidebar, freed_settings
 from linreg_gui.ui.panels.transport import Transport
 from linreg_gui.ui.plots.area import PlotArea
 from linreg_gui.ui.teaching.commands import LessonCommands
@@ -44,6 +44,7 @@ class Arrangement(QSplitter):
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self._workspace, self._theme, self._runs, self._lessons = workspace, theme, runs, lessons
         self._arranged: object = None
+        self._placed: object = None
         self._desk_width, self._plain = sidebar_width, False
         self._lesson_panel: QWidget | None = None
         self._rate: LectureRate | None = None
@@ -80,10 +81,15 @@ class Arrangement(QSplitter):
         return self.sizes()[0] if self._plain and self.isVisible() else self._desk_width
 
     def _arrange(self) -> None:
-        experiment, theme = self._workspace.experiment, self._theme
+        experiment = self._workspace.experiment
         self._note.show_note(experiment.note)
         has_lesson = experiment.lesson is not None
         has_words = has_lesson or bool(experiment.note.strip())
+        self._rearrange(has_lesson, has_words)
+        self._place_rate(under_plots=self._theme.presenting and not has_words)
+
+    def _rearrange(self, has_lesson: bool, has_words: bool) -> None:
+        theme = self._theme
         if (has_lesson, has_words, theme) == self._arranged:
             return
         self._arranged = has_lesson, has_words, theme
@@ -96,13 +102,18 @@ class Arrangement(QSplitter):
             self._lessons.panel.set_theme(theme)
         self._note.set_theme(theme)
         self.sidebar.setVisible(not theme.presenting)
-        self._place_rate(under_plots=theme.presenting and not has_words)
+        self._left.setVisible(has_words or not theme.presenting)
         if theme.presenting:
             self._set_width(round(_LECTURE_SHARE * self.width()))
         else:
             self._set_width(max(self._desk_width, _LESSON_WIDTH * has_lesson))
 
     def _place_rate(self, under_plots: bool) -> None:
+        theme = self._theme
+        names = freed_settings(self._workspace.experiment) if theme.presenting else []
+        if (under_plots, names, theme) == self._placed:
+            return
+        self._placed = under_plots, names, theme
         if self._rate:
             self._rate.hide()
             self._rate.deleteLater()
@@ -110,10 +121,9 @@ class Arrangement(QSplitter):
         holder = self._stage if under_plots else self._side
         if holder.indexOf(self._caution) < 0:
             holder.insertWidget(1 if under_plots else -1, self._caution)
-        if self._theme.presenting:
-            self._rate = LectureRate(self._workspace, self._theme, self._runs, wide=under_plots)
+        if theme.presenting:
+            self._rate = LectureRate(self._workspace, theme, self._runs, names, wide=under_plots)
             holder.insertWidget(holder.indexOf(self._caution), self._rate)
-        self._left.setVisible(not under_plots)
 
     def _set_width(self, width: int) -> None:
         self.setSizes([width, max(self.width() - self.handleWidth() - width, width)])

@@ -15,6 +15,6 @@ def style_sheet(theme: Theme) -> str:
         {name: getattr(theme, name).name() for name in _COLOURS},
         text=round(13 * theme.zoom),
         small=round(11.5 * theme.zoom),
-        tabs=round(13 * max(1, theme.zoom / 1.3)),
+        controls=round(13 * max(1, theme.zoom / 1.3)),
         resources=RESOURCES.as_posix(),
     )

@@ -75,6 +75,8 @@ class LessonPages(QObject):
         if self._is_remembered:
             self._progress.forget(lesson.key)
         self.show(lesson.unanswered())
+        if any(lesson.answers):
+            self._workspace.announced.emit("The answers are cleared. Undo brings them back.")
 
     def leave(self) -> None:
         """Keep the scene as an experiment of its own, so that saving spares the lesson's file."""

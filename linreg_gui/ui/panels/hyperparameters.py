@@ -1,5 +1,6 @@
 """The learning rate, and the few settings that a first lesson needs."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -27,20 +28,20 @@ class SettingsPanel(Panel):
 
     def __init__(self, workspace: Workspace, theme: Theme, runs: RunEdits) -> None:
         super().__init__(workspace, theme)
-        self.runs = runs
+        self.runs, self._label_width = runs, round(LABEL_WIDTH * theme.zoom)
         self._run_forms: list[SettingsForm] = []
         self._model_forms: list[SettingsForm] = []
         self._drawn: object = None
         workspace.refused.connect(self._restore)
 
     def run_form(self, *names: str) -> SettingsForm:
-        self._run_forms.append(form := SettingsForm(Run, names, LABEL_WIDTH))
+        self._run_forms.append(form := SettingsForm(Run, names, self._label_width))
         form.changed.connect(self._change_run)
         form.refused.connect(self.workspace.refused)
         return form
 
     def model_form(self, *names: str) -> SettingsForm:
-        self._model_forms.append(form := SettingsForm(Model, names, LABEL_WIDTH))
+        self._model_forms.append(form := SettingsForm(Model, names, self._label_width))
         form.changed.connect(self._change_model)
         form.refused.connect(self.workspace.refused)
         return form
@@ -153,12 +154,20 @@ class Hyperparameters(RatePanel):
 
 
 class LectureRate(RatePanel):
-    """All that lecture mode keeps of the sidebar: a column under the words, or a row."""
+    """What a lecture keeps of the sidebar: α, and the named settings, in a column or a row."""
 
-    def __init__(self, workspace: Workspace, theme: Theme, runs: RunEdits, wide: bool) -> None:
+    def __init__(
+        self, workspace: Workspace, theme: Theme, runs: RunEdits, names: Sequence[str], wide: bool
+    ) -> None:
         super().__init__(workspace, theme, runs)
         self.setObjectName("lecture_rate")
-        line = (row if wide else column)(self._box, self._slider, self._no_rate, margins=(10, 4))
+        forms = [
+            self.run_form(name) if name in Run.declared() else self.model_form(name)
+            for name in names
+            if name in (Run.declared() | Model.declared()) and name not in ("alpha", "features")
+        ]
+        parts = *forms, self._box, self._slider, self._no_rate
+        line = (row if wide else column)(*parts, margins=(10, 4))
         if wide:
             line.setAlignment(self._box, Qt.AlignmentFlag.AlignVCenter)
             self._box.setFixedWidth(round(250 * theme.zoom))

@@ -24,7 +24,7 @@ class RunTable(TextTable):
         super().__init__("Runs", text_columns)
         self.setIconSize(QSize(28, 16))
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self._largest = self._pixels = _SMALLEST
+        self._largest = _SMALLEST
         self._longest: list[str] = []
 
     def make_room(self, theme: Theme, expected: Sequence[str] | None = None) -> None:
@@ -42,15 +42,15 @@ class RunTable(TextTable):
             self._fit()
 
     def _fit(self) -> None:
-        room, lines = self.contentsRect(), self.rowCount() + 1.2
+        room, lines = self.contentsRect(), self.rowCount() + 1.4
         tight, loose = _ROW_HEIGHTS
         for pixels in range(self._largest, _SMALLEST - 1, -1):
             widths = self._widths(pixels)
             if sum(widths) <= room.width() and lines * tight * pixels <= room.height():
                 break
-        if pixels != self._pixels:
-            self._pixels = pixels
-            self.setStyleSheet(f"* {{ font-size: {pixels}px }}" if pixels > _SMALLEST else "")
+        sheet = f"* {{ font-size: {pixels}px }}" if self._largest > _SMALLEST else ""
+        if sheet != self.styleSheet():
+            self.setStyleSheet(sheet)
         height = min(max(room.height() // lines, tight * pixels), loose * pixels)
         self.verticalHeader().setDefaultSectionSize(round(height))
         spare = self.viewport().width() - sum(widths)

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QScrollArea, QWidget
 
+from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.lesson.freedoms import FREEDOMS
 from linreg_gui.experiment.lesson.questions import Goal
 from linreg_gui.ui.actions import Actions
@@ -19,6 +20,13 @@ from linreg_gui.workspace.workspace import Workspace
 
 SIDEBAR_WIDTH = 280
 _ROOM_FOR_THE_SLIDER = 58
+
+
+def freed_settings(experiment: Experiment) -> list[str]:
+    """The chief settings that the goal on show, if there is one, lets a student change."""
+    question = experiment.lesson.page.question if experiment.lesson else None
+    free = question.free if isinstance(question, Goal) else ()
+    return [FREEDOMS[name].settings[0] for name in free]
 
 
 class Sidebar(QScrollArea):
@@ -86,14 +94,13 @@ class Sidebar(QScrollArea):
             self._words = words
             self._data.unfold(not worded)
             self.verticalScrollBar().setValue(0)
-            self._open_for(experiment.lesson.page.question if experiment.lesson else None)
+            self._open_at(freed_settings(experiment))
 
-    def _open_for(self, question: object) -> None:
+    def _open_at(self, settings: list[str]) -> None:
         if self._opened_more:
             self.more.unfold(False)
         was_open = self.more.heading.isChecked()
-        free = question.free if isinstance(question, Goal) else ()
-        controls = (self.findChild(QWidget, FREEDOMS[name].settings[0]) for name in free)
+        controls = (self.findChild(QWidget, name) for name in settings)
         needed = [control for control in controls if control]
         for section in self.findChildren(FoldingSection) if needed else ():
             if section.isAncestorOf(needed[0]) and not section.heading.isChecked():
