@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, Qt, QThread
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QMenu, QSpinBox
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QSpinBox
 
 from linreg_gui.basics.notation import number
 from linreg_gui.data.editing import with_cells, with_row, with_row_toggled, without_rows
@@ -26,6 +26,7 @@ from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.schedules import DECAYS
 from linreg_gui.solving import build_problem, start_run
 from linreg_gui.ui.dialogs.check import CheckDialog
+from linreg_gui.ui.fields import Chooser
 from linreg_gui.ui.panels.offers import choose_features
 from linreg_gui.workspace.opening import Opening
 from tests.learners import FAULTY, RIGHT
@@ -73,6 +74,7 @@ COMMANDS = (
     *("add_run", "remove_run", "remove_run", "next_run", "lower_rate", "raise_rate"),
     *("compare_methods", "compare_batches", "side_by_side", "fill_surface", "present"),
     *("compare_degrees", "compare_losses", "next_run", "hide_answers"),
+    *("next_page", "next_page", "previous_page", "restart_page"),
 )
 
 
@@ -86,6 +88,8 @@ class Session:
         moves += [
             self.open,
             self.lesson,
+            self.answer,
+            self.write_lesson,
             self.play,
             self.seek,
             self.edit_table,
@@ -184,6 +188,36 @@ class Session:
     def lesson(self):
         self.random.choice(self.app.find("lessons", QMenu).actions()).trigger()
 
+    def answer(self):
+        if self._experiment.lesson is None:
+            self.lesson()
+        elif self.random.random() < 0.2:
+            self.app.trigger(self.random.choice(["restart_lesson", "leave_lesson", "answer"]))
+        elif self.app.find("answer_number").isVisible():
+            self.app.type("answer_number", self.random.choice(["1", "-3e9", "x"]))
+        else:
+            self._click_any(self.app.find("lesson"))
+
+    def write_lesson(self):
+        self.app.trigger("edit_lesson")
+        editor = self.app.find("lesson_editor")
+        editor.tabs.setCurrentIndex(1)
+        for _ in range(self.random.randrange(4)):
+            if choosers := [box for box in editor.findChildren(Chooser) if box.isVisible()]:
+                box = self.random.choice(choosers)
+                self.app.choose(box.objectName(), box.itemText(self.random.randrange(box.count())))
+            self._click_any(editor)
+            self._discard_if_asked()
+        if self.random.random() < 0.7:
+            editor.close()
+        self.app.activate()
+
+    def _click_any(self, part):
+        """Any button but those that open a menu or ask for a file."""
+        buttons = (each for each in part.findChildren(QAbstractButton) if each.isVisible())
+        if safe := [each for each in buttons if each.text() not in ("⋯", "Save", "Hand out…")]:
+            self.random.choice(safe).click()
+
     def play(self):
         self.app.window.player.speed = self.random.choice(["Auto", "1,000 / s", "Flat out"])
         player, workspace = self.app.window.player, self.app.workspace
@@ -279,7 +313,9 @@ def check_against_a_fresh_computation(app):
                 == [(at.status, f"{at.step:,}", number(at.cost, 5)) for at in fresh]
             )
         )
-    if app.window.sidebar.isVisible() and not frame.request.dragging:
+    if lesson := experiment.lesson:
+        assert app.text("page_words") == lesson.page.words and app.find("lesson").isVisible()
+    if not frame.request.dragging:
         caution = find_caution(build_problem(experiment.table, frame.problem.model))
         caution = None if frame.hides_solution() else caution
         assert app.text("caution") == (caution.sentence if caution else "")
