@@ -1,9 +1,15 @@
 import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+if sys.platform == "win32":
+    # Offscreen, Qt knows none of Windows' fonts. The typesetter brings DejaVu Sans, as Linux has.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(find_spec("ziafont").origin).parent / "fonts"))
 
 
 @pytest.fixture(autouse=True)
