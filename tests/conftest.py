@@ -5,11 +5,14 @@ from pathlib import Path
 
 import pytest
 
+from linreg_gui.ui.display import check_display
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 if sys.platform == "win32":
     # Offscreen, Qt knows none of Windows' fonts. The typesetter brings DejaVu Sans, as Linux has.
     os.environ.setdefault("QT_QPA_FONTDIR", str(Path(find_spec("ziafont").origin).parent / "fonts"))
+    check_display()
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QLayout
 from linreg_gui.basics.errors import InputError
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.examples import examples
+from linreg_gui.ui.application import Application
 from linreg_gui.ui.file_commands import is_log, read
 from linreg_gui.ui.interpreter import Interpreter, closing_on_signals, reporting_errors
 from linreg_gui.ui.main_window import MainWindow
@@ -16,7 +17,6 @@ from linreg_gui.workspace.document import Origin
 from linreg_gui.workspace.opening import Opened, Opening, open_example
 from linreg_gui.workspace.workspace import Workspace
 
-_OURS = "made_by_linreg_gui"
 # A file this small is read sooner than an example could be drawn in its place.
 _SMALL_FILE_BYTES = 2_000_000
 
@@ -25,13 +25,11 @@ _interpreter = Interpreter()
 
 def launch(scene: Scene | None = None, *, opening: Opening | None = None) -> MainWindow:
     """Open a window, and wait until it closes unless somebody else will run the event loop."""
-    app = QApplication.instance()
-    if app is None:
-        app = QApplication(["linreg-gui"])
-        app.setProperty(_OURS, True)
-        QApplication.setStyle("Fusion")
+    app = QApplication.instance() or Application()
     window = open_window(scene, opening)
-    waits = app.property(_OURS) and not _prompt_runs_events() and not app.thread().loopLevel()
+    if ours := isinstance(app, Application):
+        app.file_opened.connect(window.files.open_path)
+    waits = ours and not _prompt_runs_events() and not app.thread().loopLevel()
     if waits:
         # Qt would otherwise wait for every other window in the process too.
         window.closed.connect(lambda: app.exit())

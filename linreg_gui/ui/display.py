@@ -6,10 +6,12 @@ This module imports no Qt: a missing library makes that import fail too.
 import ctypes
 import os
 import sys
+from contextlib import suppress
 from importlib.resources import files
 
 from linreg_gui.basics.errors import InputError
 
+_ONLY_IN_SYSTEM32 = 0x800
 _WITHOUT_DISPLAY = (
     "start linreg-gui from a desktop or over “ssh -X”, "
     "or use “linreg-gui fit FILE”, which needs no display"
@@ -17,7 +19,11 @@ _WITHOUT_DISPLAY = (
 
 
 def check_display() -> None:
-    """Raise `InputError` with the remedy unless one of the platforms that Qt will try works."""
+    """Call before importing Qt. Raise `InputError` with the remedy if Qt could not start."""
+    if sys.platform == "win32":
+        # Qt is built for Windows' own ICU, and would find conda's first. One that is loaded wins.
+        with suppress(OSError):
+            ctypes.CDLL("icuuc.dll", winmode=_ONLY_IN_SYSTEM32)
     if sys.platform != "linux":
         return
     faults = []

@@ -103,11 +103,14 @@ class FileCommands(QObject):
         refused = partial(self.refuse, opening)
         self._reading = self._workspace.jobs.start(f"Reading {name}", work, done, refused)
 
+    def open_path(self, path: Path) -> None:
+        self.open(Opening(path))
+
     def take(self, data: QMimeData | None) -> None:
         """Open what was dropped or pasted: a file, or cells."""
         files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()] if data else []
         if files:
-            self.open(Opening(os_path(files[0])))
+            self.open_path(os_path(files[0]))
         elif data and data.text().strip():
             self.open(Opening(data.text()))
         else:

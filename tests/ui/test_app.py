@@ -164,6 +164,35 @@ def test_ipython_is_left_free_only_when_a_prompt_will_follow(prompt):
     assert run(program) == (0, ["True", "qt"] if prompt else ["False", "None"])
 
 
+def test_a_file_that_the_system_hands_over_is_opened(tmp_path):
+    (path := tmp_path / "données.csv").write_text("a,b\n1,2\n2,5\n3,5\n")
+    program = f"""
+        from PySide6.QtGui import QFileOpenEvent
+
+        def hand_over(window):
+            def show_and_close():
+                print(ascii(window.workspace.experiment.table.name), flush=True)
+                QTimer.singleShot(0, window, window.close)
+
+            window.workspace.edited.connect(show_and_close, Qt.ConnectionType.SingleShotConnection)
+            QApplication.sendEvent(QApplication.instance(), QFileOpenEvent({str(path)!a}))
+
+        once_open(hand_over)
+        sys.exit(main([]))
+    """
+    assert run(program) == (0, [ascii(path.name)])
+
+
+def test_qt_is_told_the_arguments_that_macos_would_take_for_files_but_no_options():
+    program = """
+        sys.orig_argv = ["python", "script.py", "-reverse", "t.csv", "\\udcff"]
+        once_open(lambda window: window.close())
+        linreg_gui.show(X, Y)
+        print(*QApplication.arguments()[1:3], QApplication.isLeftToRight())
+    """
+    assert run(program) == (0, ["script.py", "t.csv", "True"])
+
+
 def test_the_window_needs_no_standard_streams():
     program = """
         sys.stdin = sys.stdout = sys.stderr = None

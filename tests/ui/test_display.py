@@ -93,7 +93,7 @@ def test_wayland_serves_without_x11_until_its_compositor_goes(compositor, uninst
     assert "cannot be reached (WAYLAND_DISPLAY is “w”)" in refusal()
 
 
-@pytest.mark.parametrize("system", ["win32", "darwin"])
+@pytest.mark.parametrize("system", ["darwin", "freebsd14"])
 def test_other_systems_are_left_alone(monkeypatch, system):
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", system)
