@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QLabel, QScrollArea
 
@@ -13,6 +13,7 @@ from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.view import Scene, View
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.settings import Run
+from linreg_gui.ui.panels.maths import MathsPanel
 from tests.driver import LEFT
 from tests.problems import ordinary, table_of
 
@@ -26,6 +27,8 @@ def scene(x=X, y=Y, model=None, run=None, **view):
 
 
 def read(app, topic, within=None):
+    panel = (within or app.window.readouts).findChild(MathsPanel)
+    app.qtbot.waitUntil(lambda: not any(timer.isActive() for timer in panel.findChildren(QTimer)))
     labels = (
         (within or app.window.readouts).findChild(object, f"maths_{topic}").findChildren(QLabel)
     )
@@ -75,9 +78,10 @@ def test_many_features_need_no_sideways_scrolling_and_names_stay_text(open_drive
     app = open_driver(
         replace(wide, experiment=replace(wide.experiment, table=replace(table, columns=columns)))
     )
+    assert "is$a$<b>;" in read(app, "model")[3]
     scroller = app.window.readouts.currentWidget().findChild(QScrollArea)
     assert scroller.widget().width() <= scroller.viewport().width()
-    assert "is$a$<b>;" in read(app, "model")[3] and read(app, "model")[1].endswith("⋯+θ_14z_14")
+    assert read(app, "model")[1].endswith("⋯+θ_14z_14")
 
 
 def test_hidden_answers_keep_the_solution_and_the_first_step_back(open_driver):
@@ -143,3 +147,13 @@ def test_the_launch_loads_none_of_it():
         "assert not {'ziamath', 'linreg_gui.mathematics'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_after_play_every_topic_catches_up_once_it_is_scrolled_to(open_driver):
+    app = open_driver(scene(readout="maths", run={"alpha": 1e-4}))
+    app.trigger("play")
+    app.qtbot.waitUntil(lambda: app.frame.step > 2)
+    app.trigger("play")
+    bar = app.window.readouts.currentWidget().findChild(QScrollArea).verticalScrollBar()
+    bar.triggerAction(bar.SliderAction.SliderToMaximum)
+    app.qtbot.waitUntil(lambda: read(app, "update")[0] == f"Theupdateinstep{app.frame.step:,}")

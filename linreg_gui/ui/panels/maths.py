@@ -1,6 +1,10 @@
 """The mathematics of the step at the cursor, typeset."""
 
-from PySide6.QtCore import Qt
+import time
+from collections.abc import Iterator
+from itertools import chain
+
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
@@ -14,6 +18,9 @@ from linreg_gui.ui.panels.panel import Panel
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.workspace import Workspace
+
+# Seconds of typesetting, and then milliseconds of pause.
+_WHILE_STREAMING, _AT_REST = (0.003, 30), (0.05, 0)
 
 
 def subject_of(frame: Frame) -> StepSubject | None:
@@ -34,15 +41,23 @@ class TopicView(QWidget):
         self._column = column(heading, spacing=4)
         self.setLayout(self._column)
 
-    def show_subject(self, subject: StepSubject) -> None:
+    @property
+    def out_of_sight(self) -> bool:
+        return bool(self._lines) and self.visibleRegion().isEmpty()
+
+    def showing(self, subject: StepSubject) -> Iterator[None]:
+        """Typeset one formula at a time, and then show them all at once."""
+        lines, pieces = list(self._topic.lines(subject)), {}
+        for part in chain(*lines):
+            pieces[part] = piece_of(part)
+            yield
         self._title.setText(self._topic.title(subject))
-        lines = list(self._topic.lines(subject))
         while len(self._labels) < len(lines):
             self._labels.append(MathLabel())
             self._column.addWidget(self._labels[-1])
         for index, label in enumerate(self._labels):
             if index < len(lines) and lines[index : index + 1] != self._lines[index : index + 1]:
-                label.set_pieces([piece_of(part) for part in lines[index]])
+                label.set_pieces([pieces[part] for part in lines[index]])
             label.setVisible(index < len(lines))
         self._lines = lines
 
@@ -73,16 +88,34 @@ class MathsPanel(Panel):
         scroller.verticalScrollBar().valueChanged.connect(self._catch_up)
         self.setLayout(column(scroller))
         self._behind = False
+        self._work: Iterator[None] = iter(())
+        self._resume = QTimer(self, singleShot=True)
+        self._resume.timeout.connect(self._typeset)
 
     def draw(self, frame: Frame) -> None:
-        subject, self._behind = subject_of(frame), False
+        if self.streaming and self._resume.isActive():
+            self._behind = True
+            return
+        subject = subject_of(frame)
         self._nothing.setVisible(subject is None)
         for topic in self._topics:
             topic.setVisible(subject is not None)
-            if self.streaming and topic.visibleRegion().isEmpty() and topic.y():
-                self._behind = True
-            elif subject:
-                topic.show_subject(subject)
+        due = [t for t in self._topics if not (self.streaming and t.out_of_sight)]
+        self._behind = len(due) < len(self._topics)
+        self._work = chain(*(topic.showing(subject) for topic in due if subject))
+        self._typeset()
+
+    def _typeset(self) -> None:
+        """A formula of a new shape takes some milliseconds, so the plots get turns in between."""
+        seconds, pause = _WHILE_STREAMING if self.streaming else _AT_REST
+        deadline = time.perf_counter() + seconds
+        self._resume.stop()
+        for _ in self._work:
+            if time.perf_counter() > deadline:
+                self._resume.start(pause)
+                return
+        if not self.streaming:
+            self._catch_up()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._catch_up()

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, Qt
-from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QFrame, QHeaderView, QTableView, QWidget
 
 from linreg_gui.experiment.frame import Frame
 from linreg_gui.mathematics.share_table import ShareTable
@@ -16,7 +16,7 @@ from linreg_gui.ui.text import as_markup, plain_label
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.workspace import Workspace
 
-_ROW_HEIGHT = 19
+_WIDEST_NUMBER = "−0.00088888"
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _DISPLAY, _TOOLTIP, _ALIGNMENT = (
     int(Qt.ItemDataRole[name]) for name in ("DisplayRole", "ToolTipRole", "TextAlignmentRole")
@@ -77,16 +77,20 @@ class CellsView(QTableView):
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         across, down = self.horizontalHeader(), self.verticalHeader()
-        across.setMinimumSectionSize(76)
         across.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         across.setSectionsClickable(False)
-        down.setMinimumSectionSize(_ROW_HEIGHT)
-        down.setDefaultSectionSize(_ROW_HEIGHT)
         down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        down.setFixedWidth(92)
         down.setStyleSheet("QHeaderView::section { border: none; }")
         for header in (across, down):
             header.setHighlightSections(False)
+
+    def make_room(self, label_width: int, number_width: int, height: int) -> None:
+        self.horizontalHeader().setMinimumSectionSize(number_width)
+        down = self.verticalHeader()
+        down.setFixedWidth(label_width)
+        if height != down.defaultSectionSize():
+            down.setMinimumSectionSize(height)
+            down.setDefaultSectionSize(height)
 
     def fill(
         self, headings: Sequence[tuple[str, str]], count: int, row: Callable[[int], Sequence[str]]
@@ -112,7 +116,6 @@ class SharesPanel(Panel):
         self._rows = rows = CellsView("shares", "Each row’s share of the gradient")
         self._totals = totals = CellsView("share_totals", "The sum of the shares")
         totals.horizontalHeader().hide()
-        totals.setStyleSheet("QTableView { font-weight: 600; }")
         totals.setSelectionMode(QTableView.SelectionMode.NoSelection)
         # The two scroll sideways as one, by the lower one's bar, and must be equally wide.
         rows.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -120,7 +123,9 @@ class SharesPanel(Panel):
             each.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
             each.horizontalScrollBar().valueChanged.connect(other.horizontalScrollBar().setValue)
         totals.verticalScrollBar().setStyleSheet("QScrollBar::handle { background: none; }")
-        self.setLayout(column(self._caption, rows, totals, spacing=2))
+        rule = QFrame(frameShape=QFrame.Shape.HLine, frameShadow=QFrame.Shadow.Plain)
+        rule.setFixedHeight(1)
+        self.setLayout(column(self._caption, rows, rule, totals, spacing=2))
         rows.setMouseTracking(True)
         rows.entered.connect(self._hover)
         rows.selectionModel().currentRowChanged.connect(self._select)
@@ -131,10 +136,15 @@ class SharesPanel(Panel):
             return
         self._table = table = ShareTable(subject)
         totals = table.totals()
+        font, labels = self.fontMetrics(), (table.row(len(table.shares) - 1)[0], "Sum = g")
+        height = font.height() + 3
+        for view in (self._rows, self._totals):
+            label_width = max(map(font.horizontalAdvance, labels)) + 8
+            view.make_room(label_width, font.horizontalAdvance(_WIDEST_NUMBER) + 10, height)
         self._rows.fill(table.headings, len(table.shares), table.row)
         self._totals.fill(table.headings, len(totals), totals.__getitem__)
         bar = self._totals.horizontalScrollBar()
-        self._totals.setFixedHeight(_ROW_HEIGHT * len(totals) + bar.sizeHint().height() + 1)
+        self._totals.setFixedHeight(height * len(totals) + bar.sizeHint().height() + 1)
         self._follow_plot(scroll=False)
 
     def resizeEvent(self, event: QEvent) -> None:
