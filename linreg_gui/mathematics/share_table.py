@@ -14,13 +14,10 @@ class ShareTable:
     def __init__(self, subject: StepSubject) -> None:
         self._subject, self.shares = subject, GradientShares(subject)
         problem = subject.problem
-        self._table, self._loss = problem.dataset.table, problem.objective.loss
+        self._table = problem.dataset.table
         self._elements = range(min(problem.size, _MOST_ELEMENTS))
-        self._pull = self._loss.slope_text
         self.headings = [("r = ŷ − y", "The residual: the prediction less the target")]
         """Each with its meaning."""
-        if not self._loss.quadratic:
-            self.headings.append((self._pull.partition("(")[0] + "(r)", self._pull))
         for element, symbol in zip(self._elements, problem.symbols(subject.notation), strict=False):
             if element in subject.weights:
                 name = problem.dataset.basis.names[element - subject.weights.start]
@@ -29,12 +26,9 @@ class ShareTable:
             self.headings.append((f"share, {symbol}", f"What the row adds to ∂J/∂{symbol}"))
 
     def row(self, place: int) -> list[str]:
-        (row,), (residual,), (slope,), (features,), (shares,) = self.shares.of(
-            slice(place, place + 1)
-        )
-        first = [residual] if self._loss.quadratic else [residual, slope]
-        label = self._table.place(int(row)).capitalize()
-        return self._line(label, list(map(signed, first)), features, shares)
+        found = self.shares.at(place)
+        label = self._table.place(self.shares.row_at(place)).capitalize()
+        return self._line([label, signed(found.residual)], found.features, found.shares)
 
     def totals(self) -> list[list[str]]:
         subject = self._subject
@@ -45,8 +39,7 @@ class ShareTable:
                 "+ ridge": subject.ridge_gradient,
                 "= g": subject.gradient,
             }
-        blanks = [""] * (1 if self._loss.quadratic else 2)
-        return [self._line(label, blanks, None, values) for label, values in lines.items()]
+        return [self._line([label, ""], None, values) for label, values in lines.items()]
 
     def caption(self, stranger: int | None = None) -> str:
         """`stranger` is a row that has been pointed at, and has no share."""
@@ -54,8 +47,9 @@ class ShareTable:
         if stranger is not None and stranger < self._table.rows:
             why = "in this step’s batch" if subject.batched else "trained on"
             return f"{self._table.place(stranger).capitalize()} is not {why}, so it has no share."
-        factor, x = subject.problem.objective.factor, subject.feature
-        share = f"{f'{factor:,} · ' * (factor > 1)}{self._pull} · {x} / {len(self.shares):,}"
+        objective, x = subject.problem.objective, subject.feature
+        factor, slope = objective.factor, objective.loss.slope_text
+        share = f"{f'{factor:,} · ' * (factor > 1)}{slope} · {x} / {len(self.shares):,}"
         text = f"Share = {share}" + ", with r from before the step" * bool(subject.now.arrival)
         if subject.problem.model.intercept:
             text += f"; {x} is 1 for the intercept"
@@ -65,10 +59,8 @@ class ShareTable:
             text += f". These are the first {_MOST_ELEMENTS} of {subject.problem.size:,} slopes"
         return text + "."
 
-    def _line(
-        self, label: str, first: list[str], features: Floats | None, shares: Floats
-    ) -> list[str]:
-        texts = [label, *first]
+    def _line(self, first: list[str], features: Floats | None, shares: Floats) -> list[str]:
+        texts = list(first)
         for element in self._elements:
             if element in self._subject.weights:
                 texts.append("" if features is None else signed(features[element]))

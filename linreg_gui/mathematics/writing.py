@@ -61,4 +61,4 @@ def elided(count: int, most: int) -> list[int | None]:
 
 def matrix(rows: Iterable[Sequence[str]]) -> str:
     body = r" \\ ".join(r" \; & ".join(cells) for cells in rows)
-    return rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
+    return rf"\begin{{bmatrix}} {body} \end{{bmatrix}} \,"

@@ -49,7 +49,8 @@ class MathLabel(QLabel):
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.setProperty("role", role)
         self._pieces: list[Piece] = []
-        self._documents: dict[int, _Document] = {}
+        self._laid_out: _Document | None = None
+        self._heights: dict[int, int] = {}
         self.setText(text)
 
     def setText(self, text: str) -> None:
@@ -59,7 +60,7 @@ class MathLabel(QLabel):
     def set_pieces(self, pieces: list[Piece], text: str | None = None) -> None:
         """Show text and formulas that are already apart. No dollar in the text means anything."""
         self._pieces = pieces if any(isinstance(piece, Typeset) for piece in pieces) else []
-        self._documents.clear()
+        self._laid_out, self._heights = None, {}
         said = spoken(pieces)
         self.setAccessibleName(said if self._pieces else "")
         super().setText(said if text is None else text)
@@ -67,19 +68,26 @@ class MathLabel(QLabel):
     def heightForWidth(self, width: int) -> int:
         if not self._pieces:
             return super().heightForWidth(width)
-        around = self.size() - self.contentsRect().size()
-        return math.ceil(self._document(width - around.width()).size().height()) + around.height()
+        self.ensurePolished()
+        if width not in self._heights:
+            around = self.size() - self.contentsRect().size()
+            height = self._document(width - around.width()).size().height()
+            self._heights[width] = math.ceil(height) + around.height()
+        return self._heights[width]
 
     def sizeHint(self) -> QSize:
-        hint = super().sizeHint()
-        return QSize(hint.width(), self.heightForWidth(hint.width())) if self._pieces else hint
+        if not self._pieces:
+            return super().sizeHint()
+        # A layout asks `heightForWidth` for the real height.
+        font = self.fontMetrics()
+        return QSize(min(len(self.text()), 60) * font.averageCharWidth(), font.height())
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height()) if self._pieces else super().minimumSizeHint()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.FontChange:
-            self._documents = {}
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.ContentsRectChange):
+            self._laid_out, self._heights = None, {}
         super().changeEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -95,12 +103,12 @@ class MathLabel(QLabel):
             document.paint(painter, self.palette().color(self.foregroundRole()))
 
     def _document(self, width: int) -> "_Document":
-        self.ensurePolished()
-        if width not in self._documents:
-            if len(self._documents) > 3:
-                self._documents.clear()
-            self._documents[width] = _Document(self._pieces, self, max(width, 1))
-        return self._documents[width]
+        width = max(width, 2)
+        if self._laid_out is None or not self._laid_out.suits(width):
+            self._laid_out = _Document(self._pieces, self, width)
+        if self._laid_out.textWidth() != width:
+            self._laid_out.setTextWidth(width)
+        return self._laid_out
 
 
 class _Document(QTextDocument):
@@ -132,7 +140,12 @@ class _Document(QTextDocument):
             em = min(full_em, (width - 1) / max(piece.width, 1))
             self._placed.append((cursor.position(), piece, em))
             cursor.insertImage(_blank(piece, em, label.fontMetrics()))
-        self.setTextWidth(width)
+        self._width = width
+        self._widest = max(full_em * max(formula.width, 1) for _, formula, _ in self._placed)
+
+    def suits(self, width: int) -> bool:
+        """Whether its formulas have the size that they would be given in this width."""
+        return width == self._width or min(width, self._width) - 1 >= self._widest
 
     def paint(self, painter: QPainter, colour: QColor) -> None:
         context = QAbstractTextDocumentLayout.PaintContext()
