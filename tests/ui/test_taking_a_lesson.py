@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QScrollArea
 
 from linreg_gui.data.editing import with_cells
 from linreg_gui.experiment.lesson.pages import Answer
@@ -253,6 +253,13 @@ def test_the_words_stay_in_view_and_a_goal_brings_its_control_there(at_page, qtb
     assert app.window.sidebar.verticalScrollBar().value() > 0
     app.press(Key.Key_PageUp)
     assert not app.find("l1").isVisible()
+
+
+def test_words_that_fit_never_scroll(open_driver, qtbot):
+    app = open_driver()
+    for index in range(len(lessons())):
+        area = open_bundled(app, index).find("lesson").findChild(QScrollArea)
+        qtbot.waitUntil(lambda area=area: area.widget().size() == area.size())
 
 
 def test_endless_words_scroll_and_leave_the_rate_in_reach(at_page, qtbot):

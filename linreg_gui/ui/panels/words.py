@@ -59,7 +59,9 @@ class WordsArea(QScrollArea):
 
     @property
     def _needed(self) -> int:
-        return max(self._content.heightForWidth(self.width()), 0)
+        inside = self.contentsRect()
+        border = self.height() - inside.height()
+        return max(self._content.heightForWidth(inside.width()), 0) + border
 
     def _fit(self) -> None:
         self.updateGeometry()
@@ -69,6 +71,10 @@ class WordsArea(QScrollArea):
                 if self._needed <= self.height():
                     break
             self._fitted = self.size(), self._needed
+        # Left to itself a scroll bar would stay, since the room that it takes makes lines wrap.
+        bar = Qt.ScrollBarPolicy
+        fits = self._needed <= self.height()
+        self.setVerticalScrollBarPolicy(bar.ScrollBarAlwaysOff if fits else bar.ScrollBarAlwaysOn)
         if self._keep_in_view:
             self.ensureWidgetVisible(self._keep_in_view, 0, 8)
 

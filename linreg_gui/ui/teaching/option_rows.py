@@ -11,6 +11,7 @@ from linreg_gui.experiment.lesson.questions import MAX_OPTIONS, MAX_TEXT, Choice
 from linreg_gui.ui.fields import Chooser
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.teaching.text_boxes import LineBox
+from linreg_gui.ui.text import plain_label
 
 _LONGEST_NUMBER = 40
 
@@ -76,7 +77,8 @@ class OptionRows(QWidget):
             each.text.typed.connect(self._type)
             each.value.changed.connect(self._type)
         self._add = button("Add an option", self._append, flat=True)
-        self.setLayout(column(*self._rows, row(self._add, None), spacing=4))
+        self._rule = plain_label(role="muted")
+        self.setLayout(column(*self._rows, row(self._add, None, self._rule), spacing=4))
 
     def show_options(self, question: Choice) -> None:
         self._question, count = question, len(question.options)
@@ -90,6 +92,12 @@ class OptionRows(QWidget):
             each.remove.setEnabled(count > 2)
             if question.measure:
                 each.value.show_value(question.measure, option.value)
+        rule = "Mark the right one."
+        if measure := question.measure:
+            rule = (
+                f"The {'nearest' if measure.declaration.is_number else 'matching'} value is right."
+            )
+        self._rule.setText(rule)
         self._add.setEnabled(count < MAX_OPTIONS and next_option(question) is not None)
 
     @property

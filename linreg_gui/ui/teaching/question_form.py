@@ -44,7 +44,10 @@ class QuestionForm(QWidget):
         self._parameter = self._chooser(
             "measured_parameter", "Parameter", partial(self._measure, "parameter")
         )
-        self._place = SettingsForm(Measure, ("exact", "step"), _LABEL_WIDTH)
+        self._exact = QCheckBox(Measure.declared()["exact"].label)
+        self._exact.clicked.connect(lambda: self._measure("exact", self._exact.isChecked()))
+        self._add_row("", self._exact)
+        self._place = SettingsForm(Measure, ["step"], _LABEL_WIDTH)
         self._place.changed.connect(self._measure)
         self._number = SettingsForm(Number, ("right", "tolerance", "margin"), _LABEL_WIDTH)
         self._number.changed.connect(self._set)
@@ -71,7 +74,8 @@ class QuestionForm(QWidget):
             **dict.fromkeys((*self._texts.values(), self._quantity), question),
             self._run: "run" in places and len(lesson.page.scene.experiment.runs) > 1,
             self._parameter: "parameter" in places,
-            self._place: {"exact", "step"} & places.keys(),
+            self._exact: "exact" in places,
+            self._place: "step" in places,
             self._number: isinstance(question, Number),
             self._options: isinstance(question, Choice),
             **dict.fromkeys((self._goal, self._freedoms), isinstance(question, Goal)),
@@ -108,6 +112,7 @@ class QuestionForm(QWidget):
         terms = ("intercept",) * problem.model.intercept + problem.dataset.basis.names
         named = zip(problem.symbols(frame.experiment.notation), terms, strict=True)
         self._parameter.offer(dict(enumerate(map(" ".join, named))), measure.parameter)
+        self._exact.setChecked(measure.exact)
         self._place.show_settings(measure, {"step": "the last"})
 
     def _add_row(self, label: str, widget: QWidget) -> None:
