@@ -8,6 +8,7 @@ from linreg_gui.experiment.lesson.pages import MAX_TITLE, Lesson, LessonPage
 from linreg_gui.experiment.lesson.questions import Question
 from linreg_gui.experiment.view import Scene
 from linreg_gui.workspace.lesson_pages import LessonPages
+from linreg_gui.workspace.opening import Opened
 from linreg_gui.workspace.workspace import Workspace
 
 
@@ -37,11 +38,11 @@ class LessonEdits:
         lesson = Lesson(scene.experiment.table.name[:MAX_TITLE], (page,))
         self._workspace.edit(lambda experiment: replace(experiment, lesson=lesson, note=""))
 
-    def take_scene(self, scene: Scene) -> None:
+    def take_scene(self, opened: Opened) -> None:
         """Show another experiment in the lesson, for a page to be made of."""
-        workspace = self._workspace
-        experiment = replace(scene.experiment, lesson=self.lesson)
-        workspace.load(replace(scene, experiment=experiment), workspace.document.origin)
+        workspace, scene = self._workspace, opened.scene
+        experiment = replace(scene.experiment, lesson=self.lesson, note=workspace.experiment.note)
+        workspace.load(Scene(experiment, scene.view), workspace.document.origin, opened.problem)
 
     def name(self, title: str) -> None:
         self._change(self.lesson.with_title(title), typing="lesson")

@@ -98,6 +98,8 @@ class LessonCommands(QObject):
         except InputError as error:
             self._workspace.refused.emit(error)
             return
+        if (lecturing := self._actions["present"]).isChecked():
+            lecturing.trigger()  # Setting up a scene needs the sidebar.
         self._editor.show()
         self._editor.raise_()
         self._editor.activateWindow()
@@ -109,7 +111,7 @@ class LessonCommands(QObject):
 
     def _take_into_lesson(self, opened: Opened) -> None:
         def take() -> None:
-            self._edits.take_scene(opened.scene)
+            self._edits.take_scene(opened)
             self._workspace.announced.emit("The lesson is still open. Make a page of this scene.")
 
         def keep() -> None:
