@@ -121,7 +121,7 @@ def _gradient_in_symbols(subject: StepSubject) -> Iterator[Line]:
     settings, m = subject.problem.model, subject.count
     factor, slope = (
         subject.scaled(""),
-        subject.problem.objective.loss.slope_text.replace("−δ", "{−δ}"),
+        subject.problem.objective.loss.slope_text,
     )
     if subject.batched:
         total = rf"\frac{{{factor or 1}}}{{|B|}} \, \sum_{{i \in B}}"

@@ -56,7 +56,7 @@ def _lasso(subject: StepSubject) -> Iterator[Line]:
     yield ("The lasso has no normal equation. At its minimum:",)
     if subject.problem.model.intercept:
         yield (Tex(f"{subject.of_element('g', 0)} = 0"),)
-    yield words(rf"${g} = {{−{strength}}} \, \text{{sign}}({w})$  where ${w} ≠ 0$")
+    yield words(rf"${g} = −{strength} \, \text{{sign}}({w})$  where ${w} ≠ 0$")
     yield words(f"$|{g}| ≤ {strength}$  where ${w} = 0$")
 
 

@@ -38,9 +38,7 @@ def figure(value: float, digits: int = 5) -> str:
     mantissa, _, exponent = signed(value, digits).partition("e")
     if mantissa.endswith("—"):
         return r"\text{—}"
-    # The braces keep a minus sign close to its number.
-    written = f"{mantissa}{TIMES}10^{{{exponent}}}" if exponent else mantissa
-    return f"{{{written}}}" if value < 0 else written
+    return f"{mantissa}{TIMES}10^{{{exponent}}}" if exponent else mantissa
 
 
 def operand(value: float, digits: int = 5) -> str:

@@ -3,6 +3,7 @@
 import re
 import warnings
 from functools import cache
+from itertools import pairwise
 from types import ModuleType
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -14,6 +15,7 @@ _REFUSED = re.compile(r"\\(?:(?:re)?new[a-z]+|def|Declare[A-Za-z]+)(?![a-z])|(?<
 _ROWS = {"math", "mrow", "mtd", "msqrt", "mstyle", "mpadded", "mphantom", "menclose"}
 _JOINERS = {"mfrac": "/", "msub": "_", "msup": "^", "munder": "_", "mroot": "√"}
 _JOINERS |= {"msubsup": "_^", "munderover": "_^"}
+_BEFORE_A_SIGNED_NUMBER = set("=≠≈<>≤≥←→([{,;+−×·/")
 _ATOM = r"[\d.]+|[a-z]+|.\W?|\([^()]*\)"
 _ACCENTS = {"ˆ": "\u0302", "¯": "\u0304", "―": "\u0304", "~": "\u0303", "→": "\u20d7"}
 
@@ -38,10 +40,21 @@ def parse(latex: str, display: bool) -> Element:
         dimensions = re.findall(r"\d[\d.]*(?:e\d+)?", " ".join(element.attrib.values()))
         if unknown_command or any(float(each) > _MAX_DIMENSION for each in dimensions):
             raise ValueError(latex)
+    _follow_tex(root)
+    return root
+
+
+def _follow_tex(root: Element) -> None:
+    """Mend the places where ziamath's hats and spaces are not TeX's."""
     for base, accent in root.iter("mover"):
         if accent.text == "\u0302" and len("".join(base.itertext())) == 1:
-            accent.text = "ˆ"  # ziamath stretches the other hat to twice the letter's width
-    return root
+            accent.text = "ˆ"  # The other hat is stretched to twice the letter's width.
+    for row in root.iter("mrow"):
+        for before, sign in pairwise(row):
+            if sign.text in ("−", "+", "±") and before.text in _BEFORE_A_SIGNED_NUMBER:
+                sign.set("form", "prefix")
+            elif sign.text in ("×", "·"):
+                sign.attrib |= dict.fromkeys(("lspace", "rspace"), "thinmathspace")
 
 
 def effort(element: Element) -> int:

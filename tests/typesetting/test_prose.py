@@ -71,6 +71,15 @@ def test_a_tall_matrix_has_its_brackets_and_hangs_below_the_baseline():
     assert len(matrix.shapes) > 8 and matrix.descent > 2 < matrix.ascent
 
 
+def test_a_negative_number_keeps_its_sign_close():
+    def gap(latex):
+        *_, sign, digit = typeset(latex).shapes
+        return digit.x - sign.x
+
+    assert gap("g = -1") == pytest.approx(gap("-1"), abs=0.01)
+    assert gap("g = -1") < gap("g - 1") - 0.1
+
+
 def test_the_svg_holds_only_outlines_whatever_was_typed():
     svg = ElementTree.fromstring(typeset(r'a<b \href{http://x}{"c"} \color{red}d').svg())
     assert {child.tag.rpartition("}")[2] for child in svg} == {"path"}

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from itertools import chain
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
@@ -60,6 +60,11 @@ class TopicView(QWidget):
                 label.set_pieces([pieces[part] for part in lines[index]])
             label.setVisible(index < len(lines))
         self._lines = lines
+        # Qt would pass a new height up one parent at a time, and paint squeezed lines meanwhile.
+        holder: QWidget | None = self
+        while holder and not isinstance(holder, Panel):
+            QCoreApplication.sendPostedEvents(holder, QEvent.Type.LayoutRequest)
+            holder = holder.parentWidget()
 
 
 class MathsPanel(Panel):
