@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from linreg_gui.basics.errors import InputError
 from linreg_gui.files.drafts import open_draft, rename_draft
+from linreg_gui.files.refusals import cannot_write
 
 _STANDARD_STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2, "/dev/fd/1": 1, "/dev/fd/2": 2}
 
@@ -28,10 +29,7 @@ def write_atomically(
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise InputError(
-            f"“{path}” cannot be written ({error.strerror or error}); "
-            "choose another name or folder, or free some space."
-        ) from None
+        raise cannot_write(path, error) from None
 
 
 def write_text(path: Path, pieces: Iterable[str], protect: Iterable[Path] = ()) -> None:

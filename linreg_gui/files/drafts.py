@@ -47,9 +47,16 @@ if sys.platform == "win32":
     # Windows neither deletes nor renames an open file. So being open is the lock, and a draft is
     # spared for a while after it is closed.
     _SPARED_SECONDS = 60
+    _PAUSES = (0.02, 0.1, 0.3, 0.6)
 
     def rename_draft(stream: BinaryIO, path: Path) -> None:
         stream.close()
+        # A virus scanner or a syncing program holds a fresh file for a moment.
+        for seconds in _PAUSES:
+            with suppress(PermissionError):
+                Path(stream.name).replace(path)
+                return
+            time.sleep(seconds)
         Path(stream.name).replace(path)
 
     def _lock(stream: BinaryIO) -> None:

@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-from ast import literal_eval
 
 import pytest
 
@@ -31,10 +30,10 @@ def test_files_and_columns_are_found_by_their_names(python):
     assert report["exact"]["coefficients"] == {"温度": pytest.approx(2)}
 
 
-def test_an_exported_script_prints_names_that_the_terminal_lacks(python):
+def test_an_exported_script_prints_its_names_in_utf8(python):
     python(*FIT, "python", "--output", "é.py")
     name, coefficient = python("é.py").decode().splitlines()[-1].split(" = ")
-    assert (literal_eval(name.strip()), float(coefficient)) == ("温度", pytest.approx(2))
+    assert (name.strip(), float(coefficient)) == ("'温度'", pytest.approx(2))
 
 
 def test_a_saved_experiment_opens_by_its_name(python):

@@ -1,16 +1,20 @@
 import errno
 import os
-import signal
 import stat
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 
 from linreg_gui.basics.errors import CancelledError, InputError
 from linreg_gui.files.atomic import write_atomically, write_text
+from linreg_gui.files.experiments.archive import load_scene
+from linreg_gui.files.read import read_table
+from linreg_gui.files.read_log import read_log
 
-posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links, modes or FIFOs")
+windows = pytest.mark.skipif(os.name != "nt", reason="only Windows refuses files that are open")
 
 
 @pytest.fixture
@@ -39,17 +43,52 @@ def test_an_impossible_path_is_refused_in_a_sentence(earlier, name):
     assert list(earlier.parent.iterdir()) == [earlier]
 
 
-@pytest.mark.skipif(os.name != "posix" or os.geteuid() == 0, reason="root may write anywhere")
-@pytest.mark.parametrize("locked", ["file", "folder"])
+@pytest.mark.skipif(os.name == "posix" and os.geteuid() == 0, reason="root may write anywhere")
+@pytest.mark.parametrize("locked", ["file", pytest.param("folder", marks=posix)])
 def test_what_is_read_only_is_not_replaced(earlier, locked):
     (earlier if locked == "file" else earlier.parent).chmod(0o500)
-    with pytest.raises(InputError, match="Permission denied"):
+    with pytest.raises(InputError, match=r"denied\); choose another name"):
         write_text(earlier, ["new"])
     assert earlier.read_bytes() == b"earlier"
 
 
-@posix
-@pytest.mark.parametrize("link", ["symlink_to", "hardlink_to"])
+@contextmanager
+def held(path, sharing):
+    """Keep a file open as a Windows program does, letting others read (1) and write (2) it."""
+    import _winapi as api
+
+    handle = api.CreateFile(str(path), api.GENERIC_READ, sharing, 0, api.OPEN_EXISTING, 0, 0)
+    try:
+        yield
+    finally:
+        api.CloseHandle(handle)
+
+
+@windows
+@pytest.mark.parametrize("sharing", [1, 3], ids=["as Excel does", "as Python does"])
+def test_saving_over_a_file_that_is_held_open_says_to_close_it(earlier, sharing):
+    with held(earlier, sharing), pytest.raises(InputError, match="another program, close it"):
+        write_text(earlier, ["new"])
+    assert earlier.read_bytes() == b"earlier"
+    assert list(earlier.parent.iterdir()) == [earlier]
+
+
+@windows
+@pytest.mark.parametrize("read", [read_table, read_log, load_scene])
+def test_reading_a_file_that_is_held_open_says_to_close_it(earlier, read):
+    with held(earlier, 0), pytest.raises(InputError, match="another program, close it"):
+        read(earlier)
+
+
+@windows
+def test_a_save_waits_for_a_scanner_to_let_go(earlier, monkeypatch):
+    with earlier.open("rb") as scanner:
+        monkeypatch.setattr("time.sleep", lambda _: scanner.close())
+        write_text(earlier, ["new"])
+    assert earlier.read_bytes() == b"new"
+
+
+@pytest.mark.parametrize("link", [pytest.param("symlink_to", marks=posix), "hardlink_to"])
 def test_the_input_is_protected_through_links(earlier, link):
     alias = earlier.with_name("alias")
     getattr(alias, link)(earlier)
@@ -79,12 +118,9 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     assert pipe.is_fifo()
 
 
-@posix
 def test_a_kill_in_the_middle_of_a_save_keeps_the_earlier_experiment(tmp_path):
-    from linreg_gui.files.experiments.archive import load_scene
-
     program = """
-import os, pathlib, signal, sys
+import os, pathlib, sys
 import numpy as np
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.view import Scene
@@ -97,15 +133,17 @@ save_scene(Scene(Experiment(table, note="first")), path)
 
 def die_half_way(fraction):
     if fraction > 0.7:
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), 9)
 
 save_scene(Scene(Experiment(table, note="second")), path, die_half_way)
 """
     path = tmp_path / "work.linreg"
-    assert subprocess.run([sys.executable, "-c", program, path]).returncode == -signal.SIGKILL
+    assert abs(subprocess.run([sys.executable, "-c", program, path]).returncode) == 9
     (draft,) = tmp_path.glob(".*.part")
     assert 0 < draft.stat().st_size < path.stat().st_size
     assert load_scene(path).experiment.note == "first"
+    if os.name == "nt":  # Windows spares a draft for a minute.
+        os.utime(draft, (1e9, 1e9))
     write_text(other := tmp_path / "other.txt", ["any later write in the folder clears up"])
     assert sorted(tmp_path.iterdir()) == [other, path]
 

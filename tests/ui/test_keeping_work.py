@@ -1,5 +1,6 @@
 """Undo, saving, and never losing what was typed."""
 
+import os
 import subprocess
 import sys
 
@@ -190,11 +191,12 @@ def test_work_is_offered_back_after_a_kill(open_driver, qtbot, private_home):
     assert not any(private_home.glob("recovery/*.linreg"))
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows spares a draft for a minute")
 def test_a_recovery_copy_that_was_cut_short_is_cleared_at_launch(open_driver, private_home):
     die_writing = "import os; os.fsync = lambda _: os._exit(9)"
     assert subprocess.run([sys.executable, "-c", die_writing + _EDIT_THEN_WAIT]).returncode == 9
     assert {path.suffix for path in private_home.glob("recovery/*")} == {".part", ".lock"}
+    # Windows spares a draft for a minute.
+    os.utime(next(private_home.glob("recovery/*.part")), (1e9, 1e9))
     assert open_driver().question is None
     assert not any(private_home.glob("recovery/*"))
 

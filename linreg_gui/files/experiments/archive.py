@@ -24,6 +24,7 @@ from linreg_gui.files.experiments.scene_settings import (
 )
 from linreg_gui.files.experiments.stored_table import require, typed
 from linreg_gui.files.read import limits
+from linreg_gui.files.refusals import cannot_read
 from linreg_gui.model.problem import Problem
 
 __all__ = [
@@ -123,12 +124,8 @@ def save_scene(
 def load_scene(path: Path, progress: Progress = unwatched) -> Scene:
     try:
         stream = path.open("rb")
-    except FileNotFoundError:
-        raise InputError(f"There is no file “{path}”; check its name and folder.") from None
     except OSError as error:
-        raise InputError(
-            f"“{path.name}” cannot be read ({error.strerror}); check the file and its permissions."
-        ) from None
+        raise cannot_read(path, error) from None
     with stream, _refusing_damage(path):
         limits.check_file(path.stat().st_size)
         with zipfile.ZipFile(stream) as archive:

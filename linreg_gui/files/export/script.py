@@ -211,8 +211,8 @@ def _showing(problem: Problem) -> Iterator[str]:
         yield "        coefficients[first : first + len(shares)] += shares"
     yield 'print("  intercept =", intercept)'
     if not _has_ascii_names(problem):
-        yield 'if hasattr(sys.stdout, "reconfigure"):  # Not every terminal has every letter.'
-        yield '    sys.stdout.reconfigure(errors="backslashreplace")'
+        yield 'if hasattr(sys.stdout, "reconfigure"):  # Not every code page has every letter.'
+        yield '    sys.stdout.reconfigure(encoding="utf-8")'
     yield "for name, coefficient in zip(FEATURES, coefficients):"
     yield '    print(f"  {name!r} =", coefficient)'
 

@@ -16,6 +16,7 @@ from linreg_gui.files.read.delimited import TextFile
 from linreg_gui.files.read.options import AUTOMATIC, Reading, ReadOptions
 from linreg_gui.files.read.signatures import HEAD_BYTES, Format, format_of
 from linreg_gui.files.read.stored import Columns, npy_columns, parquet_columns
+from linreg_gui.files.refusals import cannot_read
 
 _GATHERING = 0.8
 """The share of the progress bar that goes to gathering cells; typing them takes the rest."""
@@ -41,12 +42,8 @@ def read_table(
         with _opened(source) as opened:
             contents, form, notices = _unpacked(opened, progress)
             reading = _read(contents, form, options, name, progress, preview, like)
-    except FileNotFoundError:
-        raise InputError(f"There is no file “{source!s}”; check its name and folder.") from None
     except OSError as error:
-        raise InputError(
-            f"“{name}” cannot be read ({error.strerror or error}); check its permissions."
-        ) from None
+        raise cannot_read(source if isinstance(source, Path) else Path(name), error) from None
     except MemoryError:
         raise InputError(f"“{name}” does not fit in memory; keep fewer rows or columns.") from None
     progress(1.0)

@@ -13,6 +13,7 @@ from linreg_gui.files.read.signatures import HEAD_BYTES, format_of
 from linreg_gui.files.read_log.arrays import by_name, named_columns
 from linreg_gui.files.read_log.columns import LogColumn, counts_steps, records_of
 from linreg_gui.files.read_log.text import columns_of_text
+from linreg_gui.files.refusals import cannot_read
 
 MAX_BYTES = 100_000_000
 _GLANCED_BYTES = 2_000_000
@@ -92,10 +93,10 @@ def _contents(source: Path | bytes | str, limit: int) -> bytes:
     try:
         with source.open("rb") as file:
             return file.read(limit)
-    except (FileNotFoundError, ValueError):
-        raise InputError(f"There is no file “{source}”; check its name and folder.") from None
+    except ValueError:  # A name with a null character.
+        raise cannot_read(source, FileNotFoundError()) from None
     except OSError as error:
-        raise InputError(f"“{source}” cannot be read ({error.strerror}); choose a file.") from None
+        raise cannot_read(source, error) from None
 
 
 def _text(contents: bytes) -> str:
