@@ -13,7 +13,7 @@ from linreg_gui.charts.marks import Lines, Mark, Text
 from linreg_gui.charts.style import SMALL, Font, Style
 from linreg_gui.charts.ticks import Levels, Scale, Ticks, linear
 from linreg_gui.charts.viewport import Box, Span
-from linreg_gui.charts.wrapping import contained, fitted, wrap
+from linreg_gui.charts.wrapping import contained, fitted, wrap, wrapped_height
 
 Side = Literal["left", "bottom", "top"]
 
@@ -176,6 +176,11 @@ def name_height(style: Style, name: str = "", length: float = math.inf) -> int:
     """The room for an axis's name. In a figure a long one gets more lines."""
     lines = 1 if style.interactive else min(len(wrap(style, name, length, SMALL)), _MOST_LINES)
     return round(18 * style.zoom + (lines - 1) * style.line_height(_NAME_FONT))
+
+
+def has_room_for_name(style: Style, name: str, length: float) -> bool:
+    """Whether a figure's axis can have its name in type that is not much smaller than usual."""
+    return wrapped_height(style, name, length, Font(9)) <= name_height(style, name, length)
 
 
 def axis_name(style: Style, box: Box, name: str, upright: bool = False) -> Text:

@@ -1,5 +1,6 @@
 """Which plots a figure holds, and the numbers that they need."""
 
+import time
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -9,7 +10,7 @@ from linreg_gui.experiment.engine import Engine
 from linreg_gui.experiment.frame import Frame, Request, Study
 from linreg_gui.experiment.view import CURVE_PLOTS, SURFACE_PLOTS, View
 
-FIGURES = {"all": "All plots", "fit": "Fit", **SURFACE_PLOTS, **CURVE_PLOTS}
+_SLICE_SECONDS = 0.02
 
 
 def view_for(view: View, key: str) -> View:
@@ -24,22 +25,39 @@ def view_for(view: View, key: str) -> View:
     )
 
 
-def plots_in(view: View, key: str) -> list[str]:
+def plots_in(frame: Frame, key: str) -> list[str]:
+    """Side by side, the first is the one that is repeated."""
+    view = frame.view
     if key != "all":
         return [key]
-    return [view.repeated] if view.side_by_side else ["fit", view.surface_plot, view.curve_plot]
+    if view.side_by_side:
+        return [view.repeated, *[view.curve_plot] * view.shows_run_table(len(frame.runs))]
+    places = {"fit": "fit", "surface": view.surface_plot, "curve": view.curve_plot}
+    return [places[view.filling]] if view.filling else list(places.values())
 
 
-def with_view(frame: Frame, view: View) -> Frame:
+def settled_frame(engine: Engine, request: Request, progress: Progress = unwatched) -> Frame:
+    """As `Engine.complete`, but in slices, so that `progress` can stop it."""
+
+    def work_a_little() -> Frame:
+        deadline = time.perf_counter() + _SLICE_SECONDS
+        return engine.frame(request, lambda: time.perf_counter() > deadline, lambda _: progress(0))
+
+    while not (frame := work_a_little()).settled:
+        reached = max((run.trace.steps[-1] for run in frame.runs), default=0)
+        progress(min(1, reached / max(1, frame.last_step)))
+    return frame
+
+
+def with_view(frame: Frame, view: View, progress: Progress = unwatched) -> Frame:
     """The frame under another view. Runs are computed again only if they must be."""
-    request = Request(frame.experiment, view, built=frame.problem)
-    compares_scalings = view.surface_plot == "scalings"
+    request, earlier = Request(frame.experiment, view, built=frame.problem), frame.view
     if (
         frame.step != min(view.step, frame.last_step)
-        or frame.view.selected != view.selected
-        or (compares_scalings and (frame.twin is None or frame.view != view))
+        or (earlier.selected, earlier.hide_answers) != (view.selected, view.hide_answers)
+        or view.surface_plot == "scalings" != earlier.surface_plot
     ):
-        return Engine().complete(request)
+        return settled_frame(Engine(), request, progress)
     # Until a frame has settled, its studies may be half done.
     return replace(frame, request=request, results=frame.results if frame.settled else {})
 

@@ -72,7 +72,9 @@ def level_labels(lines: FitLines, theta: Floats, style: Style) -> list[Text]:
     pixels = lines.pixels(lines.heights(theta))
     placer = LabelPlacer(style, viewport, pixels.reshape(-1, 2))
     for level, line in zip(section.levels, pixels, strict=True):
-        words = style.elided(level_label(section.group, level), viewport.width / 3)
+        words = level_label(section.group, level)
+        if style.interactive:
+            words = style.elided(words, viewport.width / 3)
         room = viewport.holds(line, 0) & (line[:, 0] < viewport.width - style.width(words) / 2 - 4)
         for pixel in line[room][-1:]:
             placer.add_beside(words, pixel, 4 * style.zoom, INK)

@@ -6,6 +6,7 @@ from linreg_gui.charts.marks import Layer, Text
 from linreg_gui.charts.plot import Plot
 from linreg_gui.charts.style import Font
 from linreg_gui.charts.viewport import Ranges
+from linreg_gui.charts.wrapping import contained
 
 
 class HiddenPlot(Plot):
@@ -19,4 +20,5 @@ class HiddenPlot(Plot):
 
     def layers(self) -> list[Layer]:
         words = "This plot would give the answer away, so it is hidden for now."
-        return [Layer("notice", [Text(words, self.viewport.box, MUTED, Font(12), wrapped=True)])]
+        notice = Text(words, self.viewport.box, MUTED, Font(12), wrapped=True)
+        return [Layer("notice", [contained(self.style, notice)])]

@@ -218,7 +218,7 @@ class PlotLayout:
     def _heading(self, run: RunFrame, room: Box) -> tuple[Layer, float]:
         status = "" if run.now.status == "unfinished" else run.now.status
         # A figure's heading may take another row, which must not come and go in an animation.
-        outcome = KeyEntry(status, reserve="" if self.style.interactive else "converged")
+        outcome = KeyEntry(status, reserve="converged" * self.style.animated)
         entries = [run_entry(run), *[outcome] * bool(outcome.text or outcome.reserve)]
         return lay_out_key(self.style, entries, room, heading=True)
 

@@ -27,6 +27,8 @@ from linreg_gui.model.fit import METRICS
 _MOST_NAMED = 6
 _WIDEST_GUTTER = 0.3
 """The most of the width, on the left, that is kept for the weights' names."""
+_WIDEST_IN_A_GUTTER = 60
+"""A figure puts longer names in its key, where they need not be cut short."""
 _NAMES = {"l1": "Lasso (L1)", "l2": "Ridge (L2)"}
 _WEIGHT_HEIGHTS, _ERROR_HEIGHTS = (0.45, 0.98), (0, 0.36)
 _ERRORS = {
@@ -121,8 +123,8 @@ class PenaltyPathPlot(ChoicePlot):
 
     def ranges(self, width: float, height: float) -> Ranges:
         low, high = self._decades
-        widest = max(map(self.style.width, self._terms), default=0)
-        gutter = min((widest + 18) / width, _WIDEST_GUTTER)
+        widest = 0 if self._names_in_key else max(map(self.style.width, self._terms), default=0)
+        gutter = min((widest + 18) / width, _WIDEST_GUTTER if self.style.interactive else 0.8)
         return (low - gutter / (1 - gutter) * (high - low), high), (0, 1)
 
     def key(self) -> list[KeyEntry]:
@@ -138,7 +140,17 @@ class PenaltyPathPlot(ChoicePlot):
             entry = KeyEntry(f"{folds:,}-fold cross-validation", folded)
             entries.append(entry if found else KeyEntry(f"{folds:,} folds cannot be fitted"))
         scaled = [KeyEntry("weights of scaled features")] * (problem.model.scale != "none")
+        if path and self._names_in_key:
+            largest = enumerate(_by_size(path)[:_MOST_NAMED])
+            scaled += [
+                KeyEntry(self._terms[term], Pen(Colour(rank), 1.8)) for rank, term in largest
+            ]
         return entries + scaled
+
+    @property
+    def _names_in_key(self) -> bool:
+        widths = map(self.style.width, self._terms)
+        return not self.style.interactive and any(w > _WIDEST_IN_A_GUTTER for w in widths)
 
     def margin_marks(self, box: Box, area: Box) -> Iterator[Mark]:
         for name, heights in (("weights", _WEIGHT_HEIGHTS), (self._metric, _ERROR_HEIGHTS)):
@@ -185,15 +197,15 @@ class PenaltyPathPlot(ChoicePlot):
         viewport, band, named = self.viewport, self._scale.weights, []
         zero = self._pixels(path, band, np.zeros(len(path.strengths)))
         yield curve(viewport, zero, Pen(RULE, 0))
-        order = np.argsort(-np.nan_to_num(np.abs(path.weights)).max(axis=0), kind="stable").tolist()
-        for rank, term in reversed(list(enumerate(order))):
+        for rank, term in reversed(list(enumerate(_by_size(path)))):
             pixels = self._pixels(path, band, path.weights[:, term])
             if rank < _MOST_NAMED:
                 yield curve(viewport, pixels, Pen(Colour(rank), 1.8))
                 named.append((pixels[0], self._terms[term], Colour(rank)))
             else:
                 yield curve(viewport, pixels, Pen(PAPER.mixed(MUTED, 0.5), 0))
-        yield from self._names(named, floor)
+        if not self._names_in_key:
+            yield from self._names(named, floor)
 
     def _names(self, named: Sequence[tuple[Floats, str, Colour]], floor: float) -> Sequence[Mark]:
         """To the left of the lines' ends, spread out just enough not to touch."""
@@ -235,6 +247,11 @@ class PenaltyPathPlot(ChoicePlot):
             words = f"← {words}" if x < 0 else f"{words} →"
         between = viewport.y_of(_ERROR_HEIGHTS[1]) + 4 * self.style.zoom
         yield tag(self.style, viewport, words, x, between)
+
+
+def _by_size(path: PenaltyPath) -> list[int]:
+    """The terms, with the one whose weight gets largest first."""
+    return list(np.argsort(-np.nan_to_num(np.abs(path.weights)).max(axis=0), kind="stable"))
 
 
 def _study(frame: Frame) -> PenaltyStudy:

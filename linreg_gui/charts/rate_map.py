@@ -21,6 +21,7 @@ from linreg_gui.charts.rate_study import RateMap, RateStudy
 from linreg_gui.charts.shapes import ball, curve, edge_arrowhead, level_line
 from linreg_gui.charts.style import Font, Style
 from linreg_gui.charts.viewport import Box, Ranges
+from linreg_gui.charts.wrapping import contained
 from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.optimize.batches import Batching
 from linreg_gui.optimize.settings import Run
@@ -103,8 +104,8 @@ class RateMapPlot(ChoicePlot):
 
     def layers(self) -> list[Layer]:
         if self._notice or (found := self.map) is None:
-            notice = Text(self._notice, self.viewport.box, MUTED, Font(12))
-            return [Layer("notice", [notice]), self.preview()]
+            notice = Text(self._notice, self.viewport.box, MUTED, Font(12), wrapped=True)
+            return [Layer("notice", [contained(self.style, notice)]), self.preview()]
         return [
             self.static_layer(
                 "map", (found, self._unit), lambda: [*self._map(found), *self._labels(found)]

@@ -15,6 +15,7 @@ from linreg_gui.charts.key import KeyEntry
 from linreg_gui.charts.marks import Layer, Mark, Text
 from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Box, Ranges
+from linreg_gui.charts.wrapping import contained
 from linreg_gui.experiment.frame import Frame, RunFrame
 
 _LINE = 15
@@ -83,13 +84,12 @@ class _ScalingPlot(ContourPlot):
             font = style.largest_font(text, box.width, (12 - row, 11, 10))
             if style.width(text, font) > box.width:
                 text = text.replace("condition number", "κ").replace("converged in ", "")
-            width = style.width(text, font)
+            width = min(style.width(text, font), box.width)
             left = max(box.left, min(area.centre[0] - width / 2, box.right - width))
-            place = Box(left, box.top + row * line, width + 2, style.line_height(font))
-            text = style.elided(text, box.width + 1, font)
-            yield Text(text, place, MUTED if row else INK, font, "left")
+            place = Box(left, box.top + row * line, width + 0.5, style.line_height(font))
+            yield contained(style, Text(text, place, MUTED if row else INK, font, "left"))
         if self._notice:
-            yield Text(self._notice, box, MUTED, wrapped=True)
+            yield contained(style, Text(self._notice, box, MUTED, wrapped=True))
 
     def draggable_starts(self) -> Floats:
         """The rescaled run starts from zero, whatever is dragged."""

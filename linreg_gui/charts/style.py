@@ -31,6 +31,8 @@ class Style:
     dark: bool = False
     interactive: bool = True
     """False in an exported figure, which has no mouse and can afford to be drawn slowly."""
+    animated: bool = False
+    """Whether a figure moves, and so must keep room for words that come later."""
 
     def width(self, text: str, font: Font = SMALL) -> float:
         return self.measure(text, font).width

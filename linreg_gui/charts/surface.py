@@ -9,6 +9,7 @@ from linreg_gui.basics.arrays import Floats
 from linreg_gui.charts.axes import Axis, Side
 from linreg_gui.charts.bounds import chosen_axes
 from linreg_gui.charts.colours import ACCENT, MUTED, PANEL, PAPER, RULE, Pen, fine_pen
+from linreg_gui.charts.key import KeyEntry
 from linreg_gui.charts.labels import parameter_name
 from linreg_gui.charts.marks import Layer, Lines, Mark, Polygons
 from linreg_gui.charts.paths import RunCurve
@@ -28,6 +29,7 @@ _DEGREES_A_PIXEL = 0.45
 _DEGREES_A_KEY = 5
 _WIDEST = 1.9
 """How much the picture may be stretched sideways to use its room."""
+_WIDEST_ON_AN_EDGE = 90
 _LIGHT = np.array([-0.45, 0.7, 0.55])
 _TINT = MUTED.mixed(ACCENT, 0.55)
 _SHADES = 64
@@ -87,8 +89,18 @@ class SurfacePlot(SlicePlot):
             (middle - (height / 2 + below) / up, middle + (height / 2 + above) / up),
         )
 
+    def key(self) -> list[KeyEntry]:
+        """A figure spells out here the names that are too long for an edge."""
+        names = (parameter_name(self.frame, index) for index in self.slice.axes)
+        return [*(KeyEntry(name) for name in names if self._on_edge(name) != name), *super().key()]
+
+    def _on_edge(self, name: str) -> str:
+        stays = self.style.interactive or self.style.width(name) <= _WIDEST_ON_AN_EDGE
+        return name if stays else name.partition(":")[0]
+
     def layers(self) -> list[Layer]:
-        names = (*(parameter_name(self.frame, index) for index in self.slice.axes), "cost J")
+        edges = (self._on_edge(parameter_name(self.frame, index)) for index in self.slice.axes)
+        names = (*edges, "cost J")
         key = self.mesh, self.camera, names
         return [
             self.static_layer("surface", key, lambda: self._surface(names)),

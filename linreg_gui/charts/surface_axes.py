@@ -62,7 +62,7 @@ class SurfaceAxes:
         yield self._name(centre, stride, name, f"  ({chosen.note})" if chosen.note else "")
 
     def _name(self, centre: Floats, stride: Floats, name: str, note: str) -> Text:
-        """Along an edge; a parameter keeps just its symbol where the rest would not fit."""
+        """Along an edge; on screen, just a parameter's symbol where the rest would not fit."""
         style, length = self._style, float(np.hypot(*stride))
         line, heading = style.line_height(), np.abs(stride) / length
         room = np.array([self._viewport.width, self._viewport.height])
@@ -70,7 +70,7 @@ class SurfaceAxes:
             width = min(1.1 * style.width(title), max(1.2 * length, 4 * line))
             reach = (heading * width + heading[::-1] * line) / 2
             placed = np.minimum(np.maximum(centre, reach), room - reach)
-            if math.dist(placed, centre) < 0.6 * line:
+            if not style.interactive or math.dist(placed, centre) < 0.6 * line:
                 break
         x, y = placed.tolist()
         angle = (math.degrees(math.atan2(stride[1], stride[0])) + 90.001) % 180 - 90

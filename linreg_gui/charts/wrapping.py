@@ -19,7 +19,9 @@ _SMALLEST_UNBROKEN = 0.8
 @lru_cache(maxsize=512)
 def wrap(style: Style, text: str, width: float, font: Font) -> tuple[str, ...]:
     lines = [""]
-    for piece in _pieces(style, re.sub(rf"[^\S{GLUE}]", " ", text), width, font):
+    # A number stays with the word before it, as in "α 0.1".
+    text = re.sub(r" (?=\d)", GLUE, re.sub(rf"[^\S{GLUE}]", " ", text))
+    for piece in _pieces(style, text, width, font):
         if lines[-1] and style.width((lines[-1] + piece).rstrip(), font) > width:
             lines.append("")
         lines[-1] += piece
@@ -49,6 +51,8 @@ def contained(style: Style, mark: Text, middle: bool = False) -> Text:
     """A window cuts long text short, and can be widened. A figure keeps all of it."""
     if not style.interactive:
         return fitted(style, mark)
+    if mark.wrapped:
+        return mark
     return replace(mark, text=style.elided(mark.text, mark.box.width + 1, mark.font, middle))
 
 

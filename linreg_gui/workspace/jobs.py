@@ -55,7 +55,7 @@ class Jobs(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.running: list[Job] = []
-        self._turns: dict[Job, Generator[float, None, None]] = {}
+        self._turns: dict[Job, Generator[float, None, Any]] = {}
         self._turn_timer = QTimer(self, interval=0)
         self._turn_timer.timeout.connect(self._take_turns)
 
@@ -73,10 +73,14 @@ class Jobs(QObject):
         return job
 
     def start_in_turns(
-        self, title: str, turns: Generator[float, None, None], done: Callable[[], None]
+        self,
+        title: str,
+        turns: Generator[float, None, Result],
+        done: Callable[[Result], None],
+        refused: Callable[[InputError], None] | None = None,
     ) -> Job:
         """Do work that needs the GUI thread, between events. Each turn yields the fraction done."""
-        job = self._add(Job(title, lambda _: None, lambda _: done(), self.refused.emit))
+        job = self._add(Job(title, lambda _: None, done, refused or self.refused.emit))
         self._turns[job] = turns
         self._turn_timer.start()
         return job
@@ -106,8 +110,8 @@ class Jobs(QObject):
                 if not job.cancelled:
                     job.fraction = next(turns)
                     continue
-            except StopIteration:
-                pass
+            except StopIteration as end:
+                job.result = end.value
             except Exception as error:
                 job.error = error
             self._turns.pop(job).close()

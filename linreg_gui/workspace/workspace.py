@@ -40,6 +40,8 @@ class Workspace(QObject):
     """The document has a new version, whose frame is still to come."""
     looked = Signal()
     """The view has changed, and likewise."""
+    zoomed = Signal()
+    """A plot has been zoomed or panned, which brings no new frame."""
     saved = Signal(object)
     """The `Origin` whose file has been written."""
     refused = Signal(object)

@@ -7,10 +7,12 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 
+from linreg_gui.charts.figure_settings import Figure
 from linreg_gui.data.editing import with_cells
 from linreg_gui.experiment.view import CURVE_PLOTS, SURFACE_PLOTS
 from linreg_gui.files.experiments.archive import save_scene
-from linreg_gui.ui import figures
+from linreg_gui.ui.figures.animation import animation_turns
+from linreg_gui.ui.figures.stills import still_turns
 from linreg_gui.workspace.opening import Opening
 from tests.benchmarks.bench import MILLION
 from tests.benchmarks.driver import STALL_SECONDS, Driver, scene_of
@@ -126,14 +128,17 @@ def exporting(bench):
     for name, scene in _SCENES.items():
         with Driver(scene()) as driver:
             workspace = driver.workspace
-            still = partial(figures.save_figure, workspace.frame, workspace.view)
             for suffix in ("png", "svg", "pdf", "gif"):
-                save = partial(figures.save_animation, workspace) if suffix == "gif" else still
                 path = bench.folder / f"figure.{suffix}"
-                times = driver.watch(partial(save, "all", path))
+                turns = still_turns(workspace.frame, workspace.view, Figure(), path)
+                if suffix == "gif":
+                    turns = animation_turns(
+                        workspace.scene, Figure(), path, (), workspace.frame.problem
+                    )
+                times = driver.watch(partial(workspace.jobs.start_in_turns, "Saving", turns, id))
                 size = f"{path.stat().st_size / 1000:,.0f} kB"
                 work = f"Exporting {size} of {suffix.upper()}, {name}"
-                yield _watched(work, times) if suffix == "gif" else within(work, times[0], _BRIEF)
+                yield _watched(work, times)
 
 
 def idle(_bench):

@@ -211,6 +211,41 @@ def test_a_figure_is_copied_and_saved(user, tmp_path):
         assert image.width == QGuiApplication.clipboard().image().width() >= 1280
 
 
+def type_into(user, field, text):
+    field.setFocus()
+    field.selectAll()
+    user.qtbot.keyClicks(field, text)
+
+
+def test_the_options_reach_the_preview_and_the_file(user, tmp_path):
+    page = user.choose("Figure", format=1)
+    assert not page.editors["width"].isVisible() and not page.editors["speed"].isVisible()
+    user.qtbot.keyClick(page.editors["size"], Qt.Key.Key_End)
+    user.qtbot.keyClick(page.editors["equation"], Qt.Key.Key_Space)
+    type_into(user, page.title, "Week 3")
+    type_into(user, page.editors["width"], "1080")
+    user.save(path := tmp_path / "figure.svg")
+    intercept, slope = textbook(7)
+    assert "Week 3" in path.read_text() and 'viewBox="0 0 1080 1080"' in path.read_text()
+    assert f"y = {intercept:.5g} + {slope:.5g} · x" in path.read_text()
+    assert page.preview.pixmap().width() == page.preview.pixmap().height() > 200
+    user.qtbot.keyClick(page.has_title, Qt.Key.Key_Space)
+    user.save(path := tmp_path / "untitled.svg")
+    assert "Week 3" not in path.read_text() and "y on x" not in path.read_text()
+    assert user.dialog.width() < 1200 and user.dialog.height() < 660
+
+
+def test_a_size_past_the_limit_is_refused(user):
+    page = user.choose("Figure")
+    user.qtbot.keyClick(page.editors["size"], Qt.Key.Key_End)
+    type_into(user, page.editors["width"], "5000")
+    assert user.copy() == "" and QGuiApplication.clipboard().image().isNull()
+    assert "at most 4,096" in user.dialog.news.text() and page.editors["width"].text() == "1920"
+    type_into(user, page.editors["width"], "4000\r")
+    user.choose("Figure", format=3)
+    assert "at most 1,920" in page.sentence.text() and not user.dialog.save_button.isEnabled()
+
+
 def test_the_descent_is_saved_as_an_animation(user, tmp_path):
     user.workspace.edit(lambda experiment: experiment.with_run(None, steps=3))
     user.choose("Figure", format=3)

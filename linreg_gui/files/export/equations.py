@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import equation, exactly, number
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.derived import inputs_of, is_product, name_of
 from linreg_gui.data.features import Term
 from linreg_gui.data.table import Column
+from linreg_gui.experiment.frame import Frame
 from linreg_gui.files.escaping import printable
 from linreg_gui.files.export.baselines import baseline_notes, spelling
 from linreg_gui.files.export.derivations import Language
@@ -16,6 +18,7 @@ from linreg_gui.files.export.report import Export
 from linreg_gui.model.fit import Fit
 from linreg_gui.model.problem import Problem
 
+_MOST_CAPTION_TERMS = 100
 _TEXT = Language(
     spelling,
     lambda category, level: f"[{category.name}={category.levels[level]}]",
@@ -37,7 +40,7 @@ def term_labels(dataset: Dataset) -> list[str]:
     return [label(term) for term in dataset.terms]
 
 
-def equation_text(problem: Problem, fit: Fit) -> str:
+def equation_text(problem: Problem, fit: Fit, digits: int | None = None) -> str:
     dataset = problem.dataset
 
     def factor(term: Term, label: str) -> str:
@@ -48,7 +51,25 @@ def equation_text(problem: Problem, fit: Fit) -> str:
     names = map(factor, dataset.terms, term_labels(dataset))
     terms = list(zip(names, fit.coefficients.tolist(), strict=True))
     intercept = fit.intercept if problem.model.intercept else None
-    return printable(equation(dataset.target.name, intercept, terms, digits_needed(problem, fit)))
+    digits = digits or digits_needed(problem, fit)
+    return printable(equation(dataset.target.name, intercept, terms, digits))
+
+
+def equation_caption(frame: Frame) -> str:
+    """For a figure: the selected run's fit at the cursor or, with no run on view, the exact one."""
+    run = frame.selected if frame.selected in frame.visible else next(iter(frame.visible), None)
+    if run is None and frame.view.hide_answers:
+        return ""
+    problem = run.plan.problem if run else frame.problem
+    if len(problem.dataset.terms) > _MOST_CAPTION_TERMS:
+        raise InputError(
+            f"A figure's equation may have at most {_MOST_CAPTION_TERMS} terms; "
+            "leave it out, and export it as text."
+        )
+    if (fit := run.now.fit if run else problem.exact) is None:
+        return f"{run.label if run else 'The fit'} has diverged, so it has no equation."
+    whose = "Exact fit: " if run is None else f"{run.label}: " * (len(frame.visible) > 1)
+    return whose + equation_text(problem, fit, digits_needed(problem, fit, least=5, within=4e-4))
 
 
 def render_equation(export: Export) -> Iterator[str]:

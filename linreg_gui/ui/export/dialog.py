@@ -39,6 +39,7 @@ class ExportDialog(QDialog):
             self._stack.addWidget(page)
             page.changed.connect(self._refresh)
             page.changed.connect(self.news.clear)
+            page.allowed.connect(self._enable_buttons)
             page.told.connect(self.news.setText)
 
         self.copy_button = button("&Copy", self._copy)
@@ -50,13 +51,14 @@ class ExportDialog(QDialog):
         buttons = row(button("Close", self.close), self.copy_button, self.save_button)
         buttons.insertWidget(0, self.news, 1)
         self.setLayout(column(body, buttons, spacing=12, margins=(14, 14)))
-        self.setMinimumSize(560, 360)
-        self.resize(760, 500)
+        self.setMinimumSize(600, 440)
+        self.resize(840, 620)
 
         # Frames come many times a second during play, and a preview need not keep up.
         self._timer = QTimer(self, singleShot=True, interval=_REFRESH_MILLISECONDS)
         self._timer.timeout.connect(self._refresh)
         workspace.framed.connect(self._refresh_soon)
+        workspace.zoomed.connect(self._refresh_soon)
 
     @property
     def page(self) -> Page:
@@ -80,11 +82,16 @@ class ExportDialog(QDialog):
         page = self.page
         self._stack.setCurrentWidget(page)
         page.present(self._workspace.frame)
-        self.copy_button.setEnabled(page.can_copy)
-        self.save_button.setEnabled(page.can_save)
+        self._enable_buttons()
+
+    def _enable_buttons(self) -> None:
+        self.copy_button.setEnabled(self.page.can_copy)
+        self.save_button.setEnabled(self.page.can_save)
 
     def _copy(self) -> None:
-        self._workspace.when_current(self.page.copy)
+        if self.page.finish_typing():
+            self._workspace.when_current(self.page.copy)
 
     def _save(self) -> None:
-        self._workspace.when_current(self.page.save)
+        if self.page.finish_typing():
+            self._workspace.when_current(self.page.save)

@@ -20,6 +20,8 @@ from linreg_gui.workspace.workspace import Workspace
 
 class Page(QWidget):
     changed = Signal()
+    allowed = Signal()
+    """`can_copy` or `can_save` has changed since the page was presented."""
     told = Signal(str)
     """How a copy or a save went."""
     costly = False
@@ -39,6 +41,10 @@ class Page(QWidget):
 
     def present(self, frame: Frame) -> None:
         raise NotImplementedError
+
+    def finish_typing(self) -> bool:
+        """Take what is being typed, since the buttons leave it the focus. Say if all is well."""
+        return True
 
     def copy(self, frame: Frame) -> None:
         raise NotImplementedError

@@ -128,7 +128,7 @@ class TextPage(Page):
         self.preview.clear()
         self.sentence.setText(str(error))
         self.can_copy = self.can_save = False
-        self.changed.emit()
+        self.allowed.emit()
 
     def _copied(self, text: str) -> None:
         QGuiApplication.clipboard().setText(text)

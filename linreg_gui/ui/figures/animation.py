@@ -1,50 +1,35 @@
 """The descent as a GIF. Painting takes short turns on the GUI thread; a thread does the rest."""
 
-import time
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtGui import QImage
 
-from linreg_gui.basics.errors import CancelledError, InputError, Progress
-from linreg_gui.charts.figures import view_for, with_studies
+from linreg_gui.basics.errors import InputError, Progress
+from linreg_gui.charts.figure_settings import Figure
+from linreg_gui.charts.figures import settled_frame, view_for
 from linreg_gui.experiment.engine import Engine
 from linreg_gui.experiment.frame import Frame, Request
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.atomic import check_unprotected, write_atomically
 from linreg_gui.model.problem import Problem
 from linreg_gui.ui.figures.painting import SlidePainter
-from linreg_gui.workspace.jobs import Job
-from linreg_gui.workspace.workspace import Workspace
+from linreg_gui.ui.figures.turns import Turns, on_thread
 
 if TYPE_CHECKING:
     from linreg_gui.ui.figures.gif import GifWriter
 
-Result = TypeVar("Result")
-Turns = Generator[float, None, Result]
-"""Yields the fraction done, often."""
-
-_WIDTH = 1280
+_REDUCTION = 2 / 3
+"""Of a preset size, which keeps the file small."""
+_LONGEST_SIDE = 1920
 _MOST_PICTURES = 60
 _FIRST_MS, _SINGLE_MS, _QUICKEST_MS, _LAST_MS = 700, 350, 80, 2000
-_TURN_SECONDS = 0.005
 # The fractions done once the runs are computed, and once the pictures are painted.
 _COMPUTED, _PAINTED = 0.1, 0.85
-
-
-def save_animation(workspace: Workspace, key: str, path: Path) -> Job:
-    source = workspace.document.source
-    turns = animation_turns(
-        workspace.scene, key, path, [source] if source else [], workspace.frame.problem
-    )
-    announce = partial(workspace.announced.emit, f"Saved {path.name}.")
-    return workspace.jobs.start_in_turns(f"Saving {path.name}", turns, announce)
 
 
 def paced_steps(last: int) -> list[int]:
@@ -56,76 +41,57 @@ def paced_steps(last: int) -> list[int]:
     return steps
 
 
+def check_animation(scene: Scene, figure: Figure) -> None:
+    if all(style.hidden for style in scene.experiment.styles):
+        raise InputError("There is no descent to animate; add a run, or show a hidden one.")
+    if figure.size == "custom" and max(figure.width, figure.height) > _LONGEST_SIDE:
+        raise InputError(f"A GIF's width and height must be at most {_LONGEST_SIDE:,} pixels.")
+
+
 def animation_turns(
-    scene: Scene, key: str, path: Path, protect: Sequence[Path] = (), built: Problem | None = None
+    scene: Scene,
+    figure: Figure,
+    path: Path,
+    protect: Sequence[Path] = (),
+    built: Problem | None = None,
 ) -> Turns[None]:
     """Closing the generator abandons the animation, and leaves `path` as it was."""
     check_unprotected(path, protect)
-    if all(style.hidden for style in scene.experiment.styles):
-        raise InputError("There is no descent to animate; add a run, or show a hidden one.")
-    request = Request(scene.experiment, view_for(scene.view, key), built=built)
-    with ThreadPoolExecutor(1) as thread:
-        frames = yield from _on_thread(thread, partial(_frames, request), 0, _COMPUTED)
-        writer = yield from _on_thread(thread, _new_writer, _COMPUTED, _COMPUTED)
-        painter, results = SlidePainter(frames[-1], key), frames[-1].results
-        # The last picture comes first, to settle the axes and to give the palette its colours.
-        for count, frame in enumerate([frames[-1], *frames[:-1]]):
-            done = _COMPUTED + (_PAINTED - _COMPUTED) * count / len(frames)
-            painter.slide.update(frame := replace(frame, results=results))
-            while missing := painter.slide.missing_studies():
-                study = partial(with_studies, frame, missing)
-                frame = yield from _on_thread(thread, study, done, done)
-                painter.slide.update(frame)
-            results, image = frame.results, painter.blank_image(_WIDTH)
-            with closing(painter.paint_in_turns(image)) as turns:
-                yield from (done for _ in turns)
-            yield from _on_thread(thread, partial(_add, writer, frame.step, image), done, done)
+    check_animation(scene, figure)
+    request = Request(scene.experiment, view_for(scene.view, figure.plot), built=built)
+    frames = yield from on_thread(partial(_frames, request), 0, _COMPUTED)
+    writer = yield from on_thread(_new_writer, _COMPUTED, _COMPUTED)
+    painter = SlidePainter(frames[-1], figure, first=frames[0])
+    width = round(painter.slide.paper.width * (1 if figure.size == "custom" else _REDUCTION))
+    # The last picture comes first, to settle the axes and to give the palette its colours.
+    for count, frame in enumerate([frames[-1], *frames[:-1]]):
+        done = _COMPUTED + (_PAINTED - _COMPUTED) * count / len(frames)
+        yield from painter.take(frame, done)
+        image = yield from painter.image(width, done, done)
+        yield from on_thread(partial(_add, writer, frame.step, image), done, done)
 
-        def write(progress: Progress) -> None:
-            with write_atomically(path, protect) as stream:
-                writer.write(stream, _milliseconds(len(frames)), progress)
+    def write(progress: Progress) -> None:
+        with write_atomically(path, protect) as stream:
+            writer.write(stream, _milliseconds(len(frames), figure.speed), progress)
 
-        yield from _on_thread(thread, write, _PAINTED, 1)
-
-
-def _on_thread(
-    thread: ThreadPoolExecutor, work: Callable[[Progress], Result], first: float, last: float
-) -> Turns[Result]:
-    """Wait for work on the thread, while the fraction done goes from `first` to `last`."""
-    fraction, abandoned = 0.0, False
-
-    def progress(reached: float) -> None:
-        nonlocal fraction
-        fraction = max(fraction, reached)
-        if abandoned:
-            raise CancelledError
-
-    future = thread.submit(work, progress)
-    try:
-        while not wait([future], _TURN_SECONDS).done:
-            yield first + (last - first) * fraction
-    finally:
-        abandoned = True
-    return future.result()
+    yield from on_thread(write, _PAINTED, 1)
 
 
 def _frames(request: Request, progress: Progress) -> list[Frame]:
     engine = Engine()
 
-    def at(step: int) -> Frame:
-        asked = replace(request, view=replace(request.view, step=step))
-        deadline = time.perf_counter() + _TURN_SECONDS
-        return engine.frame(asked, lambda: time.perf_counter() > deadline, lambda _: progress(0))
+    def at(step: int, hide_answers: bool) -> Frame:
+        view = replace(request.view, step=step, hide_answers=hide_answers)
+        return settled_frame(engine, replace(request, view=view), progress)
 
-    while not (frame := at(0)).settled:
-        progress(max(run.trace.steps[-1] for run in frame.runs) / max(1, frame.last_step))
+    whole = at(0, hide_answers=False)
     ends = [
-        frame.clock.tick_of(run.final.step, run.plan.batching) for run in frame.visible if run.final
+        whole.clock.tick_of(run.final.step, run.plan.batching) for run in whole.visible if run.final
     ]
     frames = []
-    for step in paced_steps(frame.last_step if frame.twin else min(max(ends), frame.last_step)):
+    for step in paced_steps(whole.last_step if whole.twin else min(max(ends), whole.last_step)):
         progress(1)
-        frames.append(at(step))
+        frames.append(at(step, request.view.hide_answers))
     return frames
 
 
@@ -140,7 +106,9 @@ def _add(writer: "GifWriter", step: int, image: QImage, _progress: Progress) -> 
     writer.add(step, pixels & np.uint32(0xFFFFFF))
 
 
-def _milliseconds(count: int) -> list[int]:
+def _milliseconds(count: int, speed: float) -> list[int]:
     """How long each picture stays. A GIF counts in hundredths of a second."""
-    between = (max(_QUICKEST_MS, round(_SINGLE_MS * 0.85**n, -1)) for n in range(count - 2))
-    return [_FIRST_MS, *map(int, between), _LAST_MS][-count:]
+    between = (max(_QUICKEST_MS, _SINGLE_MS * 0.85**n) for n in range(count - 2))
+    moving = [int(round(time / speed, -1)) for time in (_FIRST_MS, *between)]
+    # However fast it plays, the result stays long enough to be read.
+    return [*moving, _LAST_MS][-count:]

@@ -4,27 +4,33 @@ import os
 import sys
 from pathlib import Path
 
+from linreg_gui.charts.figure_settings import Figure
 from linreg_gui.charts.figures import view_for
 from linreg_gui.experiment.engine import Engine
 from linreg_gui.experiment.frame import Request
 from linreg_gui.experiment.view import Scene
 from linreg_gui.model.problem import Problem
 from linreg_gui.ui.display import check_display
+from linreg_gui.ui.figures.turns import finish
+
+_USUAL = Figure()
 
 
-def save_figure_headless(scene: Scene, path: Path, built: Problem | None = None) -> None:
-    """Draw all the plots. `built` is the scene's problem, if that has been built already."""
+def save_figure_headless(
+    scene: Scene, path: Path, built: Problem | None = None, figure: Figure = _USUAL
+) -> None:
+    """`built` is the scene's problem, if that has been built already."""
     _start_qt()
 
     from linreg_gui.ui.figures.animation import animation_turns
-    from linreg_gui.ui.figures.stills import save_figure
+    from linreg_gui.ui.figures.stills import still_turns
 
     if path.suffix.lower() == ".gif":
-        list(animation_turns(scene, "all", path, built=built))
+        finish(animation_turns(scene, figure, path, built=built))
     else:
-        view = view_for(scene.view, "all")
+        view = view_for(scene.view, figure.plot)
         frame = Engine().complete(Request(scene.experiment, view, built=built))
-        save_figure(frame, view, "all", path)
+        finish(still_turns(frame, view, figure, path))
 
 
 def _start_qt() -> None:

@@ -2,94 +2,109 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from linreg_gui.basics.errors import InputError
-from linreg_gui.charts.figures import view_for, with_studies, with_view
+from linreg_gui.basics.errors import InputError, Progress
+from linreg_gui.charts.figure_settings import Figure
+from linreg_gui.charts.figures import view_for, with_view
 from linreg_gui.experiment.frame import Frame
 from linreg_gui.experiment.view import View
-from linreg_gui.files.atomic import write_atomically
+from linreg_gui.files.atomic import check_unprotected, write_atomically
 from linreg_gui.ui.figures.painting import SlidePainter
-from linreg_gui.ui.theme import Theme
+from linreg_gui.ui.figures.turns import Turns, on_thread
 
-_PIXELS = QSize(1920, 1080)
-_DOTS_PER_INCH = 144
-"""Which makes the picture 13⅓ by 7½ inches, the usual wide slide."""
-_LIGHT = Theme()
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# The fractions done once the runs are computed, and once the picture is painted.
+_COMPUTED, _PAINTED = 0.3, 0.8
 
 
-def render_image(frame: Frame, view: View, key: str, theme: Theme = _LIGHT) -> QImage:
-    return _image(_painter(frame, view, key, theme))
+def image_turns(
+    frame: Frame, view: View, figure: Figure, longest: int | None = None, dark: bool = False
+) -> Turns[QImage]:
+    """At the figure's own size, or reduced until no side is over `longest` pixels."""
+    painter = yield from _painter(frame, view, figure, dark)
+    return (yield from _image(painter, longest))
 
 
-def save_figure(
-    frame: Frame,
-    view: View,
-    key: str,
-    path: Path,
-    protect: Iterable[Path] = (),
-    theme: Theme = _LIGHT,
-) -> None:
+def still_turns(
+    frame: Frame, view: View, figure: Figure, path: Path, protect: Iterable[Path] = ()
+) -> Turns[None]:
+    """Closing the generator abandons the figure, and leaves `path` as it was."""
     if (encode := _ENCODERS.get(path.suffix.lower())) is None:
         raise InputError(f"A figure needs a name that ends in {' or '.join(_ENCODERS)}.")
+    check_unprotected(path, protect)
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    content = encode(_painter(frame, view, key, theme), buffer)
-    with write_atomically(path, protect) as stream:
-        stream.write(content)
+    content = yield from encode((yield from _painter(frame, view, figure)), buffer)
+
+    def write(progress: Progress) -> None:
+        with write_atomically(path, protect, partial(progress, 1)) as stream:
+            stream.write(content)
+
+    yield from on_thread(write, _PAINTED, 1)
 
 
-def _painter(frame: Frame, view: View, key: str, theme: Theme) -> SlidePainter:
-    frame = with_view(frame, view_for(view, key))
-    painter = SlidePainter(frame, key, theme.dark)
-    while missing := painter.slide.missing_studies():
-        painter.slide.update(frame := with_studies(frame, missing))
+def _painter(frame: Frame, view: View, figure: Figure, dark: bool = False) -> Turns[SlidePainter]:
+    compute = partial(with_view, frame, view_for(view, figure.plot))
+    frame = yield from on_thread(compute, 0, _COMPUTED)
+    painter = SlidePainter(frame, figure, dark)
+    yield from painter.take(frame, _COMPUTED)
     return painter
 
 
-def _image(painter: SlidePainter) -> QImage:
-    painter.paint(image := painter.blank_image(_PIXELS.width()))
-    image.setDotsPerMeterX(dots := round(_DOTS_PER_INCH / 0.0254))
+def _image(painter: SlidePainter, longest: int | None = None) -> Turns[QImage]:
+    width, height, dots_per_inch = painter.slide.paper
+    reduced = min(width, width * longest // max(width, height)) if longest else width
+    image = yield from painter.image(reduced, _COMPUTED, _PAINTED)
+    image.setDotsPerMeterX(dots := round(dots_per_inch / 0.0254))
     image.setDotsPerMeterY(dots)
     return image
 
 
-def _png(painter: SlidePainter, buffer: QBuffer) -> bytes:
-    _image(painter).save(buffer, "PNG")  # type: ignore[call-overload]
+def _png(painter: SlidePainter, buffer: QBuffer) -> Turns[bytes]:
+    image = yield from _image(painter)
+
+    def compress(_progress: Progress) -> None:
+        image.save(buffer, "PNG")  # type: ignore[call-overload]
+
+    yield from on_thread(compress, _PAINTED, _PAINTED)
     return bytes(buffer.data().data())
 
 
-def _svg(painter: SlidePainter, buffer: QBuffer) -> bytes:
+def _svg(painter: SlidePainter, buffer: QBuffer) -> Turns[bytes]:
+    width, height, dots_per_inch = painter.slide.paper
     # Qt's default, SVG Tiny, has no clipping.
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
-    generator.setSize(_PIXELS)
-    generator.setViewBox(QRect(0, 0, _PIXELS.width(), _PIXELS.height()))
-    generator.setResolution(_DOTS_PER_INCH)
-    generator.setTitle(painter.slide.title)
-    painter.paint(generator)
+    generator.setSize(QSize(width, height))
+    generator.setViewBox(QRect(0, 0, width, height))
+    generator.setResolution(dots_per_inch)
+    generator.setTitle(painter.slide.title or "Figure")
+    yield from painter.paint(generator, _COMPUTED, _PAINTED)
     text = _NOT_XML.sub(" ", bytes(buffer.data().data()).decode())
     # Without a second choice, a reader that lacks the font would fall back on a serif.
     return re.sub(r'(font-family="[^"<>]*)(" font-size=)', r"\1, sans-serif\2", text).encode()
 
 
-def _pdf(painter: SlidePainter, buffer: QBuffer) -> bytes:
+def _pdf(painter: SlidePainter, buffer: QBuffer) -> Turns[bytes]:
+    width, height, dots_per_inch = painter.slide.paper
+    inches, exactly = QSizeF(width, height) / dots_per_inch, QPageSize.SizeMatchPolicy.ExactMatch
     writer = QPdfWriter(buffer)
-    writer.setResolution(_DOTS_PER_INCH)
-    writer.setPageSize(QPageSize(QSizeF(_PIXELS) / _DOTS_PER_INCH, QPageSize.Unit.Inch))
+    writer.setResolution(dots_per_inch)
+    writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exactly))
     writer.setPageMargins(QMarginsF())
     writer.setTitle(painter.slide.title)
     writer.setCreator("linreg-gui")
-    painter.paint(writer)
+    yield from painter.paint(writer, _COMPUTED, _PAINTED)
     return bytes(buffer.data().data())
 
 
-_ENCODERS: dict[str, Callable[[SlidePainter, QBuffer], bytes]] = {
+_ENCODERS: dict[str, Callable[[SlidePainter, QBuffer], Turns[bytes]]] = {
     ".png": _png,
     ".svg": _svg,
     ".pdf": _pdf,

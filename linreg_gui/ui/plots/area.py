@@ -41,6 +41,7 @@ class PlotArea(QWidget):
         self._lower.splitterMoved.connect(self._align)
         for slot in self._slots:
             slot.zoomed.connect(self._ask)
+            slot.zoomed.connect(workspace.zoomed)
         workspace.framed.connect(self._draw)
         self.set_theme(theme)
 

@@ -4,8 +4,9 @@ pyqtgraph builds the paths and draws the long lines. Its items for points and te
 they take three and ten times as long, and its points ignore a figure's enlargement.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyqtgraph as pg
@@ -31,6 +32,8 @@ from linreg_gui.ui.theme import Theme
 _SMOOTH = QPainter.RenderHint.Antialiasing
 _FEW = 40
 """Up to this many points or segments are drawn soonest one by one."""
+_PART = 400
+"""So many points or shapes are drawn into a figure between pauses."""
 _ALIGNMENTS = {
     "left": Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter,
     "centre": Qt.AlignmentFlag.AlignCenter,
@@ -68,6 +71,19 @@ class Drawer:
         self._draw_all(painter, marks, room)
         self._earlier = {}
 
+    def draw_in_parts(
+        self, painter: QPainter, marks: Iterable[Mark], room: Box
+    ) -> Generator[None, None, None]:
+        """Draw a figure, with a pause after each small part of it."""
+        for mark in marks:
+            if not isinstance(mark, Layer):
+                for part in _parts(mark):
+                    self._draw_all(painter, [part], room)
+                    yield
+            elif mark.marks:
+                with _within(painter, mark, room) as inner:
+                    yield from self.draw_in_parts(painter, mark.marks, inner)
+
     def _draw_all(self, painter: QPainter, marks: Iterable[Mark], room: Box) -> None:
         for mark in marks:
             match mark:
@@ -89,20 +105,14 @@ class Drawer:
     def _draw_layer(self, painter: QPainter, layer: Layer, room: Box) -> None:
         if not layer.marks:
             return
-        painter.save()
-        painter.translate(*layer.origin)
-        room = layer.clip or room.moved(-layer.origin[0], -layer.origin[1])
-        if layer.clip:
-            painter.setRenderHint(_SMOOTH, False)
-            painter.setClipRect(QRectF(*room), Qt.ClipOperation.IntersectClip)
-        if layer.static and self._on_screen:
-            picture = self._picture_of(layer, painter, room)
-            if picture.blank:
-                self._add_to(picture, layer.marks)
-            painter.drawImage(picture.corner, picture.image)
-        else:
-            self._draw_all(painter, layer.marks, room)
-        painter.restore()
+        with _within(painter, layer, room) as inner:
+            if layer.static and self._on_screen:
+                picture = self._picture_of(layer, painter, inner)
+                if picture.blank:
+                    self._add_to(picture, layer.marks)
+                painter.drawImage(picture.corner, picture.image)
+            else:
+                self._draw_all(painter, layer.marks, inner)
 
     def _draw_path(self, painter: QPainter, mark: PathSoFar, room: Box) -> None:
         if not self._on_screen:
@@ -223,6 +233,39 @@ class Drawer:
         painter.setRenderHint(_SMOOTH, smooth)
         painter.setBrush(self._theme.colour(fill) if fill else Qt.BrushStyle.NoBrush)
         painter.setPen(self._theme.qt_pen(outline) if outline else Qt.PenStyle.NoPen)
+
+
+@contextmanager
+def _within(painter: QPainter, layer: Layer, room: Box) -> Iterator[Box]:
+    """Move to a layer's origin and clip to it. Give the room in the layer's own pixels."""
+    painter.save()
+    painter.translate(*layer.origin)
+    if layer.clip:
+        painter.setRenderHint(_SMOOTH, False)
+        painter.setClipRect(QRectF(*layer.clip), Qt.ClipOperation.IntersectClip)
+    try:
+        yield layer.clip or room.moved(-layer.origin[0], -layer.origin[1])
+    finally:
+        painter.restore()
+
+
+def _parts(mark: Mark) -> Iterator[Mark]:
+    match mark:
+        case PathSoFar():
+            for each in mark.path.between(-1, mark.step):
+                yield from _parts(each)
+        case Points(centres=many):
+            yield from (replace(mark, centres=many[part]) for part in _slices(len(many)))
+        case Polygons(shapes=shapes):
+            yield from (replace(mark, shapes=shapes[part]) for part in _slices(len(shapes)))
+        case Lines(segments=many, joined=False):
+            yield from (replace(mark, segments=many[part]) for part in _slices(len(many)))
+        case _:
+            yield mark
+
+
+def _slices(count: int) -> Iterator[slice]:
+    return (slice(first, first + _PART) for first in range(0, count, _PART))
 
 
 def _is_raster(painter: QPainter) -> bool:

@@ -1,0 +1,41 @@
+"""`--figure` and its options."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from linreg_gui.basics.errors import InputError
+from linreg_gui.charts.figure_settings import Figure
+from linreg_gui.cli.arguments import flag_of
+from linreg_gui.experiment.clock import MAX_TICK
+from linreg_gui.experiment.view import Scene
+from linreg_gui.model.problem import Problem
+
+_PREFIX = "figure_"
+FIGURE_OPTIONS = {_PREFIX + name: each for name, each in Figure.declared().items()}
+
+
+def figure_of(given: Mapping[str, Any]) -> Figure:
+    """A width or a height implies a custom size."""
+    chosen = {
+        name.removeprefix(_PREFIX): declaration.accept(flag_of(name), given[name])
+        for name, declaration in FIGURE_OPTIONS.items()
+        if name in given
+    }
+    if chosen and "figure" not in given:
+        raise InputError(f"{flag_of(_PREFIX + next(iter(chosen)))} needs --figure FILE.")
+    if chosen.keys() & {"width", "height"} and chosen.setdefault("size", "custom") != "custom":
+        raise InputError("Give --figure-size, or a width and a height, but not both.")
+    if "speed" in chosen and given["figure"].suffix.lower() != ".gif":
+        raise InputError("--figure-speed is for a figure whose name ends in .gif.")
+    return Figure(**chosen)
+
+
+def draw_figure(scene: Scene, figure: Figure, path: Path, built: Problem) -> None:
+    """At the last step, unless that would give hidden answers away."""
+    from linreg_gui.ui.figures.headless import save_figure_headless
+
+    if not scene.view.hide_answers:
+        scene = replace(scene, view=replace(scene.view, step=MAX_TICK))
+    save_figure_headless(scene, path, built, figure)
