@@ -9,6 +9,7 @@ from linreg_gui.experiment.view import CURVE_PLOTS, SURFACE_PLOTS
 
 FIGURES = {"all": "As on screen", "fit": "Fit", **SURFACE_PLOTS, **CURVE_PLOTS}
 LONGEST_TITLE = 300
+_LONGEST_GIF_SIDE = 1920
 _SIZES = {
     "slide": "Slide, 16:9",
     "4:3": "Slide, 4:3",
@@ -50,6 +51,10 @@ class Figure(Settings):
         super().__post_init__()
         if len(self.title or "") > LONGEST_TITLE:
             raise InputError(f"A figure's title may have at most {LONGEST_TITLE} characters.")
+
+    def check_gif_size(self) -> None:
+        if self.size == "custom" and max(self.width, self.height) > _LONGEST_GIF_SIDE:
+            raise InputError(f"A GIF's sides must be at most {_LONGEST_GIF_SIDE:,} pixels.")
 
     def paper(self, plots: int) -> Paper:
         """A paper's column is 3½ inches wide, and as tall as so many stacked plots need."""

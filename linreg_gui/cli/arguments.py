@@ -20,7 +20,7 @@ from linreg_gui.optimize.settings import Run
 AUTOMATIC = "auto"
 """As a run option's value, it undoes what a saved experiment has set."""
 
-_GROUPS = {
+GROUPS = {
     "the model": {**Model.declared(), "leave_out": LEAVE_OUT},
     "the runs": {**Run.declared(), "compare": COMPARE},
     "reading the table": ReadOptions.declared(),
@@ -41,7 +41,7 @@ class Parser(argparse.ArgumentParser):
         prog: str,
         usage: str,
         description: str,
-        groups: Mapping[str, Mapping[str, Setting]] = _GROUPS,
+        groups: Mapping[str, Mapping[str, Setting]] = GROUPS,
     ) -> None:
         super().__init__(
             prog, usage, description, argument_default=argparse.SUPPRESS, allow_abbrev=False

@@ -27,9 +27,12 @@ def figure_of(given: Mapping[str, Any]) -> Figure:
         raise InputError(f"{flag_of(_PREFIX + next(iter(chosen)))} needs --figure FILE.")
     if chosen.keys() & {"width", "height"} and chosen.setdefault("size", "custom") != "custom":
         raise InputError("Give --figure-size, or a width and a height, but not both.")
-    if "speed" in chosen and given["figure"].suffix.lower() != ".gif":
+    figure = Figure(**chosen)
+    if chosen and given["figure"].suffix.lower() == ".gif":
+        figure.check_gif_size()
+    elif "speed" in chosen:
         raise InputError("--figure-speed is for a figure whose name ends in .gif.")
-    return Figure(**chosen)
+    return figure
 
 
 def draw_figure(scene: Scene, figure: Figure, path: Path, built: Problem) -> None:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import listed
 from linreg_gui.cli.arguments import (
+    GROUPS,
     Parser,
     file_name,
     flag_of,
@@ -18,9 +18,9 @@ from linreg_gui.cli.arguments import (
     source_of,
     text_value,
 )
+from linreg_gui.cli.figure_options import FIGURE_OPTIONS, draw_figure, figure_of
 from linreg_gui.cli.remedy_options import remedy_sentence
 from linreg_gui.cli.terminal import NO_FIT, emit, say
-from linreg_gui.experiment.clock import MAX_TICK
 from linreg_gui.experiment.comparisons import labels
 from linreg_gui.experiment.history import EVERY, check_history_size
 from linreg_gui.experiment.outcome import Outcome, carry_out
@@ -54,6 +54,7 @@ def fit(arguments: Sequence[str]) -> int:
     given, overrides = _parser().read(arguments)
     inputs = _inputs(given)
     _check_outputs(given, inputs)
+    figure = figure_of(given)
     every = EVERY.accept("--history-every", given.get("history_every", 1))
     opened = overrides.read(source_of(given["file"]))
     scene = overrides.apply(opened)
@@ -80,6 +81,8 @@ def fit(arguments: Sequence[str]) -> int:
 
     _write_report(given, export, inputs)
     _write_files(given, scene, export, inputs)
+    if "figure" in given:
+        draw_figure(scene, figure, given["figure"], outcome.problem)
     verdicts = outcome.verdicts
     return 0 if not verdicts or any(verdict.succeeded for verdict in verdicts) else NO_FIT
 
@@ -122,6 +125,7 @@ def _parser() -> Parser:
         "%(prog)s FILE [options]",
         "Fit by gradient descent, and print the result beside the exact solution. The exit status "
         "is 2 for bad input, and 3 when every run diverged or fell short of its stopping rule.",
+        GROUPS | {"the figure": FIGURE_OPTIONS},
     )
     parser.add_argument(
         "file",
@@ -213,8 +217,3 @@ def _write_files(
         write_text(given["history"], FORMATS["history"].render(export), inputs)
     if "save" in given:
         save_scene(scene, given["save"], problem=outcome.problem)
-    if "figure" in given:
-        from linreg_gui.ui.figures import save_figure_headless
-
-        at_the_end = replace(scene, view=replace(scene.view, step=MAX_TICK))
-        save_figure_headless(at_the_end, given["figure"], outcome.problem)

@@ -122,7 +122,12 @@ class Overrides:
                 "This experiment holds a checked log, which means nothing on other rows or under "
                 "another model; leave those options out, or give alpha to compute a run instead."
             )
-        view = scene.view
+        # A zoom into one model's plots may show nothing of another's.
+        view = (
+            scene.view
+            if experiment.model == scene.experiment.model
+            else replace(scene.view, zooms=())
+        )
         if self._rates:
             like = experiment.runs[: view.selected + 1][-1].computed if experiment.runs else Run()
             runs = (replace(like, alpha=rate, branches=()) for rate in self._rates)

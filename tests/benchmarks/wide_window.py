@@ -19,7 +19,6 @@ from tests.benchmarks.driver import STALL_SECONDS, Driver, scene_of
 from tests.benchmarks.report import Line, duration, within
 
 _TWO_FRAMES = 2 / 60
-_BRIEF = 0.5
 """Work that takes longer must show progress."""
 _MOVES = 30
 _LADDER = [{"alpha": rate} for rate in (0.003, 0.01, 0.03, 0.1, 0.3, 3)]

@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 _REDUCTION = 2 / 3
 """Of a preset size, which keeps the file small."""
-_LONGEST_SIDE = 1920
 _MOST_PICTURES = 60
 _FIRST_MS, _SINGLE_MS, _QUICKEST_MS, _LAST_MS = 700, 350, 80, 2000
 # The fractions done once the runs are computed, and once the pictures are painted.
@@ -44,8 +43,7 @@ def paced_steps(last: int) -> list[int]:
 def check_animation(scene: Scene, figure: Figure) -> None:
     if all(style.hidden for style in scene.experiment.styles):
         raise InputError("There is no descent to animate; add a run, or show a hidden one.")
-    if figure.size == "custom" and max(figure.width, figure.height) > _LONGEST_SIDE:
-        raise InputError(f"A GIF's width and height must be at most {_LONGEST_SIDE:,} pixels.")
+    figure.check_gif_size()
 
 
 def animation_turns(
