@@ -32,7 +32,7 @@ pytestmark = pytest.mark.usefixtures("qapp")
 
 SVG = "{http://www.w3.org/2000/svg}"
 RENDERERS = {
-    ".svg": "rsvg-convert --dpi-x={0} --dpi-y={0}",
+    ".svg": "rsvg-convert -b white --dpi-x={0} --dpi-y={0}",
     ".pdf": "pdftoppm -png -r {}",
 }
 
