@@ -2,7 +2,7 @@
 
 import json
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QMessageBox, QTableWidget, QWidget
@@ -26,7 +26,11 @@ class Driver:
         self.qtbot.waitUntil(self.window.isActiveWindow)
 
     def settle(self):
-        self.qtbot.waitUntil(lambda: self.workspace.idle, timeout=60_000)
+        def settled():
+            typesetting = self.window.findChildren(QTimer, "typesetting")
+            return self.workspace.idle and not any(timer.isActive() for timer in typesetting)
+
+        self.qtbot.waitUntil(settled, timeout=60_000)
 
     def find(self, name, kind=QWidget):
         found = self.window.findChild(kind, name)

@@ -95,6 +95,7 @@ class MathsPanel(Panel):
         self._behind = False
         self._work: Iterator[None] = iter(())
         self._resume = QTimer(self, singleShot=True)
+        self._resume.setObjectName("typesetting")
         self._resume.timeout.connect(self._typeset)
 
     def draw(self, frame: Frame) -> None:
