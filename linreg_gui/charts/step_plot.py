@@ -26,6 +26,8 @@ from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.batches import Batching
 from linreg_gui.optimize.trace import Trace
 
+CURSOR_PEN = Pen(MUTED.faded(0.5))
+
 _EARLY = 0.05
 _NEARLY_ALL = 0.85
 _FEWEST_FOR_A_LOG = 60
@@ -134,7 +136,7 @@ class StepPlot(Plot):
 
     def layers(self) -> list[Layer]:
         x = self._cursor_x
-        cursor = upright_line(self.viewport, x, Pen(MUTED.faded(0.5)))
+        cursor = upright_line(self.viewport, x, CURSOR_PEN)
         return [
             Layer(
                 "cursor",
@@ -163,6 +165,11 @@ class StepPlot(Plot):
         if self.zoomed_to is None or self._is_on_cursor(pixel):
             return lambda to: self._seek(to, editor)
         return None
+
+    def cursor_places(self, ticks: Indices) -> Floats:
+        """(k, 2): the pixel at the top of the cursor's line, at each of these ticks."""
+        across = self._position(self._time(ticks, self.frame.clock.finest))
+        return self.viewport.pixels(np.column_stack([across, [self.viewport.up[1]] * len(across)]))
 
     def _time(self, steps: Indices | int, batching: Batching | None) -> Floats:
         """In the axis's unit. By epochs, each run stands at the rows that it has seen."""

@@ -19,9 +19,11 @@ from linreg_gui.experiment.hiding import as_shown
 from linreg_gui.experiment.models import build_problems
 from linreg_gui.experiment.row_passes import has_many_rows
 from linreg_gui.model.problem import Problem
+from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
 from linreg_gui.optimize.snapshot import Snapshot
 from linreg_gui.optimize.trace import Trace, Tracer
+from linreg_gui.optimize.trajectory import Trajectory
 from linreg_gui.quadratic.stability import RateRanges, rate_ranges
 from linreg_gui.solving import start_run
 
@@ -173,6 +175,10 @@ class Engine:
     def complete(self, request: Request) -> Frame:
         """Do all of the work, however long it takes."""
         return self.frame(request, lambda: False)
+
+    def trajectory_of(self, plan: Plan) -> Trajectory:
+        """For a run of the latest frame."""
+        return next(t for each in self._known.values() if (t := each.trajectory).plan is plan)
 
     def _prepare(self, request: Request, progress: Progress) -> None:
         experiment, view = request.experiment, request.view

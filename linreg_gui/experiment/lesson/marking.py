@@ -77,12 +77,15 @@ def mark(
     if not (readings := readings_of(given)):
         raise InputError("That is not a number; type one such as 12.5, −0.3 or 1/4.")
     right = float(solve(page, built, progress).value)
-    allowed = max((question.tolerance + _ROUNDING) * abs(right), question.margin)
     nearest = min(readings, key=lambda reading: abs(reading - right))
-    if abs(nearest - right) <= allowed:
+    if abs(nearest - right) <= allowed_error(question, right):
         return Marking(True, given.strip())
     remark = "Too high." if nearest > right else "Too low."
     return Marking(False, given.strip(), "Check the sign." if nearest * right < 0 else remark)
+
+
+def allowed_error(question: Number, right: float) -> float:
+    return max((question.tolerance + _ROUNDING) * abs(right), question.margin)
 
 
 def options_for(measure: Measure, scene: Scene, built: Iterable[Problem] = ()) -> list[Option]:

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 
 from linreg_gui.basics.notation import counted, number
 from linreg_gui.experiment.frame import Frame
+from linreg_gui.experiment.rate_limits import slider_scale
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
@@ -15,7 +16,6 @@ from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.fields import SettingsForm
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.panels.panel import LABEL_WIDTH, Panel
-from linreg_gui.ui.panels.rate_limits import slider_scale
 from linreg_gui.ui.panels.track import RateSlider
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme

@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy
 
 from linreg_gui.basics.errors import InputError
-from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.experiment.frame import Frame
+from linreg_gui.experiment.summaries import outcome_sentence
 from linreg_gui.ui.icons import swatch
 from linreg_gui.ui.layouts import button, row
 from linreg_gui.ui.panels.panel import Panel
@@ -64,7 +65,7 @@ class MessageBar(Panel):
         elif selected is None:
             text, response = "There are no runs.", "Add a run"
         else:
-            text, colour = _outcome(frame, selected), selected.style.colour
+            text, colour = outcome_sentence(frame, selected), selected.style.colour
             response = selected.remedy.label if selected.remedy else ""
         # The table of runs may be out of sight, so this is where the selected one is named.
         lead = f"Outcome of {selected.label}" if selected and len(frame.runs) > 1 else "Outcome"
@@ -106,14 +107,6 @@ class MessageBar(Panel):
     def _clear(self) -> None:
         self._refusal = ""
         self._clear_news()
-
-
-def _outcome(frame: Frame, run: RunFrame) -> str:
-    if run.verdict:
-        return run.verdict.sentence
-    if run.run.log and frame.view.hide_answers:
-        return "What the check found is hidden."
-    return "Hidden until the run gets there." if run.cut else "Descending…"
 
 
 class _Activity(Panel):

@@ -3,16 +3,15 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QTableWidgetItem, QWidget
 
-from linreg_gui.basics.notation import number
 from linreg_gui.basics.typed import read_typed
-from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.experiment.frame import Frame
+from linreg_gui.experiment.summaries import run_cells
 from linreg_gui.optimize.settings import Run
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.icons import swatch
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.panels.panel import Panel
 from linreg_gui.ui.panels.run_table import RunTable
-from linreg_gui.ui.text import HIDDEN
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.workspace import Workspace
 
@@ -50,7 +49,9 @@ class RunsPanel(Panel):
     def draw(self, frame: Frame) -> None:
         table = self._table
         table.blockSignals(True)
-        table.fill(_HEADINGS, [_describe(each) for each in frame.runs])
+        table.fill(
+            _HEADINGS, [[*cells[:-1], f"  {cells[-1]}"] for cells in map(run_cells, frame.runs)]
+        )
         if (frame.experiment, self.theme) != self._drawn:
             self._drawn = (frame.experiment, self.theme)
             self._decorate(frame)
@@ -102,15 +103,3 @@ class RunsPanel(Panel):
         else:
             hidden = item.checkState() == _UNCHECKED
             self.workspace.edit(lambda e: e.with_hidden(index, hidden))
-
-
-def _describe(each: RunFrame) -> list[str]:
-    now, final = each.now, each.final
-    rate = number(each.plan.alpha if each.run.has_rate else None, 6)
-    parts = (part for part in each.label.split(", ") if part != f"α {rate}")
-    name = ", ".join(part.removeprefix(f"α {rate} ") for part in parts)
-    end = HIDDEN if each.cut else "…"
-    if final:
-        ends = {"converged": f"by {final.step:,}", "unfinished": f"not by {final.step:,}"}
-        end = ends.get(final.status, "never")
-    return [name, rate, now.status, f"{now.step:,}", number(now.cost, 5), f"  {end}"]

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QAbstractSlider, QSizePolicy
 
 from linreg_gui.basics.notation import number
-from linreg_gui.ui.panels.rate_limits import RateLimits, Tone
+from linreg_gui.experiment.rate_limits import RateLimits, Tone
 from linreg_gui.ui.theme import Theme, faded
 
 _NOTCHES = 100_000
