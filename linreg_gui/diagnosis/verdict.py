@@ -165,6 +165,8 @@ def _settled(plan: Plan, at: Snapshot) -> Verdict | None:
         return Verdict("noise floor", sentence, (safer,), succeeded=False)
     decay = None if decays else Remedy("Decay α", run={"decay": "inverse"})
     remedies = _among(safer if thrown_about(plan, at) else None, decay, ALL_ROWS)
+    if decays:
+        opening = "SGD's noise is fading as the steps shrink"
     return Verdict("noise floor", f"{opening}, and {_gap(plan, at)}.", remedies)
 
 

@@ -58,7 +58,7 @@ CASES = [
     ("ordinary", {}, {"stop": "cost"}, "flat cost .* short of seven digits", "Run until"),
     ("ordinary", {}, {"stop": "gradient", "tolerance": 2}, "gradient .* far from", "Run until"),
     ("ordinary", {}, {"batch_size": 1, "alpha": 0.03}, "At SGD's noise floor", "Decay"),
-    ("ordinary", {}, {"batch_size": 1, "decay": "inverse"}, "At SGD's noise floor", "all rows"),
+    ("ordinary", {}, {"batch_size": 1, "decay": "inverse"}, "SGD's noise is fading", "all rows"),
     ("ordinary", {}, {"batch_size": 1, "alpha": 1e-7}, "Crawling, because α = 1e-7", "α"),
     ("offset", RAW, {}, "because the feature is not normalized", "Normalize"),
     ("scales", RAW, {}, "Crawling: about .* because the features' scales differ", "Normalize"),

@@ -177,6 +177,20 @@ def test_every_setting_but_a_runs_length_belongs_to_a_freedom():
     }
 
 
+def test_a_goal_for_the_exact_fit_heeds_no_run():
+    goal = Goal("?", measure=Measure("zeros", exact=True), relation="is", value=1, free=("lasso",))
+    for window in (FAST, START.with_runs([])):
+        assert mark(page(goal), Scene(window.with_model(l1=9))).right
+        assert not mark(page(goal), Scene(window.with_model(l1=0.1))).right
+
+
+def test_a_goal_at_a_step_is_not_met_by_stopping_at_a_lucky_one():
+    goal = Goal("?", measure=Measure("excess", step=30), value=0.01)
+    with pytest.raises(InputError, match="stops before step 30"):
+        mark(page(goal), Scene(FAST.with_run(0, steps=3)))
+    assert mark(page(goal), Scene(FAST.with_run(0, steps=None))).right
+
+
 def test_by_hand_means_before_any_step():
     asked = page(Goal("?", measure=Measure("cost", step=0), value=1, free=("start",)))
     assert not mark(asked, Scene(START.with_run(0, steps=999), View(step=999))).right

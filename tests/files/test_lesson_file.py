@@ -115,7 +115,10 @@ def page(manifest, index=1):
     ("change", "message"),
     [
         (lambda m: page(m)["question"].update(kind="essay"), "page 2.*choice, number, goal"),
-        (lambda m: page(m)["question"]["measure"].update(quantity="joy"), "page 2.*one of status"),
+        (
+            lambda m: page(m, 2)["question"]["measure"].update(quantity="joy"),
+            "page 3.*one of status",
+        ),
         (lambda m: page(m).update(words="w" * 10_001), "page 2.*10,000 characters"),
         (lambda m: page(m).update(question=None), "page 2.*cannot have an answer"),
         (lambda m: page(m)["answer"].update(tries=-1), "page 2.*tries"),

@@ -67,7 +67,15 @@ def _(pages):
     assert (RAW.y[abs(hours - 3) < 0.25] > guess @ [1, 3]).mean() > 0.5
     assert RAW.cost(best(RAW)) < 20 and best(RAW)[0] < 62 and best(RAW) @ [1, 4] > 66
     costs = [RAW.cost(theta) for theta in (guess, np.array([50, 8]), best(RAW))]
-    return [guess @ [1, 3], ((RAW.design @ guess - RAW.y) ** 2).sum(), 40, 80, *costs]
+    return [
+        guess @ [1, 3],
+        ((RAW.design @ guess - RAW.y) ** 2).sum(),
+        40,
+        2000,
+        80,
+        2000 / 80,
+        *costs,
+    ]
 
 
 @claims("steps-shrink")
@@ -97,6 +105,7 @@ def _(pages):
     # Even at the limit, a step closes only this share of the way along the valley.
     assert 100_000 * 2 * gentle / steep < 0.01 and 10**7 * 2 * gentle / steep < 1
     assert np.linalg.cond(scaled.hessian()) < 1.01
+    assert best(scaled)[1] == pytest.approx(areas.std(ddof=1) * best(raw)[1])
     assert scaled.in_data_units(best(scaled))[1] == pytest.approx(best(raw)[1])
     mean, deviation = areas.mean(), areas.std(ddof=1)
     return [mean, deviation, 3000, (3000 - mean) / deviation, best(raw)[1]]
@@ -238,14 +247,14 @@ def _(pages):
 
 
 RIGHT = {
-    "by-hand": ["65", "66.27", "A little lower"],
+    "by-hand": ["65", "25", "A little lower"],
     "steps-shrink": ["Higher, to the right", "71.59", "Shorter", "The jumps grow, and it diverges"],
     "three-rates": ["α = 0.1", "It converges", "0.3121"],
     "why-normalize": ["Still far from it", "2.28", "The same"],
     "normal-equation": ["About 10", "44.34", "It works where no formula exists"],
     "stochastic": ["5", "SGD", "The full batch", "It raises it"],
     "decay": ["Still about 1", "α = 0.01", "0.025"],
-    "momentum": ["5", "300", "β = 0.8"],
+    "momentum": ["5", "About 300", "β = 0.8"],
     "overfitting": ["Degree 12", "Degree 3", "Raised it"],
     "lasso": ["None", "Five", "0"],
     "outliers": ["About 4", "100", "It hops about near the minimum"],

@@ -6,7 +6,6 @@ from typing import Any
 
 from linreg_gui.data.equality import same_rows
 from linreg_gui.experiment.lesson.measuring import Subject
-from linreg_gui.model.settings import Model
 from linreg_gui.optimize.settings import Run
 
 
@@ -44,8 +43,8 @@ def forbidden_changes(page: Subject, window: Subject, free: Iterable[str]) -> li
     changed = {name for name in asked.keys() & found.keys() if asked[name] != found[name]}
     if not same_rows(page.experiment.table, window.experiment.table):
         changed.add("table")
-    if found["automatic"] or asked["automatic"]:
-        changed -= {"automatic"} if asked["automatic"] else {"alpha"}
+    if "automatic" in changed:
+        changed.discard("alpha" if found["automatic"] else "automatic")
     if not found["start"] and changed & {"scale", "features", "degree", "powers", "intercept"}:
         changed.discard("start")  # The window drops a start when θ changes its meaning.
     if "method" in changed and found["automatic"]:
@@ -54,11 +53,9 @@ def forbidden_changes(page: Subject, window: Subject, free: Iterable[str]) -> li
 
 
 def _settings(subject: Subject) -> dict[str, Any]:
-    """Those that have an effect, each written in one way."""
-    run = subject.run if subject.experiment.runs else Run()
-    dataset = subject.problem.dataset
-    model: Model = subject.problem.model
-    settings = model.in_effect() | run.in_effect()
+    """Those that have an effect, each written in one way. No run has any on the exact fit."""
+    run, dataset = Run() if subject.exact else subject.run, subject.problem.dataset
+    settings = subject.problem.model.in_effect() | run.in_effect()
     return {name: value for name, value in settings.items() if name not in _LENGTH} | {
         "target": dataset.target.name,
         "features": [column.name for column in dataset.chosen],

@@ -127,10 +127,11 @@ def _mark_goal(
 ) -> Marking:
     assert goal.measure
     found = _subject(window, built, progress)
-    asked = _subject(page, [*built, *found.problems], progress).at(goal.measure.run)
-    if not window.experiment.runs or found.run.log:
+    exact = goal.measure.in_effect().get("exact", False)
+    asked = _subject(page, [*built, *found.problems], progress).at(goal.measure.run, exact=exact)
+    if not exact and (not window.experiment.runs or found.run.log):
         raise InputError("This goal is for a run that the window computes; add or select one.")
-    if changes := forbidden_changes(asked, found, goal.free):
+    if changes := forbidden_changes(asked, found.at(exact=exact), goal.free):
         them = "it" if len(changes) == 1 else "them"
         raise InputError(
             f"This goal is to be met without changing {listed(changes)}; "

@@ -57,7 +57,10 @@ class Subject:
     def snapshot(self) -> Snapshot:
         trajectory = start_run(self.problem, self.run)
         last = trajectory.plan.last_step if self.step is None else self.step
-        return trajectory.snapshot(last, self.progress)
+        at = trajectory.snapshot(last, self.progress)
+        if self.step and at.ending and at.step < self.step and at.status == "unfinished":
+            raise InputError(f"The run stops before step {self.step:,}; give it more steps.")
+        return at
 
     @property
     def theta(self) -> Floats:
@@ -141,7 +144,7 @@ class Subject:
         """Of those that have such a number."""
         found = []
         for index in range(len(self.experiment.runs)):
-            with suppress(InputError):
+            with suppress(RunFailedError):
                 if np.isfinite(value := find(replace(self, index=index))):
                     found.append((value, index))
         found.sort()
