@@ -62,8 +62,6 @@ class Workspace(QObject):
         """The plots keep these up to date, apart from `view`, so that a pan asks for no frame."""
         self._zooms_are_due = False
         """Whether `view` has brought new zooms, which wait for its first frame."""
-        self.run_table_shown: bool | None = None
-        """Side by side, what `View.run_table` has come to in the window."""
         engine, deadline = Engine(advises=True), time.perf_counter() + _FIRST_FRAME_SECONDS
         first = Request(scene.experiment, scene.view, built=problem)
         self.frame = engine.frame(first, lambda: time.perf_counter() > deadline)
@@ -95,9 +93,7 @@ class Workspace(QObject):
 
     def on_screen(self, frame: Frame) -> View:
         """The view of a frame as the window shows it, for a figure."""
-        shown = self.run_table_shown
-        table = frame.view.run_table if shown is None else shown
-        return replace(frame.view, step=frame.step, zooms=self.zooms.saved, run_table=table)
+        return replace(frame.view, step=frame.step, zooms=self.zooms.saved)
 
     @property
     def cursor(self) -> int:
@@ -207,11 +203,11 @@ class Workspace(QObject):
         """Go back to what the window shows. With `forget`, undo and redo will skip the edit."""
         document, abandoned = self.document, self.document.version
         document.revert(self._framed)
-        # A note that was typed meanwhile has no part in the trouble.
+        # Words that were typed meanwhile have no part in the trouble.
         is_new = abandoned not in (*document.past, *document.future)
-        note = abandoned.experiment.note
-        if is_new and abandoned.origin is document.origin and note != self.experiment.note:
-            document.replace(self.experiment.with_note(note), None, merge=False)
+        typed = _with_words_of(abandoned.experiment, self.experiment)
+        if is_new and abandoned.origin is document.origin and typed != self.experiment:
+            document.replace(typed, None, merge=False)
         if forget:
             document.forget(abandoned)
         self._dragging, self._built_problem = False, None
@@ -309,3 +305,11 @@ class Workspace(QObject):
         if not isinstance(error, InputError):
             raise error
         self.refused.emit(error)
+
+
+def _with_words_of(other: Experiment, experiment: Experiment) -> Experiment:
+    """With its note, and with its lesson turned back to the page that is on show."""
+    lesson, shown = other.lesson, experiment.lesson
+    if lesson and shown and len(lesson.pages) == len(shown.pages):
+        lesson = lesson.turned_to(shown.current)
+    return replace(experiment, note=other.note, lesson=lesson)

@@ -120,6 +120,14 @@ def test_a_box_that_is_wrong_says_so_and_loses_no_other(editing):
     assert not editing.find("editor_fault").isVisible() and editing.text("prompt") == "Now?"
 
 
+def test_words_typed_during_an_edit_that_is_refused_are_kept(editing):
+    editing.workspace.edit(lambda experiment: experiment.with_model(target="missing"))
+    editing.find("edit_words").setPlainText("Meanwhile")
+    editing.settle()
+    assert editing.workspace.experiment.model.target is None
+    assert lesson_of(editing).page.words == "Meanwhile"
+
+
 def test_options_with_a_given_answer(editing):
     ask(editing, "A choice", "Nothing: I give the answer")
     editing.click("Add an option")

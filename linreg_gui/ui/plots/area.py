@@ -80,7 +80,6 @@ class PlotArea(QWidget):
             if part.isHidden() == (part in shown) or not self.isVisible():
                 part.setVisible(part in shown)
         self._table.setChecked(tables)
-        self._workspace.run_table_shown = self.curve in self._showing
         self.curve.header.fill.setHidden(frame.view.side_by_side)
         for slot in self._showing:
             # The run table names the runs; without it the last plot does, once for all.
@@ -89,13 +88,13 @@ class PlotArea(QWidget):
 
     def _choose(self, frame: Frame) -> tuple[list[PlotSlot], bool]:
         """The slots to show, and whether the corner is shown too."""
-        view, presenting = frame.view, bool(self._theme and self._theme.presenting)
+        view = frame.view
         if view.side_by_side:
-            table = bool(view.run_table) if presenting else view.shows_run_table(len(frame.runs))
+            table = view.shows_run_table(len(frame.runs))
             return [self.multiples, *[self.curve] * table], table
         if view.filling:
             return [getattr(self, view.filling)], False
-        return [self.fit, self.surface, self.curve], not presenting
+        return [self.fit, self.surface, self.curve], True
 
     def _ask(self) -> None:
         self._workspace.want(s for slot in self._showing for s in slot.studies(self._frame))

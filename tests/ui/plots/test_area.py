@@ -85,11 +85,10 @@ def test_a_plot_fills_the_area_naming_the_runs_and_goes_back(show, qtbot):
         assert (labels <= {entry.text for entry in area.surface.view.drawing().key}) == filling
 
 
-def test_presenting_gives_the_corner_to_the_cost_curve(show, qtbot):
+def test_a_lecture_keeps_the_corner_and_takes_the_theme(show):
     _, area, corner = show()
     area.set_theme(Theme(dark=True, presenting=True))
-    qtbot.waitUntil(lambda: area.curve.width() == area.width())
-    assert not corner.isVisible()
+    assert corner.isVisible()
     assert area.curve.view.grab().toImage().pixelColor(2, 2) == Theme(dark=True).paper
 
 
