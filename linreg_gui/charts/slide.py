@@ -19,6 +19,7 @@ from linreg_gui.charts.style import Font, Style
 from linreg_gui.charts.viewport import Box
 from linreg_gui.charts.wrapping import fitted
 from linreg_gui.charts.zooms import Zooms
+from linreg_gui.data.dataset import Dataset
 from linreg_gui.experiment.frame import Frame, Study
 
 # A page is measured in the window's pixels and then enlarged, so a smaller one has larger type.
@@ -31,6 +32,12 @@ _LEAST_WIDTH, _LEAST_HEIGHT = 80, 60
 _MARGIN, _CAPTION, _GAP = 16, 18, 8
 _CAPTION_FONT = Font(13, bold=True)
 _MOST_NAMED = 3
+
+
+def subject_of(dataset: Dataset) -> str:
+    names = [feature.name for feature in dataset.features]
+    features = listed(names) if len(names) <= _MOST_NAMED else counted(len(names), "feature")
+    return f"{dataset.target.name} on {features}"
 
 
 class Slide:
@@ -87,11 +94,9 @@ class Slide:
                 yield Layer(name, [mark], (box.left, box.top), Box(0, 0, box.width, box.height))
 
     def _automatic_title(self) -> str:
-        dataset, (first, *others) = self._frame.problem.dataset, self._names
-        names = [feature.name for feature in dataset.features]
-        features = listed(names) if len(names) <= _MOST_NAMED else counted(len(names), "feature")
+        first, *others = self._names
         subject = "Gradient descent" if others else FIGURES[first]
-        return f"{subject}: {dataset.target.name} on {features}"
+        return f"{subject}: {subject_of(self._frame.problem.dataset)}"
 
     def _words(self, page: Box) -> tuple[list[Mark], Box]:
         """The header, and the room that it leaves."""

@@ -25,6 +25,8 @@ def figure_of(given: Mapping[str, Any]) -> Figure:
     }
     if chosen and "figure" not in given:
         raise InputError(f"{flag_of(_PREFIX + next(iter(chosen)))} needs --figure FILE.")
+    if (others := chosen.keys() - {"title"}) and _is_page(given["figure"]):
+        raise InputError(f"{flag_of(_PREFIX + min(others))} is for a picture, not a web page.")
     if chosen.keys() & {"width", "height"} and chosen.setdefault("size", "custom") != "custom":
         raise InputError("Give --figure-size, or a width and a height, but not both.")
     figure = Figure(**chosen)
@@ -36,9 +38,18 @@ def figure_of(given: Mapping[str, Any]) -> Figure:
 
 
 def draw_figure(scene: Scene, figure: Figure, path: Path, built: Problem) -> None:
-    """At the last step, unless that would give hidden answers away."""
+    """A picture is of the last step, unless that would give hidden answers away."""
+    if _is_page(path):
+        from linreg_gui.files.web.document import save_web_page
+
+        save_web_page(scene, path, built=built, title=figure.title)
+        return
     from linreg_gui.ui.figures.headless import save_figure_headless
 
     if not scene.view.hide_answers:
         scene = replace(scene, view=replace(scene.view, step=MAX_TICK))
     save_figure_headless(scene, path, built, figure)
+
+
+def _is_page(path: Path) -> bool:
+    return path.suffix.lower() == ".html"

@@ -33,20 +33,20 @@ from linreg_gui.files.export.report import Export
 from linreg_gui.files.overrides import Overrides
 from linreg_gui.files.read import read_table
 
-_FIGURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif")
+FIGURE_SUFFIXES = (".png", ".svg", ".pdf", ".gif", ".html")
 _FORMAT_OF_SUFFIX = {".json": "json", ".csv": "csv", ".tex": "latex", ".py": "python"}
 _OTHER_SUFFIXES = """
     .xlsx .xlsm .xlsb .xls .ods .numbers .tsv .tab .parquet .feather .arrow .npy .npz .mat .dta .sav
-    .rds .arff .h5 .pkl .db .sqlite .jsonl .xml .yaml .yml .toml .ipynb .html .htm .docx .doc .odt
+    .rds .arff .h5 .pkl .db .sqlite .jsonl .xml .yaml .yml .toml .ipynb .htm .docx .doc .odt
     .rtf .pptx .jpg .jpeg .zip .gz .bz2 .xz .zst .7z .tar
 """
-_FORMAT_SUFFIXES = {*_FORMAT_OF_SUFFIX, *_FIGURE_SUFFIXES, SUFFIX, *_OTHER_SUFFIXES.split()}
+_FORMAT_SUFFIXES = {*_FORMAT_OF_SUFFIX, *FIGURE_SUFFIXES, SUFFIX, *_OTHER_SUFFIXES.split()}
 """Each names one format. Any other, such as .txt or .log, may hold any text."""
 _OUTPUTS = {
     "output": "write the report here instead",
     "history": "write every step of every run, as CSV",
     "save": "save the experiment, as a .linreg file",
-    "figure": f"draw the plots: {', '.join(_FIGURE_SUFFIXES)}",
+    "figure": f"draw the plots: {', '.join(FIGURE_SUFFIXES)}",
 }
 
 
@@ -159,7 +159,7 @@ def _inputs(given: Mapping[str, Any]) -> list[Path]:
 def _check_outputs(given: Mapping[str, Any], inputs: Sequence[Path]) -> None:
     """Refuse before the work, rather than after it."""
     paths = {name: given[name] for name in _OUTPUTS if name in given}
-    for name, suffixes in (("save", (SUFFIX,)), ("figure", _FIGURE_SUFFIXES)):
+    for name, suffixes in (("save", (SUFFIX,)), ("figure", FIGURE_SUFFIXES)):
         if name in paths and paths[name].suffix.lower() not in suffixes:
             raise InputError(f"--{name} needs a name that ends in {' or '.join(suffixes)}.")
     for name, path in paths.items():

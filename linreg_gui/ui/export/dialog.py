@@ -8,6 +8,7 @@ from linreg_gui.files.export.formats import FORMATS
 from linreg_gui.ui.export.figure_page import FigurePage
 from linreg_gui.ui.export.page import Page
 from linreg_gui.ui.export.text_page import TextPage
+from linreg_gui.ui.export.web_page import WebPage
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.text import plain_label
 from linreg_gui.workspace.workspace import Workspace
@@ -25,6 +26,7 @@ class ExportDialog(QDialog):
             for subject in dict.fromkeys(format.subject for format in FORMATS.values())
         }
         self.pages["Figure"] = FigurePage(workspace)
+        self.pages["Web page"] = WebPage(workspace)
         self.subjects = QListWidget()
         self.subjects.setAccessibleName("What to export")
         self.subjects.setSpacing(3)

@@ -1,0 +1,108 @@
+"""One page of the file: a scene, its slider, and a lesson's words and question."""
+
+import base64
+import gzip
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from linreg_gui.basics.errors import InputError, Progress
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.engine import Engine
+from linreg_gui.experiment.lesson.pages import LessonPage
+from linreg_gui.experiment.lesson.questions import Goal
+from linreg_gui.files.web.detail import Detail
+from linreg_gui.files.web.parts import Parts, as_json
+from linreg_gui.files.web.questions import goal_try, prose, question_record
+from linreg_gui.files.web.recording import Recorder
+from linreg_gui.files.web.slider import Slider, other_slider, rate_slider
+from linreg_gui.model.problem import Problem
+
+
+@dataclass(frozen=True)
+class PackedPage:
+    text: str
+    """JSON, compressed and in base 64, which leaves nothing that HTML could take for markup."""
+    problem: Problem
+
+
+def pack_page(
+    page: LessonPage, detail: Detail, room: int, built: Problem | None, progress: Progress
+) -> PackedPage:
+    """With as much of the detail as fits in so many bytes."""
+    engine = Engine()
+    tried: Detail | None = detail
+    while tried:
+        writer = _PageWriter(page, tried, engine, built, progress)
+        if text := writer.packed(room):
+            return PackedPage(text, writer.problem)
+        tried = tried.reduced()
+    raise InputError("This is too much for one web page; use fewer pages, runs or formulas.")
+
+
+class _PageWriter:
+    def __init__(
+        self,
+        page: LessonPage,
+        detail: Detail,
+        engine: Engine,
+        built: Problem | None,
+        progress: Progress,
+    ) -> None:
+        self._page, self._detail, self._parts = page, detail, Parts()
+        self._report, self._done = progress, 0.0
+        self._recorder = Recorder(page.scene, self._parts, engine, built, self._progress)
+        self.problem = self._recorder.frame.problem
+
+    def packed(self, room: int) -> str | None:
+        page, recorder, experiment = self._page, self._recorder, self._page.scene.experiment
+        record: dict[str, Any] = {
+            "words": prose(page.words),
+            "question": question_record(page, self.problem, self._progress),
+            "titles": recorder.titles,
+            "start": recorder.start,
+            "playback": recorder.playback(experiment, self._detail),
+        }
+        self._done = 0.3
+        if page.scene.view.hide_answers:
+            record["hidden"] = recorder.hidden(experiment, self._detail)
+        self._done = 0.4
+        record["slider"] = self._slider()
+        text = f'{{"page":{as_json(record)},"parts":{self._parts.json()}}}'
+        packed = base64.b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode()
+        return packed if len(packed) <= room else None
+
+    def _progress(self, _: float) -> None:
+        self._report(self._done)
+
+    def _slider(self) -> dict[str, Any] | None:
+        """That of α, unless a goal needs another."""
+        frame, goal, count = self._recorder.frame, self._page.question, self._detail.choices
+        if not count:
+            return None
+        if isinstance(goal, Goal):
+            rates = rate_slider(frame, count) if "alpha" in goal.free else None
+            for slider in filter(None, (other_slider(frame, goal.free), rates)):
+                tries = [self._try(stop.experiment) for stop in slider.stops]
+                if any(each and each["right"] for each in tries):
+                    return self._recorded(slider, tries)
+        rates = rate_slider(frame, count)
+        return self._recorded(rates, [None] * len(rates.stops)) if rates else None
+
+    def _try(self, experiment: Experiment) -> dict[str, Any] | None:
+        scene = replace(self._page.scene, experiment=experiment)
+        return goal_try(self._page, scene, self.problem, self._progress)
+
+    def _recorded(self, slider: Slider, tries: list[dict[str, Any] | None]) -> dict[str, Any]:
+        stops = []
+        for stop, marking in zip(slider.stops, tries, strict=True):
+            self._done += 0.55 / len(tries)
+            entry: dict[str, Any] = {"text": stop.text, "try": marking}
+            entry["zone"] = stop.zone and {"word": stop.zone.word, "tone": stop.zone.tone}
+            # The engine refuses some settings on some data, and those have no stop.
+            with suppress(InputError):
+                if stop.experiment is not self._page.scene.experiment:
+                    detail = self._detail.for_a_choice
+                    entry["playback"] = self._recorder.playback(stop.experiment, detail)
+                stops.append(entry)
+        return {"label": slider.label, "remark": slider.remark, "stops": stops}

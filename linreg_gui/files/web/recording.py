@@ -1,0 +1,166 @@
+"""Play a scene through the engine and the charts, and keep what the page needs to show it again."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from linreg_gui.basics.arrays import Indices
+from linreg_gui.basics.errors import Progress
+from linreg_gui.charts.catalogue import drawable
+from linreg_gui.charts.figure_settings import FIGURES
+from linreg_gui.charts.figures import plots_in, settled_frame, view_for, with_studies
+from linreg_gui.charts.layout import PlotLayout
+from linreg_gui.charts.zooms import Zooms
+from linreg_gui.experiment.clock import MAX_TICK
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.engine import Engine
+from linreg_gui.experiment.frame import Frame, Request, Study
+from linreg_gui.experiment.summaries import outcome_sentence, run_cells
+from linreg_gui.experiment.view import Scene, View
+from linreg_gui.files.web.detail import Detail, pictured_steps
+from linreg_gui.files.web.lettering import STYLE
+from linreg_gui.files.web.panel import Panel
+from linreg_gui.files.web.parts import Parts, differences
+from linreg_gui.files.web.steps import HeldSteps, ticks_to_hold
+from linreg_gui.model.problem import Problem
+
+# In the window's pixels. The page scales them, type and all.
+_SMALL, _LARGE, _WIDE, _TALL = (402, 268), (816, 400), (816, 290), (402, 440)
+
+
+class Recorder:
+    """Plots last from one experiment to the next, so that they hold still as the slider moves."""
+
+    def __init__(
+        self, scene: Scene, parts: Parts, engine: Engine, built: Problem | None, progress: Progress
+    ) -> None:
+        self._parts, self._engine, self._built, self._progress = parts, engine, built, progress
+        self._view = replace(
+            view_for(scene.view, "all"), hide_answers=False, readout="runs", marked_row=None
+        )
+        self._results: dict[tuple[Problem, Study[Any]], Any] = {}
+        self.frame = self.settle(scene.experiment)
+        """The scene's own, at its end, with nothing hidden."""
+        self.start = min(scene.view.step, self.frame.last_step)
+        self._names = plots_in(self.frame, "all")
+        self._places = self._new_panels()
+
+    @property
+    def titles(self) -> list[str]:
+        return [FIGURES[drawable(name, self.frame)] for name in self._names]
+
+    def settle(self, experiment: Experiment) -> Frame:
+        request = Request(experiment, replace(self._view, step=MAX_TICK), built=self._built)
+        return settled_frame(self._engine, request, lambda _: self._progress(0))
+
+    def playback(self, experiment: Experiment, detail: Detail) -> dict[str, Any]:
+        """Every held step's numbers and plots."""
+        frame, parts = self.settle(experiment), self._parts
+        ticks = ticks_to_hold(frame, detail.numbers, self.start)
+        held = HeldSteps(self._engine, frame, ticks, self._progress)
+        panels = [panel for sizes in self._places for panel in sizes]
+        for panel in panels:
+            panel.start()
+        most = _affordable(frame, detail.pictures)
+        start = min(self.start, frame.last_step)
+        self._draw(frame, [frame.last_step, start, *ticks[: max(most // 3, 2)].tolist()], panels)
+        unfilled = [panel for panel in panels if not panel.fill_in(held)]
+        if unfilled:
+            self._draw(frame, [*pictured_steps(ticks, most), *_near(start, ticks)], unfilled)
+        clock, runs = frame.clock, frame.visible
+        record = {
+            "ticks": parts.add(differences(ticks)),
+            "epochs": parts.add([clock.reading(t) for t in ticks.tolist()])
+            if clock.finest
+            else None,
+            "runs": [held.record(run, parts) for run in runs],
+            "selected": runs.index(frame.selected) if frame.selected in runs else 0,
+            "panels": [[panel.record(held) for panel in sizes] for sizes in self._places],
+        }
+        parts.forget_marks()
+        return record
+
+    def hidden(self, experiment: Experiment, detail: Detail) -> dict[str, Any]:
+        """What stands in for the playback while answers are hidden, until the runs get there."""
+        whole = self.settle(experiment)
+        whole = replace(whole, request=replace(whole.request, view=self._hiding))
+        ticks = ticks_to_hold(whole, detail.numbers, self.start)
+        steps = pictured_steps(ticks, _affordable(whole, detail.pictures // 2))
+        places, moments = self._new_panels(), []
+        for step in sorted({*steps, *_near(self.start, ticks)}):
+            frame = self._at(whole, step)
+            moments.append(_moment(frame))
+            if not frame.hides:
+                break
+            self._draw_frame(frame, [panel for sizes in places for panel in sizes])
+        drawn = moments[0]["hides"]
+        panels = [[panel.record() for panel in sizes] for sizes in places] if drawn else []
+        return {"moments": moments, "panels": panels}
+
+    @property
+    def _hiding(self) -> View:
+        return replace(self._view, hide_answers=True)
+
+    def _new_panels(self) -> list[list[Panel]]:
+        """For each plot, its sizes from the widest down."""
+        view, places = self._view, []
+        for place, name in enumerate(self._names):
+            repeated = view.side_by_side and place == 0
+            sizes = [_SMALL]
+            if repeated:
+                few = len(self.frame.visible) <= 3 and len(self._names) > 1
+                sizes = [_WIDE if few else _LARGE, _TALL]
+            elif len(self._names) == 1:
+                sizes = [_LARGE, _SMALL]
+            places.append([Panel(self._layout(name, repeated), s, self._parts) for s in sizes])
+        return places
+
+    def _layout(self, name: str, repeated: bool) -> PlotLayout:
+        layout = PlotLayout(STYLE, Zooms(self._view.zooms))
+        layout.choose(name, repeated, names_runs=False)
+        return layout
+
+    def _at(self, frame: Frame, step: int) -> Frame:
+        self._progress(0)
+        return self._engine.complete(replace(frame.request, view=replace(frame.view, step=step)))
+
+    def _draw(self, frame: Frame, steps: Iterable[int], panels: Sequence[Panel]) -> None:
+        for step in dict.fromkeys(steps):
+            self._draw_frame(self._at(frame, step), panels)
+
+    def _draw_frame(self, frame: Frame, panels: Sequence[Panel]) -> None:
+        for panel in panels:
+            wanted = panel.layout.studies(frame)
+            missing = [study for study in wanted if (frame.problem, study) not in self._results]
+            found = with_studies(frame, missing, lambda _: self._progress(0)).results
+            self._results |= {(frame.problem, study): found[study] for study in missing}
+            known = {s: found for (of, s), found in self._results.items() if of is frame.problem}
+            panel.draw(replace(frame, results=known))
+
+
+def _near(start: int, ticks: Indices) -> list[int]:
+    """A page may ask for a few steps either way from where it opens."""
+    place = int(ticks.searchsorted(start))
+    return list(ticks[max(place - 2, 0) : place + 4].tolist())
+
+
+def _affordable(frame: Frame, pictures: int) -> int:
+    """Fewer, where each takes passes over many rows."""
+    problems = [run.plan.problem for run in frame.visible]
+    cells = sum(p.training.rows * p.size for p in problems if not p.objective.loss.quadratic)
+    return min(pictures, max(6, pictures * 5000 // max(cells, 1)))
+
+
+def _moment(frame: Frame) -> dict[str, Any]:
+    """What may be said at a step while the answers are hidden."""
+    runs = [
+        {
+            "cut": run.cut,
+            "converges": run_cells(run).converges,
+            "verdict": outcome_sentence(frame, run),
+            "solved": not frame.hides_solution(run.plan.problem),
+        }
+        for run in frame.visible
+    ]
+    said = {"last": frame.last_step, "endless": frame.open_ended}
+    return {"tick": frame.step, "hides": frame.hides, "runs": runs, **said}
