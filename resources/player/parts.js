@@ -3,7 +3,7 @@
 const bytesOf = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
 
 async function unpack(text) {
-  const stream = new Blob([bytesOf(text)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const stream = new Response(bytesOf(text)).body.pipeThrough(new DecompressionStream("gzip"));
   const { page, parts } = await new Response(stream).json();
   return { ...page, parts };
 }

@@ -5,18 +5,19 @@ const HALF_MOON = "M8 1a7 7 0 1 0 0 14A7 7 0 0 0 8 1zm0 1.5a5.5 5.5 0 0 1 0 11z"
 
 class Player extends HTMLElement {
   connectedCallback() {
-    if (this.shadowRoot) return;
+    if (this.root) return;
     this.contents = JSON.parse(new TextDecoder().decode(bytesOf(this.dataset.contents)));
     this.packed = this.dataset.pages.split(" ");
     this.whole = this.hasAttribute("whole");
     this.answers = new Answers(this.contents.lesson);
     this.root = element(this.whole ? ".player.whole" : ".player", this.whole ? {} : { tabindex: 0 });
-    // A sheet that is adopted is no part of the text of the page.
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(SHEET);
-    this.attachShadow({ mode: "open" }).adoptedStyleSheets = [sheet];
     this.replaceChildren();
-    this.shadowRoot.append(this.root);
+    // Within another page, a shadow keeps its styles and the player's apart.
+    const home = this.whole ? this : this.attachShadow({ mode: "open" });
+    (this.shadowRoot ?? document).adoptedStyleSheets = [sheet];
+    home.append(this.root);
     this.scheme = matchMedia("(prefers-color-scheme: dark)");
     this.scheme.addEventListener("change", () => this.setDark(this.scheme.matches));
     this.setDark(this.surroundedByDark());
