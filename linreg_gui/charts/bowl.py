@@ -5,7 +5,6 @@ the bowl itself sinks towards its final shape. The tangent and the arrow are tho
 This step works out, so they start where that step did.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -24,6 +23,7 @@ from linreg_gui.charts.slice_plot import SlicePlot
 from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Ranges
 from linreg_gui.charts.wrong_step import ring_key
+from linreg_gui.diagnosis.explanation import signed
 from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.model.problem import Slice
 from linreg_gui.optimize.snapshot import Update
@@ -94,7 +94,7 @@ class BowlPlot(SlicePlot):
             if update:
                 name = f"{'batch ' * (update.rows is not None)}gradient in step {update.number:,}"
                 name += ", without L1" * bool(frame.problem.model.l1)
-            words = f"{name}: {_signed(self._gradient(self._before))}"
+            words = f"{name}: {signed(self._gradient(self._before))}"
             entries.append(KeyEntry(words, _TANGENT_PEN, reserve=f"{name}: −8.8888e-88"))
         return [*entries, *ring_key(self.runs)]
 
@@ -169,10 +169,6 @@ class BowlPlot(SlicePlot):
             x, now = float(pixel[0].clip(8 * zoom, viewport.width - 8 * zoom)), each.run.now
             yield edge_arrowhead(viewport, x, True, Colour(each.run.style.colour), 1.3 * zoom)
             if each.run is self.leading_run:
-                where = f"{symbol_of(self.frame, self._index)} = {_signed(now.theta[self._index])}"
+                where = f"{symbol_of(self.frame, self._index)} = {signed(now.theta[self._index])}"
                 words = f"off the chart: {where}, J = {number(now.cost, 5)}"
                 yield tag(self.style, viewport, words, x, 21 * zoom)
-
-
-def _signed(value: float) -> str:
-    return re.sub("^-", "−", number(value, 5))

@@ -40,6 +40,18 @@ _RUN_DASHES: tuple[tuple[float, ...], ...] = (
     (6, 2, 0.6, 2, 0.6, 2),
 )
 
+Shape = tuple[tuple[float, float], ...]
+"""A dot's corners, in radii, with y running down. A circle has none."""
+# They tell runs apart where dashes cannot. Each has about a circle's area.
+_RUN_SHAPES: tuple[Shape, ...] = (
+    (),
+    ((-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)),
+    ((0, -1.5), (1.3, 0.9), (-1.3, 0.9)),
+    ((0, -1.35), (1.2, 0), (0, 1.35), (-1.2, 0)),
+    ((0, 1.5), (-1.3, -0.9), (1.3, -0.9)),
+    ((-1.2, -1.1), (1.2, 1.1), (1.2, -1.1), (-1.2, 1.1)),
+)
+
 
 class Colour(NamedTuple):
     name: str | int
@@ -96,6 +108,10 @@ EXACT_PEN = Pen(INK, 1, (5, 5))
 
 def run_pen(colour: int) -> Pen:
     return Pen(Colour(colour), 2, _RUN_DASHES[colour % len(_RUN_DASHES)])
+
+
+def run_shape(colour: int) -> Shape:
+    return _RUN_SHAPES[colour % len(_RUN_SHAPES)]
 
 
 def fine_pen(colour: Colour) -> Pen:

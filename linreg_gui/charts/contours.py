@@ -239,7 +239,7 @@ class ContourPlot(SlicePlot):
             placer.taken += self._landmark_boxes + self._cost_boxes
             backing = self.shade(0.7).faded(0.85)
             words = f"next step ×{_roughly(factor)}"
-            placer.add_beside(words, shaft[8], 9 * zoom, MUTED, backing)
+            placer.add_beside(words, shaft[8], 9 * zoom, MUTED, backing, reach=7)
             yield from placer.labels
 
 

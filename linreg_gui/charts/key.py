@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from linreg_gui.charts.colours import INK, MUTED, PAPER, Colour, Pen, run_pen
+from linreg_gui.charts.colours import INK, MUTED, PAPER, Colour, Pen, Shape, run_pen, run_shape
 from linreg_gui.charts.marks import Layer, Lines, Mark, Points, Text, segment
 from linreg_gui.charts.style import Font, Style
 from linreg_gui.charts.viewport import Box
@@ -25,10 +25,12 @@ class KeyEntry:
     hollow: bool = False
     reserve: str = ""
     """Room is kept for this text instead, so that a changing number moves nothing."""
+    shape: Shape | None = None
+    """Of a dot at the end of the line, if there is one."""
 
 
 def run_entry(run: RunFrame) -> KeyEntry:
-    return KeyEntry(run.label, run_pen(run.style.colour))
+    return KeyEntry(run.label, run_pen(run.style.colour), shape=run_shape(run.style.colour))
 
 
 def lay_out_key(
@@ -72,6 +74,8 @@ def _key(
 def _swatch(entry: KeyEntry, left: float, right: float, y: float) -> Iterator[Mark]:
     if entry.line:
         yield Lines(segment(left + 1, y, right, y), entry.line)
+    if entry.line and entry.shape is not None:
+        yield Points(np.array([[right - 2, y]]), 3.2, entry.line.colour, shape=entry.shape)
     if entry.dot:
         centre = np.array([[(left + right) / 2, y]])
         yield Points(centre, 2.8, PAPER if entry.hollow else entry.dot, Pen(entry.dot, 1.2))

@@ -36,16 +36,25 @@ class LabelPlacer:
         self.taken += [Box.around(x, y, 2 * radius, 2 * radius) for x, y in pixels.tolist()]
 
     def add_beside(
-        self, text: str, pixel: Floats, gap: float, colour: Colour, backing: Colour = _BACKING
+        self,
+        text: str,
+        pixel: Floats,
+        gap: float,
+        colour: Colour,
+        backing: Colour = _BACKING,
+        reach: int = 1,
     ) -> None:
-        """On the emptiest side of a pixel, or not at all if there is no room."""
+        """On the emptiest side of a pixel, up to `reach` gaps away, if there is room at all."""
         centred = self.box(text, *pixel.tolist())
-        across, up = centred.width / 2 + gap, centred.height / 2 + gap
-        boxes = [centred.moved(x * across, y * up) for x, y in _SIDES]
+        boxes = [
+            centred.moved(x * (centred.width / 2 + k * gap), y * (centred.height / 2 + k * gap))
+            for k in range(1, reach + 1)
+            for x, y in _SIDES
+        ]
         if boxes := [box for box in boxes if self.is_free(box)]:
             centres = np.array([box.centre for box in boxes])
-            reach = centred.width / 2 + 4, centred.height / 2 + 4
-            covered = (np.abs(self._avoided - centres[:, None]) < reach).all(axis=2).sum(axis=1)
+            half = centred.width / 2 + 4, centred.height / 2 + 4
+            covered = (np.abs(self._avoided - centres[:, None]) < half).all(axis=2).sum(axis=1)
             self.add(text, boxes[covered.argmin()], colour, backing)
 
 

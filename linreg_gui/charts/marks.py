@@ -1,13 +1,13 @@
 """The few kinds of thing that a chart is made of. Positions are pixels, with y running down."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
-from linreg_gui.charts.colours import INK, Colour, Pen
+from linreg_gui.charts.colours import INK, Colour, Pen, Shape
 from linreg_gui.charts.style import SMALL, Font
 from linreg_gui.charts.viewport import Box
 
@@ -35,6 +35,7 @@ class Points:
     outline: Pen | None = None
     snapped: bool = False
     """Let a crowd of points move to the nearest whole pixel, which is many times faster."""
+    shape: Shape = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +93,7 @@ class Path:
         centres = dots.centres[slice(*self.dot_steps.searchsorted((after, until), side="right"))]
         return (
             Lines(lines.segments[first:last], lines.pen, lines.joined, self.distances[first]),
-            Points(centres, dots.radius, dots.fill),
+            replace(dots, centres=centres),
         )
 
 

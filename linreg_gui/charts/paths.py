@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.notation import number
-from linreg_gui.charts.colours import PAPER, Pen, run_pen
+from linreg_gui.charts.colours import PAPER, Pen, run_pen, run_shape
 from linreg_gui.charts.marks import Layer, Lines, Mark, Path, PathSoFar, Points
 from linreg_gui.charts.plot import Editor, Hint, Plot
 from linreg_gui.charts.polyline import Polyline, clipped, spaced_along, until_gone
@@ -24,6 +25,7 @@ _REACH = 7
 _MOST_LISTED = 4
 _DOT_SPACING = 7
 _MOST_DOTS = 150
+_ZIGZAG_WIDTH = 1.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,12 +68,18 @@ class _ThinnedCurve:
             points = until_gone(points, viewport)
         self.line = line = Polyline(points, viewport)
         pen = curve.pen or run_pen(curve.run.style.colour)
-        # Dashes mean nothing in a scribble, and a fine line shows more of it.
+        # Dashes mean nothing in a zigzag or a scribble, and a finer line shows more of it.
+        if line.zigzags and not curve.pen:
+            pen = Pen(pen.colour, _ZIGZAG_WIDTH)
         pen = Pen(pen.colour, 0) if line.tangled else pen._replace(round_joins=True)
         lines = Lines(line.segments, pen, joined=not line.tangled)
         dotted = self._spaced_samples(_DOT_SPACING * zoom, bool(curve.run.run.log))
-        dots = Points(line.pixels[dotted], 2.4, pen.colour)
+        dots = Points(line.pixels[dotted], 2.6, pen.colour, shape=run_shape(curve.run.style.colour))
         self.path = Path(lines, self._steps[line.ends], line.travelled, dots, self._steps[dotted])
+
+    @cached_property
+    def spots(self) -> Floats:
+        return spaced_along(self.line.segments)[0]
 
     def faint(self, dashed: bool) -> Iterator[Mark]:
         """The whole line. Its own dashes are slower, and are kept for figures."""
@@ -79,7 +87,7 @@ class _ThinnedCurve:
         tint = PAPER.mixed(pen.colour, 0.3 if tangled else 0.62)
         dashes = pen.dashes if dashed else ()
         yield Lines(self.line.segments, Pen(tint, 0 if tangled else 1.15, dashes), bool(dashes))
-        yield Points(self.path.dots.centres, 1.6, tint)
+        yield replace(self.path.dots, radius=1.8, fill=tint)
 
     def solid(self, step: int, cursor: Floats) -> Iterator[Mark]:
         """The line as far as a step, whose pixel is `cursor`."""
@@ -137,7 +145,8 @@ class RunPaths:
         for curve, each, cursor in zip(self.curves, thinned, cursors, strict=True):
             marks += each.solid(curve.run.now.step, cursor)
         for index in np.flatnonzero(self._plot.viewport.holds(cursors)).tolist():
-            marks += ball(cursors[index], thinned[index].path.dots.fill, self._ball_radius)
+            dots = thinned[index].path.dots
+            marks += ball(cursors[index], dots.fill, self._ball_radius, dots.shape)
         return Layer(self._name, [*marks, *self._wrong_steps()])
 
     def _wrong_steps(self) -> Iterator[Mark]:
@@ -152,8 +161,7 @@ class RunPaths:
 
     def covered(self) -> Floats:
         """Pixels all along the lines, for words to keep clear of."""
-        spots = [spaced_along(each.line.segments)[0] for each in self._thinned()]
-        return np.concatenate([np.zeros((0, 2)), *spots])
+        return np.concatenate([np.zeros((0, 2)), *(each.spots for each in self._thinned())])
 
     def hover(self, pixel: Floats) -> Hint | None:
         found = self._sample_at(pixel)

@@ -6,6 +6,8 @@ from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.charts.viewport import MARGIN, Viewport
 
 _GRAIN = 1.25
+_FEWEST_REVERSALS, _SHORTEST_LEG, _REVERSAL = 2, 6, -0.5
+"""A zigzag turns back this often, between legs of so many pixels, by more than 120°."""
 _TANGLED = 8
 """A line longer than this many times the viewport's width and height is a scribble."""
 
@@ -71,6 +73,7 @@ class Polyline:
         segments, kept = clipped(segments_of(pixels[self.corners]), viewport)
         lengths = lengths_of(segments)
         self.tangled = bool(lengths.sum() > _TANGLED * (viewport.width + viewport.height))
+        self.zigzags = _reversals(pixels[self.corners], viewport) >= _FEWEST_REVERSALS
         if self.tangled:
             fresh = _first_visits(segments)
             segments, kept, lengths = segments[fresh], kept[fresh], lengths[fresh]
@@ -91,6 +94,16 @@ class Polyline:
         first = int(self._starts[best])
         misses = np.hypot(*(self.pixels[first : self.ends[best] + 1] - pixel).T)
         return float(gaps[best]), first + int(misses.argmin())
+
+
+@np.errstate(all="ignore")
+def _reversals(pixels: Floats, viewport: Viewport) -> int:
+    """How often a line turns sharply back, in sight or near it."""
+    strides = np.diff(pixels, axis=0)
+    lengths = np.hypot(*strides.T)
+    headings = strides / np.where(lengths >= _SHORTEST_LEG, lengths, np.nan)[:, None]
+    sharp = (headings[1:] * headings[:-1]).sum(axis=1) < _REVERSAL
+    return int(np.count_nonzero(sharp & viewport.holds(pixels[1:-1], viewport.height)))
 
 
 def _first_visits(segments: Floats) -> Indices:

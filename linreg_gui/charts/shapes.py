@@ -3,7 +3,7 @@
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.charts.colours import INK, PAPER, Colour, Pen
+from linreg_gui.charts.colours import INK, PAPER, Colour, Pen, Shape
 from linreg_gui.charts.marks import Lines, Mark, Points, Polygons, segment
 from linreg_gui.charts.polyline import clipped, segments_of
 from linreg_gui.charts.viewport import Viewport
@@ -24,9 +24,12 @@ def upright_line(viewport: Viewport, x: float, pen: Pen) -> Lines:
     return Lines(segment(x, 0, x, viewport.height), pen)
 
 
-def ball(pixel: Floats, colour: Colour, radius: float) -> list[Mark]:
+def ball(pixel: Floats, colour: Colour, radius: float, shape: Shape = ()) -> list[Mark]:
     """A dot with a rim of paper, which lifts it off the lines beneath."""
-    return [Points(pixel[None], radius + 1.2, PAPER), Points(pixel[None], radius, colour)]
+    return [
+        Points(pixel[None], *look, shape=shape)
+        for look in ((radius + 1.2, PAPER), (radius, colour))
+    ]
 
 
 def start_rings(pixels: Floats) -> Points:

@@ -55,11 +55,8 @@ class SlicePlot(Plot):
             frame.hides and not (self._hid or frame.request.dragging)
         )
         if afresh or not (frame.request.dragging or contents == self._bounded_for):
-            self._bounded_for, wanted = (
-                contents,
-                bounds_around(self.slice, starts, traces, self.also_framed(), frame.hides),
-            )
-            self._hid = frame.hides
+            self._bounded_for, self._hid = contents, frame.hides
+            wanted = bounds_around(self.slice, starts, traces, self.also_framed(), frame.hides)
             if afresh or not self.bounds.serves_for(wanted):
                 self.bounds = wanted
 

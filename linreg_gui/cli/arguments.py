@@ -12,7 +12,7 @@ from linreg_gui.basics.errors import InputError
 from linreg_gui.cli.terminal import standard_input
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.files.os_text import os_text
-from linreg_gui.files.overrides import COMPARE, LEAVE_OUT, NAMES, Overrides
+from linreg_gui.files.overrides import COMPARE, HIDE_ANSWERS, LEAVE_OUT, NAMES, Overrides
 from linreg_gui.files.read import ReadOptions, limits
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.settings import Run
@@ -24,7 +24,7 @@ GROUPS = {
     "the model": {**Model.declared(), "leave_out": LEAVE_OUT},
     "the runs": {**Run.declared(), "compare": COMPARE},
     "reading the table": ReadOptions.declared(),
-    "the experiment": Experiment.declared(),
+    "the experiment": {**Experiment.declared(), "hide_answers": HIDE_ANSWERS},
 }
 _PLACEHOLDERS = {int: "N", float: "V", str: "TEXT"}
 # argparse takes -1e-3 for an option, so such values pass through it behind a character that no

@@ -6,8 +6,9 @@ from linreg_gui.basics.notation import listed, number
 from linreg_gui.model.problem import Problem
 
 
-def fit_notices(problem: Problem) -> tuple[str, ...]:
-    return (*problem.dataset.notices, *_singular_notice(problem), *_origin_notice(problem))
+def fit_notices(problem: Problem, hides_solution: bool = False) -> tuple[str, ...]:
+    origin = [] if hides_solution else _origin_notice(problem)
+    return (*problem.dataset.notices, *_singular_notice(problem), *origin)
 
 
 def _origin_notice(problem: Problem) -> list[str]:

@@ -21,7 +21,7 @@ from linreg_gui.experiment.comparisons import (
 )
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.models import build_problems
-from linreg_gui.experiment.view import Scene
+from linreg_gui.experiment.view import Scene, View
 from linreg_gui.files.predictions import coded_row
 from linreg_gui.files.read import ReadOptions
 from linreg_gui.files.scenes import read_scene
@@ -52,6 +52,7 @@ LEAVE_OUT = Setting(
     high=2**53,
     many=True,
 )
+HIDE_ANSWERS = View.declared()["hide_answers"]
 _AFRESH = {"alpha", "branches", "decay", "half_life"}
 _CHOSEN_BY = {"degrees": {*_AFRESH, "start", "powers"}, "losses": {*_AFRESH, "loss"}}
 """The options that a comparison of models sets for itself."""
@@ -62,6 +63,7 @@ NAMES = (
     *ReadOptions.declared(),
     "branches",
     "compare",
+    "hide_answers",
     "leave_out",
     "predict",
 )
@@ -97,6 +99,7 @@ class Overrides:
                 raise InputError("alpha is empty; give at least one learning rate.")
         self._compare = COMPARE.accept("compare", options.get("compare"))
         self._leave_out = LEAVE_OUT.accept("leave_out", options.get("leave_out"))
+        self._view = {n: HIDE_ANSWERS.accept(n, v) for n, v in among(["hide_answers"]).items()}
         predict = options.get("predict")
         self.predict = None if predict is None else _several(predict)
 
@@ -143,7 +146,7 @@ class Overrides:
             experiment, view = _compared(experiment, self._compare), replace(view, selected=0)
         if self._compare == "batches":
             view = replace(view, step_scale="epochs")
-        return Scene(experiment, view)
+        return Scene(experiment, replace(view, **self._view))
 
     def check_predict(self, problems: Sequence[Problem]) -> None:
         """Refuse a row to predict from that does not suit every problem's features."""

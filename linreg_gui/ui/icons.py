@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPixmap
 
+from linreg_gui.charts.colours import run_shape
 from linreg_gui.ui.theme import Theme
 
 Shape = tuple[tuple[float, float], ...]
@@ -54,8 +55,18 @@ def glyph(name: str, colour: QColor) -> QIcon:
     return _painted(16, paint)
 
 
+def dot_path(shape: Shape, radius: float) -> QPainterPath:
+    """Around the origin."""
+    path = QPainterPath()
+    if shape:
+        path.addPolygon([QPointF(x, y) * radius for x, y in (*shape, shape[0])])
+    else:
+        path.addEllipse(QPointF(), radius, radius)
+    return path
+
+
 def swatch(theme: Theme, colour: int) -> QIcon:
-    """A stretch of a run's line, 28 by 16."""
+    """A stretch of a run's line and one of its dots, 28 by 16."""
 
     def paint(painter: QPainter) -> None:
         pen = theme.run_pen(colour)
@@ -63,5 +74,8 @@ def swatch(theme: Theme, colour: int) -> QIcon:
         pen.setWidthF(2.2)
         painter.setPen(pen)
         painter.drawLine(QLineF(2, 8, 26, 8))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(pen.color())
+        painter.drawPath(dot_path(run_shape(colour), 3.4).translated(22, 8))
 
     return _painted(28, paint)

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from linreg_gui.charts.colours import INK, PAPER, Colour
-from linreg_gui.charts.marks import Lines, PathSoFar, Polygons, Text
+from linreg_gui.charts.key import run_entry
+from linreg_gui.charts.marks import Lines, PathSoFar, Points, Polygons, Text
 from tests.charts.charting import EXACT, Charted, X, Y, Z, descend, half_mse, scene, table
 
 BLUE = Colour(0)
@@ -21,6 +22,36 @@ def costs(points):
 def stars(plot):
     centres = [mark.shapes[0].mean(axis=0) for mark in plot.marks("landmarks", Polygons)]
     return plot.viewport.points(np.array(centres))
+
+
+def test_a_zigzag_has_no_dashes_and_is_told_apart_by_the_shape_of_its_dots():
+    plot = contours(runs=[{"alpha": alpha} for alpha in (0.073, 0.002, 0.07, 0.068)], step=12)
+    dashed = [
+        any(m.pen.dashes for m in plot.marks("paths", Lines) if m.pen.colour == Colour(run))
+        for run in range(4)
+    ]
+    assert dashed == [False, True, False, False]
+    shapes = {(m.fill, m.shape) for m in plot.marks("paths", Points) if m.fill != PAPER}
+    assert len(shapes) == len({shape for _, shape in shapes}) == 4
+    assert shapes == {(e.line.colour, e.shape) for e in map(run_entry, plot.frame.runs)}
+
+
+def test_the_contour_through_the_run_has_no_run_s_colour():
+    def pens(selected):
+        plot = contours(runs=[{"alpha": 0.002}, {"alpha": 0.01}], step=2, selected=selected)
+        return [mark.pen for mark in plot.marks("current contour", Lines)]
+
+    assert pens(0) == pens(1) != []
+
+
+@pytest.mark.parametrize("step", range(0, 40, 4))
+def test_the_next_step_s_label_lies_on_no_path(step):
+    runs = [{"alpha": 0.0005}, {"alpha": 0.074}]
+    plot = Charted("contours", scene(runs=runs, step=step), size=(500, 280))
+    pixels = plot.viewport.pixels(plot.segments("paths ahead"))
+    along = np.linspace(pixels[:, 0], pixels[:, 1], 200).reshape(-1, 2)
+    (label,) = plot.marks("next step", Text)
+    assert not ((along > label.box.corners[0]) & (along < label.box.corners[2])).all(1).any()
 
 
 def test_a_path_is_solid_up_to_the_cursor_and_faint_beyond():

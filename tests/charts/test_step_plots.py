@@ -87,6 +87,15 @@ def test_neither_playing_nor_a_diverging_run_moves_the_axes():
     assert [mark.fill for mark in plot.marks("diverged", Polygons)] == [Colour(1)]
 
 
+def test_a_cursor_past_the_end_of_the_axis_is_not_drawn_at_a_step_where_it_is_not():
+    plot = cost(runs=[{"alpha": 1.0}], step=10)
+    assert plot.segments("cursor")[0, :, 0] == pytest.approx(10)
+    plot.look(step=12)
+    assert plot.ranges[0, 1] < 12
+    assert not plot.layer("cursor").marks
+    assert plot.chart.axes["bottom"].remark == "step 12 is further right →"
+
+
 def test_the_step_axis_turns_logarithmic_when_the_early_steps_do_the_work():
     assert cost(runs=SHORT).chart.axes["bottom"].name == "step"
     plot = cost(runs=({"alpha": 0.01, "steps": 50}, {"alpha": 1e-8, "steps": 10**7}))

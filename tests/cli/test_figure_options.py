@@ -31,6 +31,19 @@ def test_a_saved_file_is_drawn_with_its_plot_and_zoom_until_the_model_changes(tm
     assert ">760<" not in drawn(tmp_path, saved, "--degree", "2")
 
 
+def test_an_option_hides_the_answers_or_reveals_saved_ones(tmp_path):
+    for saved, option, shown in (
+        (False, "--hide-answers", False),
+        (True, "--no-hide-answers", True),
+    ):
+        svg = drawn(tmp_path, scene(hide_answers=saved), option)
+        assert [word in svg for word in ("minimum", "exact fit", "Step 0<")] == [
+            shown,
+            shown,
+            not shown,
+        ]
+
+
 def test_hidden_answers_keep_a_still_at_its_own_step(tmp_path):
     saved = scene(runs=[{"alpha": 0.01, "steps": 30}], step=2)
     assert ">Step 30 of 30<" in drawn(tmp_path, saved)

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QAbstractButton, QLabel, QSpinBox, QTableWidget, QWidget
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QSpinBox, QTableWidget, QWidget
 
 import linreg_gui
 from linreg_gui.experiment.checked import scene_of
@@ -43,6 +43,7 @@ def test_runs_that_agree_so_far_give_the_same_window_however_they_end(open_drive
         for readout in READOUTS:
             app.workspace.look(readout=readout)
             app.settle()
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
             yield texts(app), app.find("stage").grab().toImage()
 
     assert list(seen(0.05)) == list(seen(0.2))
@@ -58,7 +59,7 @@ def test_no_tab_tells_the_exact_solution_until_reveal(open_driver):
         app.tab("Parameters")
         app.type("predict", "10")
         found = []
-        for title in ("Runs", "Parameters", "This step", "Iterations"):
+        for title in ("Runs", "Parameters", "This step", "Maths", "Iterations"):
             app.tab(title)
             found += texts(app)
         return [answer for answer in answers if any(answer in text for text in found)]
@@ -70,6 +71,14 @@ def test_no_tab_tells_the_exact_solution_until_reveal(open_driver):
     assert told() == answers
     assert not app.find("reveal").isVisible()
     assert not app.window.commands["hide_answers"].isChecked()
+
+
+def test_no_notice_tells_how_good_the_exact_fit_is(open_driver):
+    app = open_driver(scene(model={"intercept": False}))
+    uncentred = f"{(X @ Y) ** 2 / (X @ X) / (Y @ Y):.4g}"
+    assert any(uncentred in text for text in texts(app))
+    app.trigger("hide_answers")
+    assert not any(uncentred in text for text in texts(app))
 
 
 def test_the_answers_show_at_the_end_and_hide_again_at_the_start(open_driver):

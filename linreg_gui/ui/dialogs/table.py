@@ -104,7 +104,7 @@ class TableDialog(QDialog):
         about = [
             "Click a name to sort, and double-click a cell to edit it.",
             f"A residual is the actual {dataset.target.name} less the predicted.",
-            *plain_notices(problem),
+            *plain_notices(problem, frame.view.hide_answers),
             dataset.table.credit,
         ]
         self._about.setText(" ".join(about))

@@ -64,9 +64,11 @@ class DataPanel(Panel):
         workspace.refused.connect(self._restore)
 
     def draw(self, frame: Frame) -> None:
-        if (frame.problem, self.theme) == self._drawn:
+        # By the switch, since a notice that came and went in play would move the controls.
+        hides = frame.view.hide_answers
+        if (frame.problem, hides, self.theme) == self._drawn:
             return
-        self._drawn = (frame.problem, self.theme)
+        self._drawn = (frame.problem, hides, self.theme)
         dataset, table = frame.problem.dataset, frame.experiment.table
         self._name_source()
         self._source.setToolTip(as_markup(table.credit or table.name))
@@ -80,7 +82,7 @@ class DataPanel(Panel):
             parts.insert(0, f"Sheet “{reading.understood.sheet}”")
         self._rows.setText(", ".join(parts))
         self._offers.draw(frame.problem)
-        notices = " ".join(plain_notices(frame.problem))
+        notices = " ".join(plain_notices(frame.problem, hides))
         cut = "…" if len(notices) > _NOTICE_LENGTH else ""
         self._notices.setText(notices[:_NOTICE_LENGTH] + cut)
         self._notices.setToolTip(as_markup(notices) if cut else "")

@@ -141,11 +141,11 @@ def choose_target(workspace: Workspace, target: Column) -> None:
     workspace.edit(choose)
 
 
-def plain_notices(problem: Problem) -> list[str]:
+def plain_notices(problem: Problem, hides_solution: bool) -> list[str]:
     """The notices that are not already shown as an offer."""
     data = problem.dataset
     offered = choice_notices(data.table, problem.model, data.target, data.chosen, data.skipped)
-    return [notice for notice in fit_notices(problem) if notice not in offered]
+    return [notice for notice in fit_notices(problem, hides_solution) if notice not in offered]
 
 
 def _naming_target(experiment: Experiment, target: str) -> Experiment:

@@ -27,6 +27,7 @@ from linreg_gui.charts.marks import (
     Text,
 )
 from linreg_gui.charts.viewport import Box
+from linreg_gui.ui.icons import dot_path
 from linreg_gui.ui.theme import Theme
 
 _SMOOTH = QPainter.RenderHint.Antialiasing
@@ -168,8 +169,12 @@ class Drawer:
             self._stamp_points(painter, mark)
         elif len(mark.centres):
             self._set_pen_and_brush(painter, mark.fill, mark.outline)
+            path = dot_path(mark.shape, radius) if mark.shape else None
             for x, y in mark.centres.tolist():
-                painter.drawEllipse(QPointF(x, y), radius, radius)
+                if path:
+                    painter.drawPath(path.translated(x, y))
+                else:
+                    painter.drawEllipse(QPointF(x, y), radius, radius)
 
     def _stamp_points(self, painter: QPainter, mark: Points) -> None:
         """Draw one point, and copy its pixels to every place."""

@@ -114,7 +114,7 @@ def test_side_by_side_plots_are_titled_and_share_their_axes(show, qtbot, count, 
     view = area.multiples.view
     drawing = view.drawing()
     headings = [mark for mark in drawing.marks if getattr(mark, "name", "") == "heading"]
-    assert [h.marks[1].text for h in headings] == [run.label for run in workspace.frame.runs]
+    assert [h.marks[2].text for h in headings] == [run.label for run in workspace.frame.runs]
     boxes = [chart.area for chart in drawing.charts]
     assert len({(box.width, box.height) for box in boxes}) == 1
     assert min(boxes[0].width, boxes[0].height) > 120
