@@ -4,9 +4,13 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from linreg_gui.basics.errors import InputError
 from linreg_gui.cli.terminal import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, discard_output, say
+
+COMMANDS = {"fit": "fitting", "check": "checking", "desktop": "desktop"}
+"""The module that holds the function of each command's name."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -34,15 +38,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
-    # Each branch loads only what it needs: fitting never waits for Qt.
-    if arguments[:1] == ["fit"]:
-        from linreg_gui.cli.fitting import fit
-
-        return fit(arguments[1:])
-    if arguments[:1] == ["check"]:
-        from linreg_gui.cli.checking import check
-
-        return check(arguments[1:])
+    # Each command loads only what it needs: fitting never waits for Qt.
+    if arguments and (name := arguments[0]) in COMMANDS:
+        command = getattr(import_module(f"{__name__}.{COMMANDS[name]}"), name)
+        return int(command(arguments[1:]))
     from linreg_gui.cli.window import open_window
 
     return open_window(arguments)

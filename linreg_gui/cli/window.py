@@ -12,9 +12,10 @@ def open_window(arguments: Sequence[str]) -> int:
     parser = Parser(
         "linreg-gui",
         "%(prog)s [FILE] [options]\n       %(prog)s fit FILE [options]\n"
-        "       %(prog)s check TABLE LOG [options]",
+        "       %(prog)s check TABLE LOG [options]\n       %(prog)s desktop add|remove",
         "Watch gradient descent fit a linear regression. With fit, print a report and open no "
-        "window. With check, find the bug in a loop of your own. Each has its own --help.",
+        "window. With check, find the bug in a loop of your own. With desktop, let a "
+        "double-click open .linreg files. Each has its own --help.",
     )
     parser.add_argument(
         "file",

@@ -96,6 +96,7 @@ _MENUS: Mapping[Submenu, tuple[Command | Submenu | None, ...]] = {
     Submenu("lessons", "&Lessons"): (),
     Submenu("help", "&Help"): (
         Command("guide", "&Quick Guide", "F1"),
+        Command("desktop", "Add to A&pplications…"),
         Command("about", "&About linreg-gui"),
     ),
 }

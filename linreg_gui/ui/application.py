@@ -1,12 +1,14 @@
 """The `QApplication` of a process that has none of its own."""
 
+import ctypes
 import sys
 
 from PySide6.QtCore import QEvent, Signal
-from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from linreg_gui.files.os_text import os_path
+from linreg_gui.ui.style import RESOURCES
 
 
 class Application(QApplication):
@@ -21,6 +23,11 @@ class Application(QApplication):
             ["linreg-gui", *(word.encode(errors="replace").decode() for word in words)]
         )
         self.setStyle("Fusion")
+        self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+        # By these names Wayland and the taskbar of Windows tell our windows from Python's.
+        self.setDesktopFileName("linreg-gui")
+        if sys.platform == "win32":
+            ctypes.WinDLL("shell32").SetCurrentProcessExplicitAppUserModelID("linreg-gui")
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent) and event.file():

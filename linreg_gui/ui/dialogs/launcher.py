@@ -34,6 +34,7 @@ class Dialogs(QObject):
             export=lambda: _bring_forward(self._export),
             mathematics=lambda: _bring_forward(self._mathematics),
             guide=self._guide,
+            desktop=self._desktop,
             about=self._about,
         )
 
@@ -97,6 +98,11 @@ class Dialogs(QObject):
         from linreg_gui.ui.dialogs.pages import show_guide
 
         show_guide(self._window)
+
+    def _desktop(self) -> None:
+        from linreg_gui.ui.dialogs.desktop import offer_desktop
+
+        offer_desktop(self._window, self._workspace)
 
     def _about(self) -> None:
         from linreg_gui.ui.dialogs.pages import show_about
