@@ -73,7 +73,7 @@ class MessageBar(Panel):
             return
         self._drawn = (lead, text, response, colour, self.theme)
         self._lead.setText(textwrap.shorten(lead, _LEAD_LENGTH, placeholder="…"))
-        self._text.setMinimumHeight(33)
+        self._text.setMinimumHeight(round(33 * self.theme.zoom))
         self._text.setText(text)
         self._text.setStyleSheet(f"color: {self.theme.bad.name()}" if self._refusal else "")
         self._lead.setVisible(colour is not None)
