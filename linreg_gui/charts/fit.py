@@ -283,7 +283,7 @@ class FitPlot(RowPlot):
         hovered = self.pointer is not None
         wanted = self.runs and (hovered or self.runs[-1].now.step == 0)
         if wanted and (handles := self._handles()):
-            yield from handles.marks(hovered)
+            yield from handles.marks(hovered, not self.frame.hides_solution())
 
     def _cells(self, pixel: Floats) -> dict[str, float]:
         """What puts a row's point at this pixel; empty if nothing does."""

@@ -34,12 +34,13 @@ class LineHandles:
         self.x = x if np.isfinite(section.design(x)).all() else x[:0]
         self.y = np.clip(np.nan_to_num(self._heights(self.x, run.now.theta)), bottom, top)
 
-    def marks(self, hovered: bool) -> Iterator[Mark]:
+    def marks(self, hovered: bool, names_minimum: bool) -> Iterator[Mark]:
         run, viewport, handles = self._run, self._viewport, np.column_stack([self.x, self.y])
         yield dots(viewport, handles, 5, PAPER, Colour(run.style.colour))
         if len(handles) and run.now.step == 0 and (hovered or run.run.start):
             x, y = viewport.pixels(handles[-1]).tolist()
-            words = f"cost {number(run.now.cost)}, best {number(self._problem.minimum)}"
+            words = f"cost {number(run.now.cost)}"
+            words += f", best {number(self._problem.minimum)}" * names_minimum
             # On the side of the line that is away from the data, if there is room.
             best = self._heights(self.x, self._problem.optimum)[-1]
             gap = 20 * self._style.zoom * (1 if self.y[-1] < best else -1)

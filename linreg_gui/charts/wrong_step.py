@@ -17,7 +17,8 @@ _MOST_HALOES = 100
 
 def wrong_sample(run: RunFrame) -> Trace | None:
     """None too if the path ends sooner, as it does when it is cut or that very step overflows."""
-    log = run.run.log
+    # The mark is part of the finding, and is hidden with it.
+    log = run.run.log if run.verdict else None
     if log is None or log.wrong_step is None or log.wrong_step > run.trace.steps[-1]:
         return None
     rows = [log.row_at(log.wrong_step)]

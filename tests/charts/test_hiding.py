@@ -5,8 +5,11 @@ from dataclasses import fields, is_dataclass, replace
 import numpy as np
 import pytest
 
+import linreg_gui
 from linreg_gui.charts.catalogue import PLOTS
 from linreg_gui.charts.marks import Points, Polygons, Text
+from linreg_gui.experiment.checked import scene_of
+from linreg_gui.experiment.view import View
 from tests.charts.charting import EXACT, Charted, X, Y, Z, descend, flattened, scene, table
 
 ENDINGS = (0.05, 1e-4, 0.2)
@@ -173,3 +176,21 @@ def test_a_click_where_the_path_will_go_does_nothing():
     plot.look(hide_answers=False)
     plot.click(*EXACT)
     assert plot.view.step > 100
+
+
+def test_a_guess_is_not_told_the_best_cost_while_that_is_hidden():
+    hidden, shown = (
+        words(Charted("fit", scene(runs=[{"start": (1, 1)}], hide_answers=hide)))
+        for hide in (True, False)
+    )
+    assert "cost " in hidden and "best" not in hidden and "best" in shown
+
+
+@pytest.mark.parametrize("name", ["fit", "contours", "cost"])
+def test_a_logs_first_wrong_step_is_hidden_with_its_finding(name):
+    checked = scene_of(linreg_gui.check(X, Y, thetas=descend(8, -0.001)))
+    hidden, shown = (
+        words(Charted(name, replace(checked, view=View(step=8, hide_answers=hide))))
+        for hide in (True, False)
+    )
+    assert "wrong step" in shown and "wrong step" not in hidden
