@@ -147,8 +147,8 @@ class ContourPlot(SlicePlot):
             )
 
     def _settled_paths(self) -> Floats:
-        """Pixels along the paths or, while those are hidden, along the way that they set out."""
-        if not self.frame.hides:
+        """Pixels along the paths or, while their end is hidden, along the way that they set out."""
+        if not self.frame.hides_solution():
             return self.paths.covered()
         problem, axes = self.slice.problem, list(self.slice.axes)
         starts = np.reshape([run.plan.start for run in self.runs], (-1, problem.size))

@@ -79,6 +79,10 @@ class CostPlot(StepPlot):
         if self.frame.hides:
             # How far the cost will rise or fall is not to be told, so there is room for both.
             top = max([float(self.heights_of(_HIDDEN_HIGHEST * first)), *(h[0] for h in heights)])
+            # A learner's own run is the subject, so it alone may raise the axis as it climbs.
+            logs = (run for run in self.frame.visible if run.run.log)
+            climbs = (self.heights(self.quantities()[0], run).max() for run in logs)
+            top = max([top, *(min(climb, ceiling) for climb in climbs)])
             bottom = 0 if self._linear else min(bottom, start - _HIDDEN_DECADES)
         # From zero, unless the whole fall would then be a sliver.
         elif self._linear and bottom < 0.6 * top:

@@ -10,7 +10,19 @@ from linreg_gui.charts.catalogue import PLOTS
 from linreg_gui.charts.marks import Points, Polygons, Text
 from linreg_gui.experiment.checked import scene_of
 from linreg_gui.experiment.view import View
-from tests.charts.charting import EXACT, Charted, X, Y, Z, descend, flattened, scene, table
+from linreg_gui.optimize.log import Log
+from tests.charts.charting import (
+    EXACT,
+    Charted,
+    X,
+    Y,
+    Z,
+    descend,
+    flattened,
+    half_mse,
+    scene,
+    table,
+)
 
 ENDINGS = (0.05, 1e-4, 0.2)
 """Rates to go on with: one converges, one crawls and one diverges."""
@@ -167,6 +179,15 @@ def test_the_parameters_stay_in_view_as_they_grow_and_a_restart_forgets_how_far_
     assert len(ranges) <= 4
     plot.look(step=0)
     assert plot.ranges == pytest.approx(at_first)
+
+
+def test_the_cost_axis_rises_with_a_learner_s_log_as_far_as_it_has_gone():
+    log = Log(np.arange(31), descend(30, -0.001))
+    plot = Charted("cost", scene(runs=[{"log": log}], hide_answers=True))
+    assert plot.ranges[1, 1] < half_mse(log.thetas[12])
+    plot.look(step=12)
+    assert plot.frame.hides
+    assert plot.ranges[1, 1] > half_mse(log.thetas[12])
 
 
 def test_a_click_where_the_path_will_go_does_nothing():
