@@ -65,7 +65,10 @@ class Tracer:
         return self._trace
 
     def _extremes(self, thetas: Floats, bucket: int) -> Indices:
-        """In each bucket, keep the steps furthest across the valley and along it, both ways."""
+        """In each bucket, keep the steps furthest across the valley and along it, both ways.
+
+        Under noise keep the lowest too, or the cost's floor would seem to rise as buckets widen.
+        """
         count = len(thetas)
         bucket = min(bucket, count)
         whole = count - count % bucket
@@ -73,5 +76,10 @@ class Tracer:
         with np.errstate(all="ignore"):
             positions = (axes @ thetas[:whole].T).reshape(2, -1, bucket)
         offsets = np.arange(0, whole, bucket)
-        extremes = np.append(positions.argmin(axis=2) + offsets, positions.argmax(axis=2) + offsets)
-        return np.array(sorted({*extremes.tolist(), count - 1}))
+        places = [*positions.argmin(axis=2), *positions.argmax(axis=2)]
+        if self._trajectory.plan.batching.stochastic:
+            errors = thetas[:whole] - self._problem.optimum
+            with np.errstate(all="ignore"):
+                heights = np.einsum("ij,ij->i", errors @ self._problem.curvature.hessian, errors)
+            places.append(heights.reshape(-1, bucket).argmin(axis=1))
+        return np.array(sorted({*(np.array(places) + offsets).ravel().tolist(), count - 1}))

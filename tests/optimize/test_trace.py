@@ -45,3 +45,11 @@ def test_a_long_zigzag_is_thinned_and_still_touches_both_walls():
     assert len(trace.steps) < 5000
     across = (trace.thetas - PROBLEM.optimum) @ PROBLEM.curvature.eigenvectors[0]
     assert np.count_nonzero(np.diff(np.sign(across[trace.steps > 1_000_000]))) > 30
+
+
+def test_a_thinned_noisy_run_keeps_its_lowest_dips():
+    run = Run(alpha=2e-4, batch_size=1, steps=20_000, start=tuple(PROBLEM.optimum))
+    trace, path = traced(run), path_of(start_run(PROBLEM, run))
+    costs = np.array([Textbook(X + 30, Y, scale="none").cost(theta) for theta in path[10_000:]])
+    assert len(trace.steps) < 5000
+    assert trace.steps[trace.steps >= 10_000].tolist().count(10_000 + costs.argmin()) == 1
