@@ -90,12 +90,16 @@ class ContourPlot(SlicePlot):
         # Contours that were first drawn under the hand are drawn again, finely, when it lets go.
         if not self.frame.request.dragging:
             self._slice_at_rest = self.slice
+        # First, since the words that move make way for these.
+        landmarks = self.static_layer(
+            "landmarks", (settled, self._starts.tobytes()), self._landmarks
+        )
         return [
             self.static_layer("contours", (settled, self._slice_at_rest), self._contours),
             self.static_layer("penalty", (settled, self._slice_at_rest), self._penalty),
             Layer("current contour", list(self._current_contour())),
             self.paths.ahead(),
-            self.static_layer("landmarks", (settled, self._starts.tobytes()), self._landmarks),
+            landmarks,
             self.paths.so_far(),
             Layer("next step", list(self._next_step())),
         ]

@@ -54,6 +54,13 @@ def test_the_next_step_s_label_lies_on_no_path(step):
     assert not ((along > label.box.corners[0]) & (along < label.box.corners[2])).all(1).any()
 
 
+@pytest.mark.parametrize("hidden", [False, True])
+def test_the_cost_at_the_start_keeps_off_the_start_s_name_from_the_first_picture(hidden):
+    plot = contours(table(x=X, z=Z, y=Y), model={}, hide_answers=hidden)
+    (cost,) = plot.marks("current contour", Text)
+    assert not any(cost.box.overlaps(name.box) for name in plot.marks("landmarks", Text))
+
+
 def test_a_path_is_solid_up_to_the_cursor_and_faint_beyond():
     plot, thetas = contours(runs=[{"alpha": 0.005}], step=5), descend(9, 0.005)
     assert plot.segments("paths") == pytest.approx(np.stack([thetas[:5], thetas[1:6]], axis=1))
