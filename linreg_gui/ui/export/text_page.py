@@ -48,7 +48,6 @@ class TextPage(Page):
         self.form.addRow(self.notices)
         self.form.setRowVisible(self.notices, False)
         self.every = QSpinBox(minimum=1, maximum=int(EVERY.high), prefix="One step in ")
-        self.every.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.every.setAccessibleName("Keep one step in")
         self.every.setToolTip("The last step is always kept")
         self.every.valueChanged.connect(self._chosen)

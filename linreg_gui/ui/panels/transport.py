@@ -40,7 +40,6 @@ class Transport(Panel):
         self._number.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._number.setObjectName("step_number")
         self._number.setAccessibleName("Step number")
-        self._number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self._number.valueChanged.connect(self._go_to_step)
         self._total = plain_label(role="muted")
         self._epoch = plain_label()
