@@ -1,8 +1,9 @@
 """The main window: it lays the parts out, and applies the theme to them."""
 
+import sys
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import (
     QAction,
     QActionGroup,
@@ -22,6 +23,7 @@ from linreg_gui.ui.commands import Commands
 from linreg_gui.ui.dialogs.launcher import Dialogs
 from linreg_gui.ui.file_commands import FileCommands
 from linreg_gui.ui.keyboard import KeySharing
+from linreg_gui.ui.macos import MacMenus
 from linreg_gui.ui.panels.panel import Panel
 from linreg_gui.ui.panels.sidebar import SIDEBAR_WIDTH
 from linreg_gui.ui.style import RESOURCES, style_sheet
@@ -59,6 +61,8 @@ class MainWindow(QMainWindow):
         KeySharing(self).escaped.connect(self._escape)
         actions.bind(quit=self.close, present=self._present, full_screen=self._toggle_full_screen)
         self._offer_appearances()
+        if sys.platform == "darwin":
+            MacMenus(self, actions)
         stored = self._preferences.text("sidebar_width", "")
         width = max(int(stored[:4]) if stored.isdecimal() else 0, SIDEBAR_WIDTH)
         self._parts = parts = Arrangement(
@@ -95,6 +99,12 @@ class MainWindow(QMainWindow):
         self._remember_layout()
         self.closed.emit()
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        # The title bar's own button enters and leaves full screen too.
+        if event.type() == QEvent.Type.WindowStateChange:
+            self.commands["full_screen"].setChecked(self.isFullScreen())
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self.theme.presenting and self._chosen_theme() != self.theme:
@@ -123,7 +133,6 @@ class MainWindow(QMainWindow):
             # Not self.screen(): PySide would destroy the screen along with this window.
             if QGuiApplication.primaryScreen().availableSize().height() < 760:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.commands["full_screen"].setChecked(self.isFullScreen())
         if plots := stored.state("plots"):
             self.plots.restore_state(plots)
         self.sidebar.more.unfold(stored.text("more", "") == "open")

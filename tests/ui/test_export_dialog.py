@@ -1,3 +1,4 @@
+import codecs
 import csv
 import json
 from dataclasses import replace
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.view import Scene, View
 from linreg_gui.files.read import read_table, table_from_arrays
+from linreg_gui.files.read_log import read_log
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.settings import Run
 from linreg_gui.ui.export import source as export_source
@@ -123,7 +125,21 @@ def test_saving_adds_the_suffix_but_replaces_nothing_unasked(user, tmp_path):
     assert path.read_text() == "mine" and "Replace “steps.csv”?" in question.text()
     question.defaultButton().click()
     user.wait()
-    assert path.read_text().startswith("step,")
+    assert path.read_text(encoding="utf-8-sig").startswith("step,")
+
+
+@pytest.mark.parametrize(
+    ("subject", "choices"), [("Parameters", {"format": 1}), ("History", {}), ("Predictions", {})]
+)
+def test_saved_csv_tells_excel_its_encoding_and_opens_again(user, tmp_path, subject, choices):
+    table = table_from_arrays({"CO₂": X}, Y)
+    user.workspace.edit(lambda _: Experiment(table, Model(scale="none"), RUNS))
+    user.choose(subject, **choices)
+    user.save(path := tmp_path / "saved.csv")
+    copied = user.copy()
+    assert "CO₂" in copied and path.read_bytes() == codecs.BOM_UTF8 + copied.encode()
+    assert read_table(path).table.columns[0].name == copied.split(",")[0]
+    assert subject != "History" or len(read_log(path)[0].thetas) == 41
 
 
 def test_a_dot_in_a_name_is_not_taken_for_its_suffix(user, tmp_path):

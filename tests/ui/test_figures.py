@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image, ImageFilter, ImageSequence
+from PySide6.QtGui import QFont
 
 from linreg_gui.basics.errors import InputError
 from linreg_gui.charts.catalogue import PLOTS
@@ -193,6 +194,17 @@ def test_an_independent_renderer_draws_the_same_picture(tmp_path, suffix, key, r
     height, width, _ = other.shape
     assert one.shape[:2] == pytest.approx((height, width), abs=1)
     assert np.abs(one[:height, :width] - other).max() < 40
+
+
+def test_a_fonts_name_is_quoted_in_svg(tmp_path, qapp):
+    usual = qapp.font()
+    qapp.setFont(QFont(".AppleSystemUIFont"))
+    try:
+        svg = saved(framed(experiment()), "fit", tmp_path / "a.svg")
+    finally:
+        qapp.setFont(usual)
+    families = {text.get("font-family") for text in ElementTree.parse(svg).iter(f"{SVG}text")}
+    assert families == {"'.AppleSystemUIFont', sans-serif"}
 
 
 def test_vector_files_hold_no_bitmap_and_keep_their_text(tmp_path):

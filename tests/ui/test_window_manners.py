@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
     QLabel,
+    QLineEdit,
     QMenu,
     QScrollArea,
     QSpinBox,
@@ -18,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from linreg_gui.ui.dialogs.pages import ReadOnlyDialog
+from linreg_gui.ui.export.dialog import ExportDialog
 from linreg_gui.ui.interpreter import reporting_errors
 from linreg_gui.workspace.opening import Opening
 
@@ -45,6 +47,26 @@ def test_it_fits_a_small_screen_whatever_the_columns_are_called(open_driver, pre
     assert least.width() <= 1280 and least.height() <= 680
     sidebar = app.window.findChild(QScrollArea)
     assert presenting or sidebar.widget().width() <= sidebar.viewport().width()
+
+
+def test_a_spin_box_has_room_for_its_number(app):
+    app.trigger("export")
+    dialog = app.window.findChild(ExportDialog)
+    dialog.subjects.setCurrentRow(list(dialog.pages).index("History"))
+    app.settle()
+    for box in (app.find("step_number"), dialog.page.every):
+        assert box.findChild(QLineEdit).width() >= box.width() - 16
+
+
+@pytest.mark.parametrize("entered", [False, True])
+def test_escape_follows_the_title_bars_own_full_screen_button(app, entered):
+    if not entered:
+        app.trigger("full_screen")
+    state = Qt.WindowState.WindowFullScreen if entered else Qt.WindowState.WindowNoState
+    app.window.setWindowState(state)
+    assert app.find("full_screen", QAction).isChecked() == entered
+    app.press(Key.Key_Escape)
+    assert not app.window.isFullScreen()
 
 
 def test_column_names_stay_text(open_driver):

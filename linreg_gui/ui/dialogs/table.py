@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from linreg_gui.basics.arrays import Indices
@@ -48,7 +48,7 @@ class TableDialog(QDialog):
         self._drawn: object = None
         self._model = TableModel(self)
         self._model.typed.connect(self._set_cell)
-        self._view = table_view(self._model, "Table")
+        self._view = table_view(self._model, "Table", self._copy)
         header = self._view.horizontalHeader()
         # A press may scroll the view, and the release then misses the name.
         header.sectionPressed.connect(self._sort)
@@ -58,7 +58,6 @@ class TableDialog(QDialog):
         self._fit_rested = QTimer(self, singleShot=True, interval=_FIT_RESTS_MS)
         self._fit_rested.timeout.connect(self._follow_results)
         self._scored: object = None
-        QShortcut(QKeySequence.StandardKey.Copy, self._view).activated.connect(self._copy)
         self._only_unused = QCheckBox("Only rows not used")
         self._only_unused.toggled.connect(self._draw)
         self._about = plain_label(role="muted", wrap=True)

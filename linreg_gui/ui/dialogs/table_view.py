@@ -1,6 +1,9 @@
 """The view of a `TableModel`."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QTableView
 
 from linreg_gui.ui.dialogs.table_model import Index, TableModel
@@ -13,12 +16,20 @@ _CELLS_LISTED = 1000
 class _TableView(QTableView):
     """Stays quick with huge selections, where Qt would ask the model about every cell."""
 
-    def __init__(self, model: TableModel) -> None:
+    def __init__(self, model: TableModel, copy: Callable[[], None] | None) -> None:
         super().__init__(wordWrap=False)
+        self._copy = copy
         self.setModel(model)
         # A header asks whether each of its sections is wholly selected whenever it is painted.
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSelectionModel(QItemSelectionModel(model, header))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Qt would copy the current cell alone.
+        if event.matches(QKeySequence.StandardKey.Copy) and self._copy:
+            self._copy()
+        else:
+            super().keyPressEvent(event)
 
     def selectionCommand(self, index: Index, event: QEvent | None = None) -> _Select:
         command = super().selectionCommand(index, event)
@@ -36,8 +47,8 @@ class _TableView(QTableView):
             super().selectionChanged(selected, deselected)
 
 
-def table_view(model: TableModel, name: str) -> QTableView:
-    view = _TableView(model)
+def table_view(model: TableModel, name: str, copy: Callable[[], None] | None = None) -> QTableView:
+    view = _TableView(model, copy)
     view.setTabKeyNavigation(False)
     view.setAccessibleName(name)
     view.setCornerButtonEnabled(False)

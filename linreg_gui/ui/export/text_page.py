@@ -1,6 +1,7 @@
 """Export numbers, an equation or a script."""
 
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from PySide6.QtGui import QFontDatabase, QGuiApplication, QHideEvent
@@ -89,11 +90,13 @@ class TextPage(Page):
 
     def save(self, frame: Frame) -> None:
         source, protected = self._source(frame), self.protected
+        # Without a byte-order mark, Excel reads CSV in the computer's own code page.
+        mark = ["\ufeff"] * (source.format.suffix == ".csv")
 
         def write(path: Path) -> None:
             self.workspace.jobs.start(
                 f"Saving {path.name}",
-                lambda progress: write_text(path, source.pieces(progress), protected),
+                lambda progress: write_text(path, chain(mark, source.pieces(progress)), protected),
                 lambda _: self.announce_saved(path),
                 self.refuse,
             ).writes = True

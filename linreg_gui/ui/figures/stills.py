@@ -18,6 +18,7 @@ from linreg_gui.files.atomic import check_unprotected, write_atomically
 from linreg_gui.ui.figures.painting import SlidePainter
 from linreg_gui.ui.figures.turns import Turns, on_thread
 
+_FONT_FAMILY = re.compile(r'(?<=font-family=")[^"<>]*(?=" font-size=)')
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # The fractions done once the runs are computed, and once the picture is painted.
 _COMPUTED, _PAINTED = 0.3, 0.8
@@ -87,8 +88,9 @@ def _svg(painter: SlidePainter, buffer: QBuffer) -> Turns[bytes]:
     generator.setTitle(painter.slide.title or "Figure")
     yield from painter.paint(generator, _COMPUTED, _PAINTED)
     text = _NOT_XML.sub(" ", bytes(buffer.data().data()).decode())
-    # Without a second choice, a reader that lacks the font would fall back on a serif.
-    return re.sub(r'(font-family="[^"<>]*)(" font-size=)', r"\1, sans-serif\2", text).encode()
+    # Bare, a name such as macOS's .AppleSystemUIFont is not CSS. Without a second choice, a
+    # reader that lacks the font would fall back on a serif.
+    return _FONT_FAMILY.sub(r"'\g<0>', sans-serif", text).encode()
 
 
 def _pdf(painter: SlidePainter, buffer: QBuffer) -> Turns[bytes]:
