@@ -1,13 +1,12 @@
 """The `linreg-gui` command: arguments in, a window or a report out."""
 
-import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from linreg_gui.basics.errors import InputError
-from linreg_gui.cli.terminal import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, discard_output, say
+from linreg_gui.cli.terminal import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, emit, say, write_utf8
 
 COMMANDS = {"fit": "fitting", "check": "checking", "desktop": "desktop"}
 """The module that holds the function of each command's name."""
@@ -16,24 +15,22 @@ COMMANDS = {"fit": "fitting", "check": "checking", "desktop": "desktop"}
 def main(arguments: Sequence[str] | None = None) -> int:
     # The matrices are small, and BLAS threads would only fight the window for the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    write_utf8()
     try:
         try:
             return _dispatch(list(sys.argv[1:] if arguments is None else arguments))
-        except InputError as error:
-            say(f"linreg-gui: {error}")
-            return BAD_INPUT
-        except MemoryError:
-            say("linreg-gui: There is not enough memory; choose fewer rows, columns or powers.")
-            return BAD_INPUT
         finally:
             if sys.stdout:
-                sys.stdout.flush()
+                emit(())  # The help may still be waiting to be written.
+    except InputError as error:
+        say(f"linreg-gui: {error}")
+        return BAD_INPUT
+    except MemoryError:
+        say("linreg-gui: There is not enough memory; choose fewer rows, columns or powers.")
+        return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        discard_output()
         return PIPE_CLOSED
 
 

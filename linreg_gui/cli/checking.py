@@ -32,9 +32,9 @@ def check(arguments: Sequence[str]) -> int:
     for notice in finding.notices:
         say(notice)
     if given.get("format") == "json":
-        emit([json.dumps(finding.to_dict(), indent=2), "\n"], for_people=False)
+        emit([json.dumps(finding.to_dict(), indent=2), "\n"])
     else:
-        emit((f"{printable(line)}\n" for line in finding.message.split("\n")), for_people=True)
+        emit(f"{printable(line)}\n" for line in finding.message.split("\n"))
     return _STATUSES[finding.correct]
 
 

@@ -197,7 +197,7 @@ def _write_report(given: Mapping[str, Any], export: Export, inputs: Sequence[Pat
     if "output" in given and given["output"] != Path("-"):
         write_text(given["output"], format.render(export), inputs)
     else:
-        emit(format.render(export), for_people=format.suffix == ".txt")
+        emit(format.render(export))
 
 
 def _which_model(export: Export) -> str:

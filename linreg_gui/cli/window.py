@@ -1,11 +1,17 @@
 """`linreg-gui [FILE]`: open the window."""
 
+import os
 import signal
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from linreg_gui.cli.arguments import Parser, file_name, source_of
+from linreg_gui.cli.terminal import INTERRUPTED
 from linreg_gui.files.overrides import Overrides
+
+# Left to itself, Windows would end the program with a status that means something else.
+_END_AT_ONCE = (lambda *_: os._exit(INTERRUPTED)) if sys.platform == "win32" else signal.SIG_DFL
 
 
 def open_window(arguments: Sequence[str]) -> int:
@@ -26,7 +32,7 @@ def open_window(arguments: Sequence[str]) -> int:
     )
     given, overrides = parser.read(arguments)
     # Qt can crash on a KeyboardInterrupt, and until the window opens there is nothing to keep.
-    usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    usual = signal.signal(signal.SIGINT, _END_AT_ONCE)
     try:
         _launch(given, overrides)
     finally:

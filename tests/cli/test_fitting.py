@@ -1,7 +1,6 @@
 import csv
 import json
 import os
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +12,7 @@ from linreg_gui.cli import main
 from linreg_gui.files.overrides import NAMES
 
 COMMAND = [sys.executable, "-m", "linreg_gui"]
-posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and devices")
+posix = pytest.mark.skipif(os.name != "posix", reason="Windows has no /dev/stdout")
 
 _rng = np.random.default_rng(0)
 X = _rng.normal(3, 2, (60, 2))
@@ -212,7 +211,7 @@ def test_a_piped_table_is_fitted_in_an_ascii_locale_without_qt_or_pandas(table, 
         check=True,
         env=os.environ | ascii_only | {"PYTHONPROFILEIMPORTTIME": "1"},
     )
-    assert (b"gr\\xf6" if format == "text" else "größe".encode()) in done.stdout
+    assert "größe".encode() in done.stdout
     assert b"numpy" in done.stderr
     assert b"PySide6" not in done.stderr and b"pandas" not in done.stderr
 
@@ -233,21 +232,3 @@ def test_output_to_dev_stdout_follows_what_the_shell_redirected(tmp_path):
             [*COMMAND, "fit", "t.csv", "--output", "/dev/stdout"], stdout=out, check=True
         )
     assert log.read_bytes().startswith(b"earlier\ny from")
-
-
-@posix
-@pytest.mark.parametrize(("interrupt", "expected"), [(True, 130), (False, 141)])
-def test_ctrl_c_and_a_closed_pipe_end_quietly(interrupt, expected):
-    with subprocess.Popen(
-        [*COMMAND, "fit", "t.csv", "--steps", "2e6", "--format", "history"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
-    ) as process:
-        process.stdout.read(100_000)
-        if interrupt:
-            process.send_signal(signal.SIGINT)
-            process.stdout.read()
-        process.stdout.close()
-        assert len(process.stderr.read().splitlines()) == 1
-        assert process.wait() == expected

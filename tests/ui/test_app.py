@@ -30,7 +30,7 @@ def once_open(action, open_window=app.open_window):
 def run(program):
     """Return the exit status and the words printed. Neither Python nor Qt may complain."""
     command = [sys.executable, "-W", "error", "-c", PREAMBLE + textwrap.dedent(program)]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=60)
     assert [line for line in done.stderr.splitlines() if "does not support" not in line] == []
     return done.returncode, done.stdout.split()
 
@@ -119,9 +119,10 @@ def test_a_collection_on_a_workers_thread_leaves_widgets_to_the_gui_thread():
     assert run(program) == (0, ["True", "[]", "0"])
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows reports signals differently")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
 def test_a_signal_ends_the_command_and_keeps_unsaved_work(private_home, name):
+    if sys.platform == "win32" and name == "SIGTERM":
+        pytest.skip("nothing sends SIGTERM on Windows")
     program = f"""
         def work(window):
             window.workspace.edit(lambda experiment: experiment.with_note("Mine"))
@@ -131,7 +132,7 @@ def test_a_signal_ends_the_command_and_keeps_unsaved_work(private_home, name):
         once_open(work)
         sys.exit(main(["--method", "adam"]))
     """
-    assert run(program) == (-signal.Signals[name], [])
+    assert run(program) == (130 if sys.platform == "win32" else -signal.Signals[name], [])
     assert [path.suffix for path in (private_home / "recovery").iterdir()] == [".linreg"]
 
 
