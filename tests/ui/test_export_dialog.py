@@ -139,7 +139,7 @@ def test_saved_csv_tells_excel_its_encoding_and_opens_again(user, tmp_path, subj
     copied = user.copy()
     assert "CO₂" in copied and path.read_bytes() == codecs.BOM_UTF8 + copied.encode()
     assert read_table(path).table.columns[0].name == copied.split(",")[0]
-    assert subject != "History" or len(read_log(path)[0].thetas) == 41
+    assert subject != "History" or list(read_log(path)[0].steps) == list(range(41))
 
 
 def test_a_dot_in_a_name_is_not_taken_for_its_suffix(user, tmp_path):
