@@ -122,3 +122,8 @@ def test_missing_libraries_are_announced_and_installed_by_their_current_names(cl
     )
     assert "install --no-install-recommends librenamed1t64 libgone2" in clone.call("run")
     assert "apt-get: librenamed1 libgone2" in clone.result.stderr
+
+
+def test_setting_up_the_system_makes_no_environment(clone):
+    assert "venv" not in clone.call("set-up", "system")
+    assert clone.result.returncode == 0

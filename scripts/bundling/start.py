@@ -1,0 +1,5 @@
+"""Where the bundled program starts."""
+
+from linreg_gui.cli.windowed import main
+
+raise SystemExit(main())
