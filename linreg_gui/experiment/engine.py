@@ -219,6 +219,7 @@ class Engine:
             late = time_is_up() or (behind.tick(clock) > cursor and future_can_wait())
             if worked and behind.trajectory.reached and late:
                 return
+            behind.trajectory.prepare_with(each.trajectory for each in going)
             behind.tracer.extend()
             worked = True
 

@@ -15,6 +15,8 @@ class Objective(ABC):
     loss: Loss
     penalty: Penalty
     factor: int
+    stacks_runs = False
+    """Whether the gradient at θ of (runs, 1, n) is each run's own, to the last bit."""
 
     @abstractmethod
     def cost(self, theta: Floats) -> Floats: ...

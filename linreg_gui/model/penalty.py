@@ -26,10 +26,11 @@ class Penalty:
             gradient[..., self.weights] += self.l2 * theta[..., self.weights]
         return gradient
 
-    def proximal(self, theta: Floats, rate: float) -> Floats:
+    def proximal(self, theta: Floats, rate: float | Floats) -> Floats:
         """The lasso's part of a step, in place."""
         if self.l1:
-            theta[self.weights] = soft_threshold(theta[self.weights], rate * self.l1)
+            w = theta[..., self.weights]
+            w[:] = soft_threshold(w, rate * self.l1)
         return theta
 
     def lasso_subgradient(self, theta: Floats, gradient: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """A run in progress. It keeps checkpoints, not steps, yet any step can be revisited."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -26,12 +26,27 @@ class Descent(Trajectory):
         self._blocks_done, self._stride = 0, 1
         self._visited: Block | None = None
         self._newest: Block | None = None
+        self._next: Block | None = None
         with np.errstate(all="ignore"):
             self.ending = self._stopper.at_start()
 
+    @np.errstate(all="ignore")
+    def prepare_with(self, others: Iterable[Trajectory]) -> None:
+        alike = [each for each in others if isinstance(each, Descent) and self._keeps_step(each)]
+        if len(alike) > 1 and not self._next:
+            steppers, heads = [each.stepper for each in alike], [each._head for each in alike]
+            blocks = self.stepper.blocks_with(steppers, self.reached, heads)
+            for each, block in zip(alike, blocks, strict=True):
+                each._next = block
+
+    def _keeps_step(self, other: "Descent") -> bool:
+        waiting = other.reached == self.reached and not (other.ending or other._next)
+        return waiting and other.stepper.likeness == self.stepper.likeness
+
     def extend(self) -> None:
         with np.errstate(all="ignore"):
-            self._newest = block = self.stepper.block(self.reached, self._head)
+            block = self._next or self.stepper.block(self.reached, self._head)
+            self._newest, self._next = block, None
             self.reached, self.ending = self._stopper.within(block) or (block.last, None)
         self._head = block.end
         self._blocks_done += 1

@@ -11,7 +11,7 @@ def descend(
     theta: Floats,
     memory: Sequence[Floats],
     rule: Rule,
-    rates: Iterable[float],
+    rates: Iterable[float | Floats],
     objectives: Iterable[Objective],
     stop: Callable[[int, Floats], bool],
     count: int = 0,

@@ -3,7 +3,7 @@
 A state is (1 + remembered arrays, n): θ, then whatever the rule remembers.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, repeat
 
@@ -13,6 +13,7 @@ from linreg_gui.basics.arrays import Floats
 from linreg_gui.model.objective import Objective
 from linreg_gui.optimize.batches import Batches
 from linreg_gui.optimize.loop import descend
+from linreg_gui.optimize.method import OBJECTIVE
 from linreg_gui.optimize.plan import Plan
 
 
@@ -21,6 +22,10 @@ class Block:
 
     def __init__(self, first: int, count: int, end: Floats, fill: Callable[[], Floats]) -> None:
         self.first, self.last, self.end, self._fill = first, first + count, end, fill
+
+    @classmethod
+    def through(cls, first: int, states: Floats) -> "Block":
+        return cls(first, len(states) - 1, states[-1], lambda: states)
 
     @cached_property
     def states(self) -> Floats:
@@ -55,15 +60,36 @@ class Stepper:
         return True
 
     def block(self, first: int, state: Floats) -> Block:
+        return Block.through(first, self.walk(first, state, self._count(first)))
+
+    @cached_property
+    def likeness(self) -> Hashable:
+        """Steppers for which this is equal differ only in their rates and starts."""
+        plain = type(self) is Stepper and self.objective.stacks_runs and not self.batches
+        if not plain or OBJECTIVE in self.run.optimizer.symbols:
+            return self
+        return self.objective, self.run.optimizer, *self.run.coefficients.items()
+
+    def blocks_with(
+        self, alike: Sequence["Stepper"], first: int, states: Sequence[Floats]
+    ) -> list[Block]:
+        """The next block of each of several steppers like this one, stepped as one array."""
+        rates = [each.plan.schedule.rates(first, self._count(first)) for each in alike]
+        stacked = np.stack(states, axis=1)[:, :, None]
+        walked = self._walk(first, stacked, list(np.stack(rates, axis=1)[..., None, None]))
+        return [Block.through(first, walked[:, :, k, 0].copy()) for k in range(len(alike))]
+
+    def _count(self, first: int) -> int:
         cells = max(self.cells_per_step, 0 if self.batches else self.plan.problem.size**2 // 50)
-        count = max(1, min(128 if first else 32, 200_000 // cells))
-        states = self.walk(first, state, count)
-        return Block(first, count, states[-1], lambda: states)
+        return max(1, min(128 if first else 32, 200_000 // cells))
 
     def walk(self, first: int, state: Floats, count: int) -> Floats:
         """(count + 1, parts, n): the state at step `first`, and after each of the next steps."""
+        return self._walk(first, state, self.plan.schedule.rates(first, count).tolist())
+
+    def _walk(self, first: int, state: Floats, rates: Sequence[float | Floats]) -> Floats:
         theta, *memory = state
-        rates, last = self.plan.schedule.rates(first, count).tolist(), first + count
+        count, last = len(rates), first + len(rates)
         objectives = self.objectives(first, count)
         visited = descend(
             theta, memory, self.rule, rates, objectives, lambda k, _: k == last, first

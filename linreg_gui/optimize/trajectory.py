@@ -1,7 +1,7 @@
 """A sequence of θ on a problem, whether it is computed here or was supplied."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -27,6 +27,10 @@ class Trajectory(ABC):
     def extend(self) -> None:
         """Reach a little further along a trajectory that has not ended."""
 
+    def prepare_with(self, others: Iterable["Trajectory"]) -> None:
+        """Do the work of the next `extend` for all of these that can share it with this one."""
+        return
+
     @abstractmethod
     def history(self, first: int = 0, last: int | None = None) -> Iterator[tuple[Indices, Floats]]:
         """Yield step numbers and their θ, a block at a time, for steps already reached."""
@@ -45,6 +49,15 @@ class Trajectory(ABC):
     def finish(self, progress: Progress = unwatched) -> Snapshot:
         """Go to the end, and describe the last step."""
         return self.snapshot(self.plan.last_step, progress)
+
+
+def finish_together(trajectories: Sequence[Trajectory]) -> list[Snapshot]:
+    """As `finish` on each, but abreast, so that runs of one method are stepped as one array."""
+    while going := [each for each in trajectories if not each.ending]:
+        behind = min(going, key=lambda each: each.reached)
+        behind.prepare_with(going)
+        behind.extend()
+    return [each.finish() for each in trajectories]
 
 
 class Replay(Trajectory):

@@ -45,6 +45,8 @@ class SquaredError:
 class QuadraticObjective(Objective):
     """All but the lasso's term is (factor / 2) ‖matrix · θ − target‖²."""
 
+    stacks_runs = True
+
     def __init__(self, error: SquaredError, model: Model, weights: slice) -> None:
         self.loss, self.factor = SquaredLoss(), model.convention.factor(error.rows)
         self.penalty, self._l1 = model.penalty(self.factor, weights), model.l1
@@ -54,11 +56,11 @@ class QuadraticObjective(Objective):
         self.matrix = np.vstack([error.matrix, ridge])
         self.target = np.append(error.target, np.zeros(len(ridge)))
         self.sizes = error.sizes
-        self._back = self.factor * self.matrix.T
+        self._forth, self._back = self.matrix.T, self.factor * self.matrix
 
     @cached_property
     def constant_hessian(self) -> Floats:
-        return np.asarray(self._back @ self.matrix)
+        return np.asarray(self._back.T @ self.matrix)
 
     def cost(self, theta: Floats) -> Floats:
         mean = squared_length(theta @ self.matrix.T - self.target) / 2
@@ -67,7 +69,10 @@ class QuadraticObjective(Objective):
         return self.factor * mean
 
     def gradient(self, theta: Floats) -> Floats:
-        return np.asarray(np.dot(np.dot(theta, self.matrix.T) - self.target, self._back.T))
+        # Both make one call to BLAS for each vector, and so round alike. `dot` starts sooner.
+        times = np.matmul if theta.ndim > 2 else np.ndarray.dot
+        gradient: Floats = times(times(theta, self._forth) - self.target, self._back)
+        return gradient
 
     def hessian(self, theta: Floats) -> Floats:
         return self.constant_hessian

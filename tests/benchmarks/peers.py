@@ -57,6 +57,33 @@ def _against_the_loop(work, shape, rates, steps, factor, bench):
     yield race(work, ours, "textbook NumPy loop", theirs, factor)
 
 
+def _adam_loops(x, y, rates, steps):
+    design, thetas = _design(x), []
+    for rate in rates:
+        theta = mean = squares = np.zeros(design.shape[1])
+        for t in range(1, steps + 1):
+            gradient = (design @ theta - y) @ design / len(y)
+            mean = 0.9 * mean + 0.1 * gradient
+            squares = 0.999 * squares + 0.001 * gradient**2
+            theta = theta - rate * (mean / (1 - 0.9**t)) / (
+                np.sqrt(squares / (1 - 0.999**t)) + 1e-8
+            )
+        thetas.append(theta)
+    return thetas
+
+
+def adam_rates(bench):
+    x, y = sample(97, 1)
+    rates = np.geomspace(1e-4, 1e-2, 8).tolist()
+    ours, theirs = bench.best(
+        partial(call, fit, x, y, method="adam", alpha=rates, steps=10_000),
+        partial(call, _adam_loops, x, y, rates, 10_000),
+    )
+    # At a constant rate Adam ends up trembling about the minimum, where rounding sets its course.
+    assert_allclose([run.theta for run in ours.answer.runs], theirs.answer, rtol=1e-3)
+    yield race("`fit()`, 97 rows, 8 Adam rates × 10,000 steps", ours, "a loop for each", theirs, 4)
+
+
 def command(bench):
     need("pandas", "sklearn")
     path = bench.csv(MILLION, 10)
@@ -250,6 +277,7 @@ ROWS = {
         100_000,
         30,
     ),
+    "adam-rates": adam_rates,
     "command": command,
     "launch": partial(_launch, 97, 2),
     "launch-large": partial(_launch, MILLION, 15),
