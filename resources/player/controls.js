@@ -63,32 +63,37 @@ class Transport {
 
 class Slider {
   constructor(player) {
-    const { label, remark, stops } = player.page.slider;
+    const { scales, remark, stops } = player.page.slider;
     Object.assign(this, { player, stops });
-    this.input = element("input.zones", {
-      type: "range", max: stops.length - 1, "aria-label": label,
-      oninput: () => player.choose(+this.input.value), onchange: () => player.settle(),
-    });
-    this.value = element("output");
-    this.word = element("span.word");
+    // The stops go row by row, so a handle moves by as many as the later handles have between them.
+    this.handles = scales.map(([label, texts], index) => ({
+      texts, stride: scales.slice(index + 1).reduce((count, scale) => count * scale[1].length, 1),
+      input: element("input.zones", {
+        type: "range", max: texts.length - 1, "aria-label": label, onchange: () => player.settle(),
+        oninput: () => player.choose(this.handles.reduce((sum, h) => sum + h.stride * h.input.value, 0)),
+      }),
+      name: element("span", {}, label), value: element("output"), word: element("span"),
+    }));
     this.remark = element("span.remark.muted", {}, remark);
-    this.root = element(".slider", {},
-      element(".reading", {}, element("span", {}, label), this.value, this.word), this.input, this.remark);
+    this.root = element(".slider", {}, ...this.handles.map(({ name, value, word, input }, index) =>
+      element(".handle", {}, element(".reading", {}, name, value, word), index ? "" : this.remark, input)));
   }
 
   show() {
-    const { stops, player } = this, { text, zone } = stops[player.stop], told = !player.withholds;
+    const { stops, player } = this, { zone } = stops[player.stop], told = !player.withholds;
     // Other rates would give away a prediction. They are how a goal is met.
     this.root.hidden = player.hiding && !stops.some((stop) => stop.try);
-    this.input.value = player.stop;
-    this.input.setAttribute("aria-valuetext", text);
-    setText(this.value, text);
-    setText(this.word, (told && zone?.word) || "");
-    this.word.className = `word ${zone?.tone}`;
     this.remark.hidden = !told;
     const edge = (index) => `${(100 * (index - 0.5)) / (stops.length - 1)}%`;
     const bands = stops.map((stop, index) =>
       `var(--band-${(told && stop.zone?.tone) || "plain"}) ${edge(index)} ${edge(index + 1)}`);
-    this.input.style.setProperty("--track", `linear-gradient(to right, ${bands})`);
+    for (const { input, texts, stride, value, word } of this.handles) {
+      input.value = Math.floor(player.stop / stride) % texts.length;
+      input.setAttribute("aria-valuetext", texts[input.value]);
+      input.style.setProperty("--track", `linear-gradient(to right, ${bands})`);
+      setText(value, texts[input.value]);
+      setText(word, (told && zone?.word) || "");
+      word.className = zone?.tone ?? "";
+    }
   }
 }

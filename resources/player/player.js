@@ -63,8 +63,8 @@ class Player extends HTMLElement {
     const page = await this.read(index);
     if (this.turning !== index) return;
     Object.assign(this, {
-      index, page, playback: page.playback, selected: page.playback.selected, wanted: page.start,
-      stop: page.slider?.stops.findIndex((stop) => !stop.playback), unseen: new Set(),
+      index, page, playback: page.playback, veil: page.hidden, selected: page.playback.selected, wanted: page.start,
+      stop: page.slider?.stops.findIndex((stop) => stop.own), unseen: new Set(),
       revealed: false, playing: false, notice: "",
     });
     this.answers.keep({ page: index });
@@ -97,13 +97,13 @@ class Player extends HTMLElement {
   // Beside the plots there is room for the runs and the slider, unless a lesson has taken it.
   arrange() {
     if (!this.page) return;
-    const { readouts: { root, runs, verdict }, contents, page } = this, slider = this.slider?.root ?? "";
+    const { readouts: { runs, verdict }, contents, page } = this, slider = this.slider?.root ?? "";
     const beside = this.whole && this.desk.matches && !contents.lesson;
     this.side.hidden = !(beside || contents.lesson || page.words.length);
     this.outcome.hidden = beside;
     this.root.classList.toggle("beside", beside);
     if (beside) return this.side.append(slider, runs, verdict);
-    root.prepend(runs);
+    this.readouts.account.after(runs);
     this.outcome.append(verdict, slider);
   }
 
@@ -119,8 +119,7 @@ class Player extends HTMLElement {
   }
 
   get moment() {
-    if (!this.withholds || this.playback !== this.page.playback) return undefined;
-    return this.page.hidden.moments.findLast((moment) => moment.tick <= this.tick);
+    return this.withholds ? this.veil?.moments.findLast((moment) => moment.tick <= this.tick) : undefined;
   }
 
   get hiding() { return Boolean(this.moment?.hides); }
@@ -200,9 +199,10 @@ class Player extends HTMLElement {
 
   // The cursor stays where it is, or at the end if it was there.
   choose(stop) {
-    if (this.wanted && this.tick === this.ticks.at(-1) && this.wanted === this.tick) this.wanted = Infinity;
-    const playback = this.page.slider.stops[stop].playback ?? this.page.playback;
-    Object.assign(this, { stop, playback, selected: playback.selected, notice: "" });
+    const chosen = this.page.slider.stops[stop], { playback, hidden } = chosen.own ? this.page : chosen;
+    if (this.wanted && this.wanted === this.ticks.at(-1)) this.wanted = Infinity;
+    if (playback) Object.assign(this, { stop, playback, veil: hidden, selected: playback.selected });
+    this.notice = chosen.refusal ?? "";
     this.show();
     this.bookmark();
   }

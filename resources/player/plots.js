@@ -17,8 +17,8 @@ class PlotView {
   }
 
   get panel() {
-    const { playback, hiding, page, root } = this.player;
-    const sizes = (hiding ? page.hidden : playback).panels[this.index];
+    const { playback, hiding, veil, root } = this.player;
+    const sizes = (hiding ? veil : playback).panels[this.index];
     return root.clientWidth < NARROW ? sizes.at(-1) : sizes[0];
   }
 

@@ -11,8 +11,9 @@ class Readouts {
     this.player = player;
     this.runs = element(".runs");
     this.parameters = element(".parameters");
+    this.account = element(".account");
     this.root = element("section.readouts", { tabindex: 0, "aria-label": "Numbers" },
-      this.runs, this.parameters);
+      this.account, this.runs, this.parameters);
     this.lead = element("span.muted");
     this.sentence = element("span.sentence", { role: "status" });
     this.reveal = button("reveal", "Reveal", () => player.reveal());
@@ -40,6 +41,7 @@ class Readouts {
     this.builtFor = [playback, selected];
     states.forEach((state, index) => this.showRun(state, this.rows[index]));
     this.showParameters(own);
+    this.showAccount();
     setText(this.lead, states.length > 1 ? `Outcome of ${own.label}` : "Outcome");
     setText(this.sentence, own.verdict);
   }
@@ -60,7 +62,9 @@ class Readouts {
       const cells = [0, 1, 2, 3].map(() => element("td"));
       return element(index === player.selected ? "tr.selected" : "tr", {}, first, ...cells);
     });
-    const headings = ["Run", "Status", "Step", "Cost", "Converges"];
+    const errors = ["Training RMSE", ...(parts[own.names].includes("Hold-out RMSE") ? ["Hold-out RMSE"] : [""])];
+    const headings = ["Run", "Status", "Step", ...(player.page.errors ? errors : ["Cost", "Converges"])];
+    this.runs.classList.toggle("errors", player.page.errors);
     this.runs.replaceChildren(tableOf("Runs", headings, this.rows));
     this.rows[focused]?.querySelector("button").focus();
 
@@ -79,8 +83,10 @@ class Readouts {
   }
 
   showRun(state, row) {
-    const texts = [state.status, state.step, state.cost, state.converges];
-    texts.forEach((text, column) => setText(row.cells[column + 1], text));
+    const { parts, errors } = this.player.page;
+    const error = (name) => state.values[parts[state.names].lastIndexOf(name)] ?? "";
+    const last = errors ? ["RMSE", "Hold-out RMSE"].map(error) : [state.cost, state.converges];
+    [state.status, state.step, ...last].forEach((text, column) => setText(row.cells[column + 1], text));
     row.cells[1].className = state.status;
     const context = row.querySelector("canvas").getContext("2d");
     context.reset();
@@ -88,6 +94,15 @@ class Readouts {
     context.moveTo(1, 4);
     context.lineTo(23, 4);
     new Painter(context, this.player.page.parts, this.player.dark, new Set(), 0).stroke(state.pen);
+  }
+
+  // The update is worked out for the run and at the steps that the plots are drawn in full for.
+  showAccount() {
+    const { playback: { accounts, selected }, tick } = this.player;
+    const [title, rule, numbers, cost] = (selected === this.player.selected && accounts[tick]) || [];
+    this.account.hidden = !title;
+    this.account.replaceChildren(element("b", {}, title), element("p", {}, cost),
+      element("p.muted", {}, rule), element("p", {}, numbers));
   }
 
   showParameters(own) {

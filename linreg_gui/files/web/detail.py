@@ -11,14 +11,16 @@ from linreg_gui.basics.arrays import Indices
 class Detail:
     numbers: int = 300_000
     """In the table of steps, for all of a scene's runs."""
+    early: int = 50
+    """The first steps, which are drawn in full. Later ones go without the arrows and labels."""
     pictures: int = 160
-    """The steps that are drawn in full, for each plot."""
+    """The steps that are drawn, of a plot that can only be drawn in full."""
     choices: int = 30
     """The stops on the slider; none if 0."""
 
     @property
     def for_a_choice(self) -> "Detail":
-        return Detail(self.numbers // 100, self.pictures // 8, 0)
+        return Detail(min(self.numbers // 10, 3000), 2, self.pictures // 10, 0)
 
     def reduced(self) -> "Detail | None":
         """About half as much, or None if there is nothing left to give up."""
@@ -29,13 +31,16 @@ class Detail:
         return replace(
             self,
             numbers=self.numbers // 2 * (self.pictures > 1),
+            early=self.early // 2,
             pictures=self.pictures // 2,
             choices=choices,
         )
 
 
 FULL = Detail()
-COMPACT = Detail(numbers=6000, pictures=40, choices=0)
+LESSON = Detail(numbers=60_000, early=20, pictures=100)
+"""For each of a lesson's pages."""
+COMPACT = Detail(numbers=6000, early=12, pictures=40, choices=0)
 """Small and quick enough for every cell of a notebook."""
 
 
@@ -53,11 +58,12 @@ def held_steps(last: int, most: int) -> Indices:
     return np.unique(np.concatenate([early, rounded, [last]]))
 
 
-def pictured_steps(held: Indices, most: int) -> list[int]:
-    """Of those that are held: single steps at first, then ever longer strides."""
+def pictured_steps(held: Indices, most: int, start: int) -> list[int]:
+    """Of those held: single steps at first and from the `start`, and ever longer strides."""
     if len(held) <= max(most, 2):
         return list(held.tolist())
     singles = max(most // 3, 1)
     wanted = np.geomspace(singles, held[-1], max(most - singles, 2)).round()
-    steps = [*held[:singles].tolist(), *held[held.searchsorted(wanted)].tolist()]
-    return sorted(set(steps))
+    onward = held[held.searchsorted(start) :][: most // 12 + 1]
+    steps = np.concatenate([held[:singles], onward, held[held.searchsorted(wanted)]])
+    return list(np.unique(steps).tolist())

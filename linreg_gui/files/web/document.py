@@ -5,7 +5,6 @@ import hashlib
 import html
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -17,7 +16,7 @@ from linreg_gui.experiment.lesson.questions import MAX_TEXT
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.atomic import check_unprotected, write_atomically
 from linreg_gui.files.web.contents import title_of
-from linreg_gui.files.web.detail import COMPACT, FULL, Detail
+from linreg_gui.files.web.detail import COMPACT, FULL, LESSON, Detail
 from linreg_gui.files.web.pages import pack_page
 from linreg_gui.files.web.parts import GRAIN, as_json, css
 from linreg_gui.model.problem import Problem
@@ -55,7 +54,7 @@ def web_page(
     """A whole file, of at most `MOST_BYTES`. A lesson has its pages, and no one's answers."""
     lesson = scene.experiment.lesson
     pages = lesson.pages if lesson else (_as_page(scene),)
-    detail = replace(FULL, numbers=FULL.numbers // (10 if lesson else 1))
+    detail = LESSON if lesson else FULL
     packed, built = _packed(pages, detail, MOST_BYTES - _FOR_THE_PLAYER, built, progress)
     title = title or (lesson.title if lesson else title_of(built))
     player = _player(title, pages, packed, lesson is not None, "whole")

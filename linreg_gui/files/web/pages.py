@@ -2,7 +2,6 @@
 
 import base64
 import gzip
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,7 +14,7 @@ from linreg_gui.files.web.detail import Detail
 from linreg_gui.files.web.parts import Parts, as_json
 from linreg_gui.files.web.questions import goal_try, prose, question_record
 from linreg_gui.files.web.recording import Recorder
-from linreg_gui.files.web.slider import Slider, other_slider, rate_slider
+from linreg_gui.files.web.slider import Slider, goal_sliders, rate_slider
 from linreg_gui.model.problem import Problem
 
 
@@ -61,6 +60,7 @@ class _PageWriter:
             "question": question_record(page, self.problem, self._progress),
             "titles": recorder.titles,
             "start": recorder.start,
+            "errors": page.scene.view.readout == "errors",
             "playback": recorder.playback(experiment, self._detail),
         }
         self._done = 0.3
@@ -81,12 +81,12 @@ class _PageWriter:
         if not count:
             return None
         if isinstance(goal, Goal):
-            rates = rate_slider(frame, count) if "alpha" in goal.free else None
-            for slider in filter(None, (other_slider(frame, goal.free), rates)):
+            for slider in goal_sliders(frame, goal, count):
                 tries = [self._try(stop.experiment) for stop in slider.stops]
                 if any(each and each["right"] for each in tries):
                     return self._recorded(slider, tries)
-        rates = rate_slider(frame, count)
+        # A lesson has many sliders to work out, and few of them are what its page is about.
+        rates = rate_slider(frame, max(count // 2, 8) if self._page.title or goal else count)
         return self._recorded(rates, [None] * len(rates.stops)) if rates else None
 
     def _try(self, experiment: Experiment) -> dict[str, Any] | None:
@@ -97,12 +97,19 @@ class _PageWriter:
         stops = []
         for stop, marking in zip(slider.stops, tries, strict=True):
             self._done += 0.55 / len(tries)
-            entry: dict[str, Any] = {"text": stop.text, "try": marking}
-            entry["zone"] = stop.zone and {"word": stop.zone.word, "tone": stop.zone.tone}
-            # The engine refuses some settings on some data, and those have no stop.
-            with suppress(InputError):
-                if stop.experiment is not self._page.scene.experiment:
-                    detail = self._detail.for_a_choice
-                    entry["playback"] = self._recorder.playback(stop.experiment, detail)
-                stops.append(entry)
-        return {"label": slider.label, "remark": slider.remark, "stops": stops}
+            zone = stop.zone and {"word": stop.zone.word, "tone": stop.zone.tone}
+            stops.append({"try": marking, "zone": zone, **self._played(stop.experiment)})
+        return {"scales": slider.scales, "remark": slider.remark, "stops": stops}
+
+    def _played(self, experiment: Experiment) -> dict[str, Any]:
+        scene, recorder, detail = self._page.scene, self._recorder, self._detail.for_a_choice
+        if experiment is scene.experiment:
+            return {"own": True}
+        try:
+            played = {"playback": recorder.playback(experiment, detail)}
+        except InputError as error:
+            return {"refusal": str(error)}
+        # A line that is placed by hand must not have the exact one beside it.
+        if scene.view.hide_answers and not recorder.settle(experiment).last_step:
+            played["hidden"] = recorder.hidden(experiment, detail)
+        return played

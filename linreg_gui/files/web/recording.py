@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from linreg_gui.basics.arrays import Indices
 from linreg_gui.basics.errors import Progress
 from linreg_gui.charts.catalogue import drawable
 from linreg_gui.charts.figure_settings import FIGURES
@@ -15,6 +14,7 @@ from linreg_gui.experiment.clock import MAX_TICK
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.engine import Engine
 from linreg_gui.experiment.frame import Frame, Request, Study
+from linreg_gui.experiment.step_account import step_account
 from linreg_gui.experiment.summaries import outcome_sentence, run_cells
 from linreg_gui.experiment.view import Scene, View
 from linreg_gui.files.web.detail import Detail, pictured_steps
@@ -38,6 +38,7 @@ class Recorder:
         self._view = replace(
             view_for(scene.view, "all"), hide_answers=False, readout="runs", marked_row=None
         )
+        self._explains = scene.view.readout in ("step", "maths")
         self._results: dict[tuple[Problem, Study[Any]], Any] = {}
         self.frame = self.settle(scene.experiment)
         """The scene's own, at its end, with nothing hidden."""
@@ -63,10 +64,11 @@ class Recorder:
             panel.start()
         most = _affordable(frame, detail.pictures)
         start = min(self.start, frame.last_step)
-        self._draw(frame, [frame.last_step, start, *ticks[: max(most // 3, 2)].tolist()], panels)
+        drawn = [frame.last_step, start, *ticks[: max(min(detail.early, most), 2)].tolist()]
+        self._draw(frame, drawn, panels)
         unfilled = [panel for panel in panels if not panel.fill_in(held)]
         if unfilled:
-            self._draw(frame, [*pictured_steps(ticks, most), *_near(start, ticks)], unfilled)
+            self._draw(frame, pictured_steps(ticks, most, start), unfilled)
         clock, runs = frame.clock, frame.visible
         record = {
             "ticks": parts.add(differences(ticks)),
@@ -75,6 +77,7 @@ class Recorder:
             else None,
             "runs": [held.record(run, parts) for run in runs],
             "selected": runs.index(frame.selected) if frame.selected in runs else 0,
+            "accounts": {t: step_account(self._at(frame, t)) for t in drawn * self._explains},
             "panels": [[panel.record(held) for panel in sizes] for sizes in self._places],
         }
         parts.forget_marks()
@@ -85,9 +88,9 @@ class Recorder:
         whole = self.settle(experiment)
         whole = replace(whole, request=replace(whole.request, view=self._hiding))
         ticks = ticks_to_hold(whole, detail.numbers, self.start)
-        steps = pictured_steps(ticks, _affordable(whole, detail.pictures // 2))
+        steps = pictured_steps(ticks, _affordable(whole, detail.pictures * 2 // 3), self.start)
         places, moments = self._new_panels(), []
-        for step in sorted({*steps, *_near(self.start, ticks)}):
+        for step in steps:
             frame = self._at(whole, step)
             moments.append(_moment(frame))
             if not frame.hides:
@@ -136,12 +139,6 @@ class Recorder:
             self._results |= {(frame.problem, study): found[study] for study in missing}
             known = {s: found for (of, s), found in self._results.items() if of is frame.problem}
             panel.draw(replace(frame, results=known))
-
-
-def _near(start: int, ticks: Indices) -> list[int]:
-    """A page may ask for a few steps either way from where it opens."""
-    place = int(ticks.searchsorted(start))
-    return list(ticks[max(place - 2, 0) : place + 4].tolist())
 
 
 def _affordable(frame: Frame, pictures: int) -> int:

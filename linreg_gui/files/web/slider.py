@@ -1,14 +1,16 @@
 """The stops of a page's slider: experiments that differ from the scene's in one setting."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from linreg_gui.basics.notation import number
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.experiment.lesson.questions import Goal
 from linreg_gui.experiment.rate_limits import Zone, rate_limits, too_large_a_rate
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.plan import Plan
@@ -17,6 +19,7 @@ from linreg_gui.optimize.settings import Run
 _ROUND = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 _LOWEST, _HIGHEST = 1 / 500, 3
 """Of the rate that is too large."""
+_START_PLACES = 10
 _LONGEST, _LONGEST_STEPPED, _SHORTEST = 1_000_000, 5000, 100
 _MOST_CELLS = 20_000_000
 """That one stop's run may pass over, where each step reads its rows."""
@@ -43,16 +46,16 @@ _VALUES: dict[str, tuple[float, ...]] = {
 
 
 class Stop(NamedTuple):
-    text: str
     experiment: Experiment
     zone: Zone | None = None
 
 
 @dataclass(frozen=True)
 class Slider:
-    label: str
+    scales: list[tuple[str, list[str]]]
+    """Each handle's label, and what it reads at each of its places."""
     stops: list[Stop]
-    """In order. One of them is the scene's own experiment."""
+    """One for each place or, row by row, each pair of places. One is the scene's own experiment."""
     remark: str = ""
 
 
@@ -74,36 +77,71 @@ def rate_slider(frame: Frame, count: int) -> Slider | None:
 
     def stop(rate: float, experiment: Experiment) -> Stop:
         zone = next((zone for zone in limits.zones if zone.low < rate <= zone.high), None)
-        return Stop(number(rate, 6), experiment, zone)
+        return Stop(experiment, zone)
 
     shortened = _shortened(frame.experiment, run)
     stops = {rate: stop(rate, shortened.with_run(run.index, alpha=rate)) for rate in rates}
     stops[plan.alpha] = stop(plan.alpha, frame.experiment)
     remark = ", ".join(mark.text for mark in limits.marks).replace("the, ", "the ")
-    label = Run.declared()["alpha"].label
-    return Slider(label, [stops[rate] for rate in sorted(stops)], remark or limits.caption)
+    scale = Run.declared()["alpha"].label, [number(rate, 6) for rate in sorted(stops)]
+    return Slider([scale], [stops[rate] for rate in sorted(stops)], remark or limits.caption)
 
 
-def other_slider(frame: Frame, freedoms: Iterable[str]) -> Slider | None:
-    """For the first of a goal's freedoms that has one."""
-    name = next((_SETTING_OF[each] for each in freedoms if each in _SETTING_OF), None)
-    if not (name and (run := _movable(frame))):
-        return None
+def goal_sliders(frame: Frame, goal: Goal, count: int) -> Iterator[Slider]:
+    """Those with which a goal may be met, the likeliest first. A run's length is always free."""
+    if not (run := _movable(frame)):
+        return
+    for freedom in goal.free:
+        if freedom in _SETTING_OF:
+            yield _setting_slider(frame, run, _SETTING_OF[freedom])
+    if "alpha" in goal.free and (rates := rate_slider(frame, count)):
+        yield rates
+    by_hand = "start" in goal.free and goal.measure and goal.measure.step == 0
+    if by_hand and frame.problem.size <= 2:
+        yield _start_slider(frame, run)
+    yield _length_slider(frame, run)
+
+
+def _setting_slider(frame: Frame, run: RunFrame, name: str) -> Slider:
     of_model, shortened = name in Model.declared(), _shortened(frame.experiment, run)
     setting = (Model if of_model else Run).declared()[name]
     own = getattr(run.plan.problem.model if of_model else run.plan.run, name)
-    values = list(setting.choices or sorted({*_VALUES[name], own} - {None}))
+    values: list[Any] = list(setting.choices or sorted({*_VALUES[name], own} - {None}))
+    values += [own] * (own not in values)
 
-    def stop(value: str | float | None) -> Stop:
-        text = setting.choices.get(str(value), "") or number(value)  # type: ignore[arg-type]
-        if value == own:
-            return Stop("all rows" if value is None else text, frame.experiment)
+    def changed(value: Any) -> Experiment:
         if name == "method":
-            return Stop(text, shortened.with_method(run.index, str(value)))
-        change = shortened.with_model if of_model else shortened.with_run
-        return Stop(text, change(run.index, **{name: value}))
+            return shortened.with_method(run.index, value)
+        return (shortened.with_model if of_model else shortened.with_run)(
+            run.index, **{name: value}
+        )
 
-    return Slider(setting.label, [stop(value) for value in dict.fromkeys([*values, own])])
+    texts = [setting.choices[value] if setting.choices else number(value) for value in values]
+    stops = [Stop(frame.experiment if value == own else changed(value)) for value in values]
+    return Slider([(setting.label, texts)], stops)
+
+
+def _start_slider(frame: Frame, run: RunFrame) -> Slider:
+    """A handle for each parameter, in round strides from the start to beyond the minimum."""
+    scales = []
+    for start, best in zip(run.plan.start.tolist(), frame.problem.optimum.tolist(), strict=True):
+        stride = float(f"{((best - start) or 1) / 7:.1g}")
+        scales.append(sorted(start + stride * count for count in range(_START_PLACES)))
+    still, own = frame.experiment.with_run(run.index, steps=0, stop=None), (*run.plan.start,)
+    stops = [
+        Stop(frame.experiment if start == own else still.with_run(run.index, start=start))
+        for start in product(*scales)
+    ]
+    named = zip(frame.problem.symbols(frame.experiment.notation), scales, strict=True)
+    return Slider([(name, [number(v, 6) for v in values]) for name, values in named], stops)
+
+
+def _length_slider(frame: Frame, run: RunFrame) -> Slider:
+    own, experiment = run.plan.last_step, frame.experiment
+    longer = [own * times for times in (2, 5, 10, 20, 50) if 0 < own * times <= _longest(run.plan)]
+    stops = [Stop(experiment.with_run(run.index, steps=steps)) for steps in longer]
+    scale = Run.declared()["steps"].label, [f"{steps:,}" for steps in (own, *longer)]
+    return Slider([scale], [Stop(experiment), *stops])
 
 
 def _movable(frame: Frame) -> RunFrame | None:

@@ -4,17 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from linreg_gui.basics.notation import counted, number
-from linreg_gui.diagnosis.explanation import (
-    cost_name,
-    remark,
-    rule_in_numbers,
-    rule_in_symbols,
-    update_on_show,
-)
-from linreg_gui.experiment.frame import Frame, RunFrame
+from linreg_gui.basics.notation import number
+from linreg_gui.experiment.frame import Frame
+from linreg_gui.experiment.step_account import MAX_ELEMENTS, listed_symbols, step_account
 from linreg_gui.files.export.clipboard import as_tab_separated
-from linreg_gui.optimize.snapshot import Update
 from linreg_gui.optimize.trace import Trace
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.panels.panel import BuiltWhenShown, Panel
@@ -22,12 +15,6 @@ from linreg_gui.ui.panels.text_table import TextTable
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.workspace import Workspace
-
-_MAX_ELEMENTS = 12
-
-
-def _symbols(frame: Frame) -> tuple[str, ...]:
-    return frame.problem.symbols(frame.experiment.notation)
 
 
 class ThisStep(Panel):
@@ -58,14 +45,8 @@ class ThisStep(Panel):
 
     def draw(self, frame: Frame) -> None:
         each = frame.selected
-        if each is None:
-            texts = "No step", "", "", ""
-        elif update := update_on_show(each.now):
-            texts = self._describe(frame, each, update)
-        else:
-            texts = _standing(frame, each)
         labels = self._title, self._rule, self._numbers, self._cost
-        for label, text in zip(labels, texts, strict=True):
+        for label, text in zip(labels, step_account(frame), strict=True):
             label.setText(text)
         opened = frame.view.shares and each is not None
         self._opener.setVisible(each is not None)
@@ -81,40 +62,6 @@ class ThisStep(Panel):
         from linreg_gui.ui.panels.shares import SharesPanel
 
         return SharesPanel(self.workspace, self.theme)
-
-    def _describe(self, frame: Frame, each: RunFrame, update: Update) -> tuple[str, str, str, str]:
-        plan, names = each.plan, _symbols(frame)
-        title = f"Step {update.number:,}" if each.now.arrival else "The first step will be"
-        if update.rows is not None:
-            epoch = (update.number - 1) // plan.batching.steps_per_epoch + 1
-            title += f", in epoch {epoch:,}, on {counted(len(update.rows), 'row')}"
-        worked = rule_in_numbers(plan, update, names[:_MAX_ELEMENTS])
-        blocks = ["\n".join(lines) for lines in worked]
-        if len(names) > _MAX_ELEMENTS:
-            blocks.append(f"… and likewise for {len(names) - _MAX_ELEMENTS} more")
-        change = update.cost_after - update.cost_before
-        moved = f"{'up' if change > 0 else 'down'} {number(abs(change))}" if change else "unchanged"
-        costs = f"{number(update.cost_before, 7)} → {number(update.cost_after, 7)}"
-        cost = f"J ({cost_name(frame.problem)}): {costs}, {moved}"
-        gap = "\n\n" if plan.run.optimizer.memory else "\n"
-        return title, f"{rule_in_symbols(plan)}\n{remark(plan)}".strip(), gap.join(blocks), cost
-
-
-def _standing(frame: Frame, each: RunFrame) -> tuple[str, str, str, str]:
-    """Where θ is, when there is no update to show."""
-    now, named = each.now, zip(_symbols(frame)[:_MAX_ELEMENTS], each.now.theta, strict=False)
-    if each.run.log:
-        title = f"Step {now.step:,} of your descent"
-        rule = "A log tells where θ went. Select the right descent to see an update worked out."
-    else:
-        title, rule = "The start", rule_in_symbols(each.plan)
-        rule += "\nTake a step to see it worked out." * each.cut
-    return (
-        title,
-        rule,
-        "\n".join(f"{name} = {number(float(value), 7)}" for name, value in named),
-        f"J ({cost_name(frame.problem)}): {number(now.cost, 7)}",
-    )
 
 
 class Iterations(Panel):
@@ -140,10 +87,9 @@ class Iterations(Panel):
             self._drawn = (page, frame.experiment.notation)
             rows = _rows(page) if page else []
             shown = [
-                [str(s), *(number(v, 6) for v in values[: _MAX_ELEMENTS + 1])]
-                for s, *values in rows
+                [str(s), *(number(v, 6) for v in values[: MAX_ELEMENTS + 1])] for s, *values in rows
             ]
-            table.fill(["Step", "Cost", *_symbols(frame)[:_MAX_ELEMENTS]], shown)
+            table.fill(["Step", "Cost", *listed_symbols(frame)], shown)
             self._caption.setText(f"Steps {rows[0][0]:,} to {rows[-1][0]:,}" if rows else "")
         if page and frame.selected:
             table.setCurrentCell(int(page.steps.searchsorted(frame.selected.now.step)), 0)
@@ -156,7 +102,7 @@ class Iterations(Panel):
     def _copy(self) -> None:
         frame = self.workspace.frame
         if frame.nearby:
-            headings = ["step", "cost", *_symbols(frame)]
+            headings = ["step", "cost", *frame.problem.symbols(frame.experiment.notation)]
             QGuiApplication.clipboard().setText(as_tab_separated([headings, *_rows(frame.nearby)]))
             self.workspace.announced.emit("Copied the rows, with every digit.")
 
