@@ -117,7 +117,7 @@ class RunPaths:
     """A plot makes one, gives it curves with each frame, and lists its two layers."""
 
     def __init__(self, plot: Plot, name: str = "paths", ball_radius: float = 4) -> None:
-        self._plot, self._name, self._ball_radius = plot, name, ball_radius
+        self._plot, self.name, self._ball_radius = plot, name, ball_radius
         self.curves: Sequence[RunCurve] = ()
         """The selected run's come last, and so lie on top."""
         self._known: dict[Hashable, _ThinnedCurve] = {}
@@ -134,9 +134,9 @@ class RunPaths:
                 yield from thinned.faint(dashed=not self._plot.style.interactive)
 
         if self._plot.frame.hides:
-            return Layer(f"{self._name} ahead", [])
+            return Layer(f"{self.name} ahead", [])
         identities = tuple(curve.identity for curve in self.curves)
-        return self._plot.static_layer(f"{self._name} ahead", identities, marks)
+        return self._plot.static_layer(f"{self.name} ahead", identities, marks)
 
     def so_far(self) -> Layer:
         """Each path up to the cursor, and a ball there."""
@@ -147,7 +147,13 @@ class RunPaths:
         for index in np.flatnonzero(self._plot.viewport.holds(cursors)).tolist():
             dots = thinned[index].path.dots
             marks += ball(cursors[index], dots.fill, self._ball_radius, dots.shape)
-        return Layer(self._name, [*marks, *self._wrong_steps()])
+        return Layer(self.name, [*marks, *self._wrong_steps()])
+
+    def pieces(self) -> Iterator[tuple[RunCurve, Path, list[Mark]]]:
+        """Each curve, its path, and its ball at (0, 0), for a player that moves them itself."""
+        for curve, thinned in zip(self.curves, self._thinned(), strict=True):
+            dots = thinned.path.dots
+            yield curve, thinned.path, ball(np.zeros(2), dots.fill, self._ball_radius, dots.shape)
 
     def _wrong_steps(self) -> Iterator[Mark]:
         viewport = self._plot.viewport

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.charts import shapes
 from linreg_gui.charts.chart import Chart
 from linreg_gui.charts.colours import run_pen
 from linreg_gui.charts.fit import FitPlot
@@ -127,11 +126,9 @@ class Panel:
         if name == "runs" and isinstance(plot, FitPlot):
             return self._moving_lines(plot, held)
         every = (each for each in vars(plot).values() if isinstance(each, RunPaths))
-        paths = next((each for each in every if each._name == name), None)
+        paths = next((each for each in every if each.name == name), None)
         lines, balls, parts = [], [], self._parts
-        for curve, thinned in zip(paths.curves, paths._thinned(), strict=True) if paths else ():
-            path = thinned.path
-            ball = shapes.ball(np.zeros(2), path.dots.fill, 4)
+        for curve, path, ball in paths.pieces() if paths else ():
             trace = held.trace(curve.run)
             pixels = plot.viewport.pixels(curve.points(trace))
             pixels = np.where(plot.viewport.holds(pixels)[:, None], pixels, np.nan)

@@ -128,7 +128,7 @@ class Parts:
                     radius,
                     fill,
                     outline,
-                    getattr(mark, "shape", ()),
+                    mark.shape,
                 ]
             case Polygons():
                 corners = positions(np.concatenate([np.zeros((0, 2)), *mark.shapes]))

@@ -1,0 +1,115 @@
+"""A lesson, taken in a real browser."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from linreg_gui.basics.typed import readings_of
+from linreg_gui.experiment.lesson.pages import Answer, Lesson, LessonPage
+from linreg_gui.experiment.lesson.quantities import Measure
+from linreg_gui.experiment.lesson.questions import Choice, Goal, Number, Option
+from linreg_gui.files.web import document
+from linreg_gui.files.web.detail import Detail
+from linreg_gui.optimize.settings import Run
+from tests.textbook import Textbook
+from tests.web.reader import unpacked
+from tests.web.scenes import X, Y, scene
+
+BOOK = Textbook(X, Y, scale="none")
+LIMIT = 2 / np.linalg.eigvalsh(BOOK.hessian())[-1]
+ENDINGS = Option("It converges", "converged"), Option("It diverges", "diverged")
+SLOW = scene(Run(alpha=0.01, steps=40), filling="curve")
+PAGES = (
+    LessonPage(
+        scene(Run(alpha=1.02 * LIMIT, steps=400), hide_answers=True),
+        "Guess",
+        r"Each step is $\theta - \alpha g$.",
+        Choice("How will it end?", "Look up.", "Too far.", Measure("status"), ENDINGS),
+        Answer("It converges", "the instructor's own", 2),
+    ),
+    LessonPage(SLOW, "Limit", "", Number("The limit?", measure=Measure("limit"))),
+    LessonPage(SLOW, "Tune", "", Goal("Below 30.", measure=Measure("cost"), value=30)),
+    LessonPage(
+        SLOW, "Edit", "", Goal("Below 1.", "", "Move it.", Measure("cost"), value=1, free=("data",))
+    ),
+)
+
+
+@pytest.fixture(scope="module")
+def lesson(tmp_path_factory):
+    path = tmp_path_factory.mktemp("lesson") / "lesson.html"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(document, "LESSON", Detail(3000, 3, 30, 10))
+        document.save_web_page(Lesson("Rates", PAGES, current=2).scene(), path)
+    return path
+
+
+def test_no_stored_answer_is_in_the_file(lesson):
+    text = unpacked(lesson.read_text("utf-8"))
+    assert "How will it end?" in text and "instructor" not in text
+
+
+def test_the_outcome_is_hidden_until_it_is_revealed_or_the_run_gets_there(visit, lesson):
+    reader = visit(lesson)
+    hidden = reader.pictures()
+    assert "Hidden" in reader.text(".sentence") and reader.table("Parameters")["Cost J"][1] == "?"
+    assert reader.page.locator(".slider").is_hidden()
+    reader.press("ArrowRight", "ArrowRight")
+    assert "diverge" not in reader.text(".readouts").lower()
+    reader.press("End")
+    assert "Diverged" in reader.text(".sentence")
+    reader.press("Home")
+    assert reader.pictures() == hidden
+    reader.click("Reveal")
+    assert "Diverged" in reader.text(".sentence") and reader.pictures()[1] != hidden[1]
+
+
+def test_a_student_answers_comes_back_and_hands_in(visit, lesson):
+    reader = visit(lesson)
+    assert reader.page.locator(".card .formula svg").count() == 1
+    reader.click("It converges")
+    assert reader.text(".reply").split("\n\n") == ["✗ Not that one.", "Look up."]
+    assert "Diverged" in reader.text(".sentence")
+    reader.press("2")
+    assert reader.text(".reply").split("\n\n") == ["✓ Right.", "Too far."]
+
+    reader.turn(2)
+    for typed, reply in (("big", "not a number"), ("1/2", "Too high"), (f"{LIMIT:.3f}", "✓")):
+        reader.type(".number input", typed)
+        assert reply in reader.text(".result")
+
+    reader.turn(3)
+    reader.page.get_by_label("Learning rate α").focus()
+    while "✓" not in reader.text(".result"):
+        reader.press("ArrowRight")
+        rate = float(reader.text(".slider output"))
+        assert ("✓" in reader.text(".result")) == (BOOK.cost(BOOK.descend(rate, 40)[-1]) < 30)
+
+    reader.turn(4)
+    assert "changing the data more freely" in reader.text(".result")
+    reader.click("Show me")
+    reader.page.goto("about:blank")
+    reader.page.goto(reader.url)
+    assert reader.text(".reply") == "Move it."
+    reader.click("Hand in…")
+    reader.page.get_by_label("Your name").fill("A <b>")
+    with reader.page.expect_download() as saving:
+        reader.page.get_by_text("Save as a file").click()
+    report = saving.value.path().read_text("utf-8")
+    assert "Name: A <b>\n3 of 4 questions right, 0 at the first try" in report
+    assert "Right at try 2: It diverges\n  First try: It converges" in report
+
+
+def test_typed_numbers_are_read_as_the_window_reads_them(visit, saved):
+    question = Number("How many?", right=1250, tolerance=0)
+    page = LessonPage(replace(scene(Run(method="line-search", steps=1))), question=question)
+    reader = visit(saved(Lesson("Numbers", (page,)).scene()))
+    forms = "1,250", "1.250", "1 250", "1250,0", "2500/2", "1.25×10^3", "125000%", "−1250", "1e3"
+    for typed in (*forms, "1,25", "1/0", "0x4E2", "1.250,0", "1/2/3"):
+        reader.type(".number input", typed)
+        result, readings = reader.text(".result"), readings_of(typed)
+        assert ("✓" in result, "not a number" in result) == (1250 in readings, not readings)
+        if "✓" in result:
+            reader.page.evaluate("localStorage.clear()")
+            reader.page.reload()
