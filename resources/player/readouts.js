@@ -98,8 +98,9 @@ class Readouts {
 
   // The update is worked out for the run and at the steps that the plots are drawn in full for.
   showAccount() {
-    const { playback: { accounts, selected }, tick } = this.player;
-    const [title, rule, numbers, cost] = (selected === this.player.selected && accounts[tick]) || [];
+    const { playback: { accounts, selected }, tick, hiding, moment } = this.player;
+    const account = hiding ? moment.tick === tick && moment.account : accounts[tick];
+    const [title, rule, numbers, cost] = (selected === this.player.selected && account) || [];
     this.account.hidden = !title;
     this.account.replaceChildren(element("b", {}, title), element("p", {}, cost),
       element("p.muted", {}, rule), element("p", {}, numbers));

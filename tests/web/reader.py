@@ -70,7 +70,8 @@ _FIND = """(canvas, colour) => {
         .getImageData(0, 0, canvas.width, canvas.height);
     let [count, x, y] = [0, 0, 0];
     for (let i = 0; i < width * height; i++) {
-        if (data[4 * i + 3] > 200 && colour.every((part, k) => Math.abs(data[4 * i + k] - part) < 6))
+        const alike = colour.every((part, k) => Math.abs(data[4 * i + k] - part) < 6);
+        if (alike && data[4 * i + 3] > 200)
             [count, x, y] = [count + 1, x + i % width, y + Math.floor(i / width)];
     }
     return count ? [x / count / width, y / count / height] : null;

@@ -36,7 +36,9 @@ def question_record(page: LessonPage, built: Problem, progress: Progress) -> dic
     elif isinstance(question, Number):
         record |= {"value": right.value, "allowed": allowed_error(question, float(right.value))}
     elif isinstance(question, Goal):
-        record["changes"] = listed([FREEDOMS[name].label for name in question.free])
+        record["changes"] = listed(
+            [FREEDOMS[name].label for name in question.free] or ["the steps"]
+        )
     return record
 
 

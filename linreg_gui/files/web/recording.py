@@ -92,7 +92,7 @@ class Recorder:
         places, moments = self._new_panels(), []
         for step in steps:
             frame = self._at(whole, step)
-            moments.append(_moment(frame))
+            moments.append(_moment(frame) | {"account": self._explains and step_account(frame)})
             if not frame.hides:
                 break
             self._draw_frame(frame, [panel for sizes in places for panel in sizes])

@@ -1,5 +1,6 @@
 """The stops of a page's slider: experiments that differ from the scene's in one setting."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
@@ -68,7 +69,7 @@ def rate_slider(frame: Frame, count: int) -> Slider | None:
     limits, boundary = rate_limits(plan, ranges), too_large_a_rate(plan)
     if not 1e-290 < boundary < 1e290:
         return None
-    power = round(np.log10(boundary))
+    power = round(math.log10(boundary))
     ladder = [float(f"{digit}e{p}") for p in range(power - 4, power + 2) for digit in _ROUND]
     ladder = [rate for rate in ladder if _LOWEST <= rate / boundary <= _HIGHEST]
     telling = [ranges.fastest, 0.9 * ranges.limit, 1.03 * ranges.limit] if ranges else []
@@ -125,7 +126,10 @@ def _start_slider(frame: Frame, run: RunFrame) -> Slider:
     """A handle for each parameter, in round strides from the start to beyond the minimum."""
     scales = []
     for start, best in zip(run.plan.start.tolist(), frame.problem.optimum.tolist(), strict=True):
-        stride = float(f"{((best - start) or 1) / 7:.1g}")
+        least = abs(best - start) / 7 or 1.0
+        power = 10.0 ** math.floor(math.log10(least))
+        stride = next(digit * power for digit in (*_ROUND, 10) if digit * power >= least)
+        stride = math.copysign(stride, best - start)
         scales.append(sorted(start + stride * count for count in range(_START_PLACES)))
     still, own = frame.experiment.with_run(run.index, steps=0, stop=None), (*run.plan.start,)
     stops = [
@@ -137,9 +141,9 @@ def _start_slider(frame: Frame, run: RunFrame) -> Slider:
 
 
 def _length_slider(frame: Frame, run: RunFrame) -> Slider:
-    own, experiment = run.plan.last_step, frame.experiment
+    own, experiment = run.now.step, frame.experiment
     longer = [own * times for times in (2, 5, 10, 20, 50) if 0 < own * times <= _longest(run.plan)]
-    stops = [Stop(experiment.with_run(run.index, steps=steps)) for steps in longer]
+    stops = [Stop(experiment.with_run(run.index, steps=steps, stop=None)) for steps in longer]
     scale = Run.declared()["steps"].label, [f"{steps:,}" for steps in (own, *longer)]
     return Slider([scale], [Stop(experiment), *stops])
 
