@@ -8,10 +8,11 @@ import sys
 
 import pytest
 from PIL import Image
+from PySide6.QtCore import QFile
 
 from linreg_gui.basics.errors import InputError
 from linreg_gui.cli import main
-from linreg_gui.ui.desktop import freedesktop, macos
+from linreg_gui.ui.desktop import freedesktop, macos, windows
 from linreg_gui.ui.desktop.icon_files import save_icon
 from linreg_gui.ui.desktop.program import launch_command
 
@@ -132,3 +133,25 @@ def test_the_icon_for_windows_has_small_and_large_sizes_in_our_colours(tmp_path,
         assert {(16, 16), (32, 32), (256, 256)} <= icon.info["sizes"]
         assert icon.getpixel((0, 0))[3] == 0
         assert icon.getpixel((200, 24)) == (0x12, 0x29, 0x4D, 255)
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="needs the registry")
+def test_windows_gets_a_shortcut_and_a_file_type_and_loses_them_again(tmp_path, monkeypatch, qapp):
+    import winreg
+
+    # The user's own registration is left alone.
+    monkeypatch.setattr(windows, "_CLASS_KEY", class_key := r"Software\linreg-gui test class")
+    monkeypatch.setattr(windows, "_SUFFIX_KEY", suffix_key := r"Software\linreg-gui test suffix")
+    monkeypatch.setattr(windows, "_shortcut", lambda: tmp_path / "a.lnk")
+    monkeypatch.setenv("LOCALAPPDATA", str(tmp_path))
+    (program := tmp_path / "Zoë's program.exe").touch()
+    windows.add([str(program), "-P"])
+    command = winreg.QueryValue(winreg.HKEY_CURRENT_USER, rf"{class_key}\shell\open\command")
+    assert command == f'"{program}" -P "%1"'
+    assert program.samefile(QFile.symLinkTarget(str(tmp_path / "a.lnk")))
+
+    windows.remove()
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == [program]
+    for key in (class_key, suffix_key):
+        with pytest.raises(FileNotFoundError):
+            winreg.OpenKey(winreg.HKEY_CURRENT_USER, key)

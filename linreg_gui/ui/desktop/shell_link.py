@@ -69,4 +69,5 @@ def save_shortcut(path: Path, program: str, arguments: str, icon: Path) -> None:
 def _call(interface: c_void_p, method: str, *arguments: object) -> None:
     """Raise `OSError` if it fails."""
     table = ctypes.cast(interface, POINTER(POINTER(c_void_p))).contents
-    ctypes.WINFUNCTYPE(ctypes.HRESULT, c_void_p)(table[_METHODS[method]])(interface, *arguments)
+    prototype = ctypes.WINFUNCTYPE(ctypes.HRESULT, *[c_void_p] * (1 + len(arguments)))
+    prototype(table[_METHODS[method]])(interface, *arguments)
