@@ -144,7 +144,7 @@ def test_saved_csv_tells_excel_its_encoding_and_opens_again(user, tmp_path, subj
 
 def test_a_dot_in_a_name_is_not_taken_for_its_suffix(user, tmp_path):
     user.save(tmp_path / "rate 0.05")
-    assert json.loads((tmp_path / "rate 0.05.json").read_text())["runs"][0]["alpha"] == 0.05
+    assert json.loads((tmp_path / "rate 0.05.json").read_text("utf-8"))["runs"][0]["alpha"] == 0.05
 
 
 @pytest.mark.parametrize(("subject", "name"), [("History", "in.csv"), ("Figure", "in.png")])
@@ -242,12 +242,14 @@ def test_the_options_reach_the_preview_and_the_file(user, tmp_path):
     type_into(user, page.editors["width"], "1080")
     user.save(path := tmp_path / "figure.svg")
     intercept, slope = textbook(7)
-    assert "Week 3" in path.read_text() and 'viewBox="0 0 1080 1080"' in path.read_text()
-    assert f"y = {intercept:.5g} + {slope:.5g} · x" in path.read_text()
+    assert "Week 3" in path.read_text("utf-8") and 'viewBox="0 0 1080 1080"' in path.read_text(
+        "utf-8"
+    )
+    assert f"y = {intercept:.5g} + {slope:.5g} · x" in path.read_text("utf-8")
     assert page.preview.pixmap().width() == page.preview.pixmap().height() > 200
     user.qtbot.keyClick(page.has_title, Qt.Key.Key_Space)
     user.save(path := tmp_path / "untitled.svg")
-    assert "Week 3" not in path.read_text() and "y on x" not in path.read_text()
+    assert "Week 3" not in path.read_text("utf-8") and "y on x" not in path.read_text("utf-8")
     assert user.dialog.width() < 1200 and user.dialog.height() < 660
 
 
