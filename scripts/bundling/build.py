@@ -1,5 +1,6 @@
 """Freeze the installed linreg-gui, try the result, and pack it. scripts/bundle runs this."""
 
+import os
 import platform
 import shutil
 import subprocess
@@ -19,6 +20,9 @@ MAX_MEGABYTES = 350
 
 def freeze() -> Path:
     """Return the folder of PyInstaller's by-products."""
+    if sys.platform == "win32":
+        # A conda Python keeps its libraries here, and PyInstaller looks along the PATH.
+        os.environ["PATH"] = rf"{sys.base_prefix}\Library\bin;{os.environ['PATH']}"
     options = ["--clean", "--noconfirm", "--log-level=WARN", f"--distpath={DIST}"]
     PyInstaller.__main__.run([*options, f"--workpath={WORK}", str(HERE / "linreg-gui.spec")])
     made = WORK / "linreg-gui"

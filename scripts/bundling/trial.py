@@ -21,7 +21,7 @@ import pyarrow.parquet
 import xlwt
 from odf import opendocument, table
 
-from linreg_gui.cli.fitting import _FIGURE_SUFFIXES
+from linreg_gui.cli.fitting import FIGURE_SUFFIXES
 from linreg_gui.files.export.formats import FORMATS
 
 HERE = Path(__file__).resolve().parent
@@ -123,7 +123,7 @@ def try_writing(program: Path, folder: Path) -> None:
         words = ("fit", "long.csv" if name == "predictions" else "t.csv", "--format", name)
         ours, usual = (run(*start, *words, folder=folder) for start in ([program], installed))
         require(ours and ours == usual, f"its {name} export differs")
-    for suffix in _FIGURE_SUFFIXES:
+    for suffix in FIGURE_SUFFIXES:
         ours, usual = folder / f"ours{suffix}", folder / f"usual{suffix}"
         for start, path in (([program], ours), (installed, usual)):
             run(*start, "fit", "t.csv", "--steps", "3", "--figure", path, folder=folder)
