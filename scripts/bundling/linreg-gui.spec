@@ -23,24 +23,25 @@ modules = PYZ(found.pure)
 
 icon = None
 if suffix := {"win32": ".ico", "darwin": ".icns"}.get(sys.platform):
-    save_icon(icon := work / f"linreg-gui{suffix}")
+    icon = str(work / f"linreg-gui{suffix}")
+    save_icon(Path(icon))
 
 
 def program(name, scripts=found.scripts, **options):
-    return EXE(modules, scripts, name=name, exclude_binaries=True, upx=False, **options)
+    return EXE(modules, scripts, name=name, icon=icon, exclude_binaries=True, upx=False, **options)
 
 
 program("probe", [*found.scripts[:-1], ("probe", str(here / "probe.py"), "PYSOURCE")])
 if sys.platform == "win32":
-    program("console", icon="NONE")
-window = program("linreg-gui", console=False, icon=icon and str(icon))
+    program("console")
+window = program("linreg-gui", console=False)
 folder = COLLECT(window, contents.stripped(files, work / "stripped"), name="linreg-gui", upx=False)
 if sys.platform == "darwin":
     BUNDLE(
         folder,
         Tree(str(work / "licences"), prefix="licences"),
         name="linreg-gui.app",
-        icon=str(icon),
+        icon=icon,
         version=version("linreg-gui"),
         bundle_identifier=macos.INFO["CFBundleIdentifier"],
         info_plist=macos.INFO,
