@@ -260,7 +260,9 @@ def test_the_band_is_the_textbook_interval_of_the_mean_where_there_is_one():
 @pytest.mark.parametrize(("loss", "runs"), [("squared", 2), ("huber", 0)])
 def test_awkward_problems_leave_no_mark_far_away(view, loss, runs):
     for case, awkward in AWKWARD.items():
-        experiment = awkward.experiment.with_model(loss=loss)
+        # Only squared loss takes the lasso.
+        l1 = awkward.experiment.model.l1 if loss == "squared" else 0.0
+        experiment = awkward.experiment.with_model(loss=loss, l1=l1)
         experiment = experiment.with_runs(experiment.runs[:runs])
         plot = Charted("fit", Scene(experiment, View(step=3, **view)))
         assert (np.diff(plot.ranges) > 0).all(), case
