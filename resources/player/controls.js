@@ -47,6 +47,7 @@ class Transport {
 
   show() {
     const { tick, place, playing, playback, page, hiding, moment, notice } = this.player;
+    this.root.hidden = !playback.runs.length;
     const share = Math.log1p(tick / KNEE) / Math.log1p(this.last / KNEE) || 0;
     if (!this.dragged) this.timeline.value = NOTCHES * share;
     this.timeline.style.setProperty("--done", `${this.timeline.value / (NOTCHES / 100)}%`);

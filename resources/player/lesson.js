@@ -119,7 +119,7 @@ class QuestionCard {
       return ["", `This goal is met by changing ${changes} more freely than a web page can. ` +
         "Try it in linreg-gui, or think it through and choose Show me."];
     }
-    if (kind === "goal") return ["", remark ? `Not yet. ${remark}` : "Move the slider. This is checked as you go."];
+    if (kind === "goal") return ["", remark ? `Not yet. ${remark}` : "Here you do this with the slider under the plots. It is checked as you go."];
     if (this.refused || !answer) return ["", remark];
     return ["wrong", `✗ ${kind === "number" ? `Not ${answer.last}.` : "Not that one."} ${remark}`];
   }

@@ -5,7 +5,7 @@ const HALF_MOON = "M8 1a7 7 0 1 0 0 14A7 7 0 0 0 8 1zm0 1.5a5.5 5.5 0 0 1 0 11z"
 
 class Player extends HTMLElement {
   connectedCallback() {
-    if (this.root) return;
+    if (this.root) return this.followHost();
     this.contents = JSON.parse(new TextDecoder().decode(bytesOf(this.dataset.contents)));
     this.packed = this.dataset.pages.split(" ");
     this.whole = this.hasAttribute("whole");
@@ -18,9 +18,11 @@ class Player extends HTMLElement {
     const home = this.whole ? this : this.attachShadow({ mode: "open" });
     (this.shadowRoot ?? document).adoptedStyleSheets = [sheet];
     home.append(this.root);
-    this.scheme = matchMedia("(prefers-color-scheme: dark)");
-    this.scheme.addEventListener("change", () => this.setDark(this.scheme.matches));
-    this.setDark(this.surroundedByDark());
+    const scheme = matchMedia("(prefers-color-scheme: dark)");
+    if (this.whole) scheme.addEventListener("change", () => this.setDark(scheme.matches));
+    this.setDark(scheme.matches);
+    this.addEventListener("transitionend", () => this.followHost());
+    this.followHost();
     (this.whole ? window : this.root).addEventListener("keydown", (event) => this.press(event));
     if (this.whole) addEventListener("hashchange", () => this.follow());
     this.desk = matchMedia(DESK);
@@ -32,10 +34,10 @@ class Player extends HTMLElement {
     this.playing = false;
   }
 
-  // Within another page, light text around the player means a dark theme.
-  surroundedByDark() {
-    if (this.whole) return this.scheme.matches;
-    return getComputedStyle(this).color.match(/[\d.]+/g)[1] > 140;
+  // Within another page, light text around the player means a dark theme. The sheet gives that
+  // colour a transition, so that a change of it is announced.
+  followHost() {
+    if (!this.whole) this.setDark(getComputedStyle(this).color.match(/[\d.]+/g)?.[1] > 140);
   }
 
   setDark(dark) {

@@ -34,9 +34,11 @@ class Readouts {
   show() {
     const { player } = this, { playback, selected } = player;
     this.reveal.hidden = !player.hasSecrets;
-    this.root.hidden = !playback.runs.length;
-    if (!playback.runs.length) return setText(this.sentence, "There are no runs.");
-    const states = playback.runs.map((_, index) => this.state(index)), own = states[selected];
+    const states = playback.runs.map((_, index) => this.state(index));
+    const alone = { ...playback.solution, solved: !player.hiding, values: [], verdict: "There are no runs." };
+    const own = states[selected] ?? alone;
+    this.root.classList.toggle("runless", own === alone);
+    this.runs.hidden = own === alone;
     if (this.builtFor?.[0] !== playback || this.builtFor[1] !== selected) this.build(states, own);
     this.builtFor = [playback, selected];
     states.forEach((state, index) => this.showRun(state, this.rows[index]));
@@ -109,12 +111,12 @@ class Readouts {
   showParameters(own) {
     const { parts } = this.player.page, symbols = parts[own.symbols];
     const [least, ...exact] = parts[own.exact].split(" ").map((text) => (own.solved ? text : "?"));
-    setText(this.table.rows[0].cells[1], `Step ${own.step}`);
+    setText(this.table.rows[0].cells[1], own.step ? `Step ${own.step}` : "");
     [own.cost, least].forEach((text, column) => setText(this.cost.cells[column + 1], text));
     this.terms.forEach(({ cells }, index) => {
       setText(cells[1], own.values[index]);
       setText(cells[2], exact[index]);
-      if (own.scaled && index < symbols.length) {
+      if (own.step && own.scaled && index < symbols.length) {
         setText(cells[3], `${symbols[index]} = ${own.values[this.terms.length + index]}`);
       }
     });

@@ -55,6 +55,9 @@ def web_page(
     lesson = scene.experiment.lesson
     pages = lesson.pages if lesson else (_as_page(scene),)
     detail = LESSON if lesson else FULL
+    # Many pages would each be worked out in full, only to be found too large.
+    for _ in range((len(pages) // 8).bit_length()):
+        detail = detail.reduced() or detail
     packed, built = _packed(pages, detail, MOST_BYTES - _FOR_THE_PLAYER, built, progress)
     title = title or (lesson.title if lesson else title_of(built))
     player = _player(title, pages, packed, lesson is not None, "whole")
@@ -75,11 +78,12 @@ def inline_player(
     built: Problem | None = None,
     detail: Detail = COMPACT,
     most_bytes: int = MOST_INLINE_BYTES,
+    progress: Progress = unwatched,
 ) -> str:
     """An element and its script, to put in another page. It needs nothing of that page."""
     room = most_bytes - len(_script().encode()) - 5000
     pages = (_as_page(scene),)
-    packed, built = _packed(pages, detail, room, built, unwatched)
+    packed, built = _packed(pages, detail, room, built, progress)
     return _player(title_of(built), pages, packed)
 
 

@@ -10,7 +10,7 @@ _WIDTHS = {
     letter: width
     for letters, width in (
         ("'ijl|", 0.22),
-        (" !,./:;I[]ft\\·", 0.28),
+        (" \N{NO-BREAK SPACE}!,./:;I[]ft\\·", 0.28),
         ("()-r²³₀₁₂₃₄₅₆₇₈₉", 0.35),
         ("Jcksvxyz", 0.5),
         ("+<=>−×FTZ", 0.6),

@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -25,6 +26,10 @@ class PackedPage:
     problem: Problem
 
 
+class _NoRoomError(Exception):
+    pass
+
+
 def pack_page(
     page: LessonPage, detail: Detail, room: int, built: Problem | None, progress: Progress
 ) -> PackedPage:
@@ -32,9 +37,9 @@ def pack_page(
     engine = Engine()
     tried: Detail | None = detail
     while tried:
-        writer = _PageWriter(page, tried, engine, built, progress)
-        if text := writer.packed(room):
-            return PackedPage(text, writer.problem)
+        writer = _PageWriter(page, tried, room, engine, built, progress)
+        with suppress(_NoRoomError):
+            return PackedPage(writer.packed(), writer.problem)
         tried = tried.reduced()
     raise InputError("This is too much for one web page; use fewer pages, runs or formulas.")
 
@@ -44,16 +49,17 @@ class _PageWriter:
         self,
         page: LessonPage,
         detail: Detail,
+        room: int,
         engine: Engine,
         built: Problem | None,
         progress: Progress,
     ) -> None:
-        self._page, self._detail, self._parts = page, detail, Parts()
+        self._page, self._detail, self._room, self._parts = page, detail, room, Parts()
         self._report, self._done = progress, 0.0
         self._recorder = Recorder(page.scene, self._parts, engine, built, self._progress)
         self.problem = self._recorder.frame.problem
 
-    def packed(self, room: int) -> str | None:
+    def packed(self) -> str:
         page, recorder, experiment = self._page, self._recorder, self._page.scene.experiment
         record: dict[str, Any] = {
             "words": prose(page.words),
@@ -67,10 +73,16 @@ class _PageWriter:
         if page.scene.view.hide_answers:
             record["hidden"] = recorder.hidden(experiment, self._detail)
         self._done = 0.4
+        self._within_room(record)  # Before the long work on the slider.
         record["slider"] = self._slider()
+        return self._within_room(record)
+
+    def _within_room(self, record: dict[str, Any]) -> str:
         text = f'{{"page":{as_json(record)},"parts":{self._parts.json()}}}'
         packed = base64.b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode()
-        return packed if len(packed) <= room else None
+        if len(packed) > self._room:
+            raise _NoRoomError
+        return packed
 
     def _progress(self, _: float) -> None:
         self._report(self._done)
@@ -86,7 +98,7 @@ class _PageWriter:
                 if any(each and each["right"] for each in tries):
                     return self._recorded(slider, tries)
         # A lesson has many sliders to work out, and few of them are what its page is about.
-        rates = rate_slider(frame, max(count // 2, 8) if self._page.title or goal else count)
+        rates = rate_slider(frame, count // 2 if self._page.title or goal else count)
         return self._recorded(rates, [None] * len(rates.stops)) if rates else None
 
     def _try(self, experiment: Experiment) -> dict[str, Any] | None:

@@ -53,6 +53,8 @@ class Panel:
         if frame.step in self._pictures:
             return
         self.layout.update(frame)
+        if not self._pictures:
+            self.layout.draw(*self._size)  # Labels keep clear of those of the drawing before.
         drawing, parts = self.layout.draw(*self._size), self._parts
         charts = drawing.charts
         words = drawing.marks[: len(drawing.marks) - sum(len(chart.marks) for chart in charts)]

@@ -21,7 +21,7 @@ from linreg_gui.files.web.detail import Detail, pictured_steps
 from linreg_gui.files.web.lettering import STYLE
 from linreg_gui.files.web.panel import Panel
 from linreg_gui.files.web.parts import Parts, differences
-from linreg_gui.files.web.steps import HeldSteps, ticks_to_hold
+from linreg_gui.files.web.steps import HeldSteps, Written, exact_record, ticks_to_hold
 from linreg_gui.model.problem import Problem
 
 # In the window's pixels. The page scales them, type and all.
@@ -39,6 +39,7 @@ class Recorder:
             view_for(scene.view, "all"), hide_answers=False, readout="runs", marked_row=None
         )
         self._explains = scene.view.readout in ("step", "maths")
+        self._written: Written = {}
         self._results: dict[tuple[Problem, Study[Any]], Any] = {}
         self.frame = self.settle(scene.experiment)
         """The scene's own, at its end, with nothing hidden."""
@@ -75,7 +76,8 @@ class Recorder:
             "epochs": parts.add([clock.reading(t) for t in ticks.tolist()])
             if clock.finest
             else None,
-            "runs": [held.record(run, parts) for run in runs],
+            "runs": [held.record(run, parts, self._written) for run in runs],
+            "solution": exact_record(frame.problem, experiment.notation, parts),
             "selected": runs.index(frame.selected) if frame.selected in runs else 0,
             "accounts": {t: step_account(self._at(frame, t)) for t in drawn * self._explains},
             "panels": [[panel.record(held) for panel in sizes] for sizes in self._places],
@@ -142,9 +144,9 @@ class Recorder:
 
 
 def _affordable(frame: Frame, pictures: int) -> int:
-    """Fewer, where each takes passes over many rows."""
+    """Fewer, where each takes passes over many rows or many parameters."""
     problems = [run.plan.problem for run in frame.visible]
-    cells = sum(p.training.rows * p.size for p in problems if not p.objective.loss.quadratic)
+    cells = sum(p.size * (8 if p.objective.loss.quadratic else p.training.rows) for p in problems)
     return min(pictures, max(6, pictures * 5000 // max(cells, 1)))
 
 

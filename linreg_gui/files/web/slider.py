@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from linreg_gui.basics.declaration import Settings
 from linreg_gui.basics.notation import number
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.frame import Frame, RunFrame
@@ -21,24 +22,28 @@ _ROUND = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 _LOWEST, _HIGHEST = 1 / 500, 3
 """Of the rate that is too large."""
 _START_PLACES = 10
-_LONGEST, _LONGEST_STEPPED, _SHORTEST = 1_000_000, 5000, 100
+_FEWEST_STOPS = 8
+_MOST_PARAMETERS = 200
+"""Of all the runs together. With more, the slider has fewer stops."""
+_LONGEST, _LONGEST_STEPPED, _SHORTEST = 400_000, 5000, 100
 _MOST_CELLS = 20_000_000
 """That one stop's run may pass over, where each step reads its rows."""
-_SETTING_OF = {
-    "scaling": "scale",
-    "loss": "loss",
-    "decay": "decay",
-    "method": "method",
-    "momentum": "momentum",
-    "ridge": "l2",
-    "lasso": "l1",
-    "degree": "degree",
-    "batches": "batch_size",
+_SETTINGS_OF = {
+    "scaling": ("scale",),
+    "loss": ("loss",),
+    "decay": ("half_life", "decay"),
+    "method": ("method",),
+    "momentum": ("momentum",),
+    "ridge": ("l2",),
+    "lasso": ("l1",),
+    "degree": ("degree",),
+    "batches": ("batch_size",),
 }
-"""For each of a goal's freedoms that a slider can offer, besides α."""
-_PENALTIES = (0, *(digit * 10.0**power for power in range(-4, 3) for digit in (1, 2, 5)))
+"""For each of a goal's freedoms that a slider can offer, besides α and the start."""
+_PENALTIES = (0, *(float(f"{digit}e{power}") for power in range(-4, 2) for digit in (1, 2, 3, 5)))
 _VALUES: dict[str, tuple[float, ...]] = {
     "momentum": (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.98, 0.99),
+    "half_life": tuple(digit * 10**power for power in range(4) for digit in (1, 2, 5)),
     "l2": _PENALTIES,
     "l1": _PENALTIES,
     "degree": tuple(range(1, 13)),
@@ -69,6 +74,8 @@ def rate_slider(frame: Frame, count: int) -> Slider | None:
     limits, boundary = rate_limits(plan, ranges), too_large_a_rate(plan)
     if not 1e-290 < boundary < 1e290:
         return None
+    parameters = sum(each.plan.problem.size for each in frame.runs)
+    count = max(min(count, count * _MOST_PARAMETERS // parameters), _FEWEST_STOPS)
     power = round(math.log10(boundary))
     ladder = [float(f"{digit}e{p}") for p in range(power - 4, power + 2) for digit in _ROUND]
     ladder = [rate for rate in ladder if _LOWEST <= rate / boundary <= _HIGHEST]
@@ -90,11 +97,12 @@ def rate_slider(frame: Frame, count: int) -> Slider | None:
 
 def goal_sliders(frame: Frame, goal: Goal, count: int) -> Iterator[Slider]:
     """Those with which a goal may be met, the likeliest first. A run's length is always free."""
-    if not (run := _movable(frame)):
+    run = _movable(frame)
+    for name in (name for freedom in goal.free for name in _SETTINGS_OF.get(freedom, ())):
+        if run or (name in Model.declared() and not frame.runs):
+            yield _setting_slider(frame, run, name)
+    if not run:
         return
-    for freedom in goal.free:
-        if freedom in _SETTING_OF:
-            yield _setting_slider(frame, run, _SETTING_OF[freedom])
     if "alpha" in goal.free and (rates := rate_slider(frame, count)):
         yield rates
     by_hand = "start" in goal.free and goal.measure and goal.measure.step == 0
@@ -103,19 +111,21 @@ def goal_sliders(frame: Frame, goal: Goal, count: int) -> Iterator[Slider]:
     yield _length_slider(frame, run)
 
 
-def _setting_slider(frame: Frame, run: RunFrame, name: str) -> Slider:
-    of_model, shortened = name in Model.declared(), _shortened(frame.experiment, run)
-    setting = (Model if of_model else Run).declared()[name]
-    own = getattr(run.plan.problem.model if of_model else run.plan.run, name)
+def _setting_slider(frame: Frame, run: RunFrame | None, name: str) -> Slider:
+    """With no run, only a setting of the model can be offered."""
+    index, shortened = (
+        (run.index, _shortened(frame.experiment, run)) if run else (0, frame.experiment)
+    )
+    of_model = name in Model.declared()
+    settings: Settings = run.plan.run if run and not of_model else frame.problem.model
+    setting, own = settings.declared()[name], getattr(settings, name)
     values: list[Any] = list(setting.choices or sorted({*_VALUES[name], own} - {None}))
     values += [own] * (own not in values)
 
     def changed(value: Any) -> Experiment:
         if name == "method":
-            return shortened.with_method(run.index, value)
-        return (shortened.with_model if of_model else shortened.with_run)(
-            run.index, **{name: value}
-        )
+            return shortened.with_method(index, value)
+        return (shortened.with_model if of_model else shortened.with_run)(index, **{name: value})
 
     texts = [setting.choices[value] if setting.choices else number(value) for value in values]
     stops = [Stop(frame.experiment if value == own else changed(value)) for value in values]
@@ -157,7 +167,7 @@ def _movable(frame: Frame) -> RunFrame | None:
 def _longest(plan: Plan) -> int:
     problem = plan.problem
     if plan.predictable:
-        return _LONGEST if problem.size <= 20 else _LONGEST_STEPPED
+        return max(_LONGEST // problem.size, _LONGEST_STEPPED)
     if problem.objective.loss.quadratic and not plan.batching.stochastic:
         return _LONGEST_STEPPED
     return min(_LONGEST_STEPPED, _MOST_CELLS // (plan.batching.size * problem.size))

@@ -16,12 +16,16 @@ from linreg_gui.files.export.equations import term_labels
 from linreg_gui.files.web.detail import held_steps
 from linreg_gui.files.web.parts import Parts, differences
 from linreg_gui.model.problem import Problem
+from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.trace import Trace
 from linreg_gui.optimize.trajectory import Trajectory
 
 _CELLS_A_NUMBER = 4000
 """Where a cost takes a pass over the rows, this many cells are worth one number."""
 _BLOCK = 512
+
+Written = dict[tuple[Plan, bytes], dict[str, Any]]
+"""Runs' numbers at some steps. Those that the slider leaves alone are written out only once."""
 
 
 def ticks_to_hold(frame: Frame, numbers: int, also: int) -> Indices:
@@ -76,28 +80,21 @@ class HeldSteps:
             done = until
         return np.concatenate(found)
 
-    def record(self, run: RunFrame, parts: Parts) -> dict[str, Any]:
+    def record(self, run: RunFrame, parts: Parts, written: Written) -> dict[str, Any]:
         """All that the page says of a run."""
         frame, problem, trace = self._frame, run.plan.problem, self.trace(run)
-        cells, digits = run_cells(run), digits_needed(problem, problem.exact)
-        names = ["Intercept"] * problem.model.intercept + term_labels(problem.dataset)
-        names += ["R²", "RMSE", *["Hold-out R²", "Hold-out RMSE"] * bool(problem.holdout)]
-        exact = Trace.of(problem, np.arange(1), problem.optimum[None])
+        if (key := (run.plan, trace.steps.tobytes())) not in written:
+            rows = _rows(problem, trace, digits_needed(problem, problem.exact))
+            written[key] = {"rows": parts.add(rows), "statuses": self._statuses(run, trace.steps)}
         return {
             "label": run.label,
-            "name": cells.name,
-            "rate": cells.rate,
-            "converges": cells.converges,
+            "converges": run_cells(run).converges,
             "verdict": outcome_sentence(frame, run),
             "colour": run.style.colour,
             "pen": parts.pen(run_pen(run.style.colour)),
-            "names": parts.add(names),
-            "symbols": parts.add(problem.symbols(frame.experiment.notation)),
-            "scaled": _is_scaled(problem),
-            "exact": parts.add(_rows(problem, exact, digits)[0]),
+            **exact_record(problem, frame.experiment.notation, parts),
             "steps": parts.add(differences(trace.steps)),
-            "rows": parts.add(_rows(problem, trace, digits)),
-            "statuses": self._statuses(run, trace.steps),
+            **written[key],
         }
 
     def _statuses(self, run: RunFrame, steps: Indices) -> list[tuple[int, str]]:
@@ -116,6 +113,19 @@ class HeldSteps:
 
         first, last = status(0), len(steps) - 1
         return [(0, first), *changes(0, first, last, status(last))]
+
+
+def exact_record(problem: Problem, notation: str, parts: Parts) -> dict[str, Any]:
+    """What the numbers of a row are called, and the exact solution's."""
+    names = ["Intercept"] * problem.model.intercept + term_labels(problem.dataset)
+    names += ["R²", "RMSE", *["Hold-out R²", "Hold-out RMSE"] * bool(problem.holdout)]
+    exact = Trace.of(problem, np.arange(1), problem.optimum[None])
+    return {
+        "names": parts.add(names),
+        "symbols": parts.add(problem.symbols(notation)),
+        "scaled": _is_scaled(problem),
+        "exact": parts.add(_rows(problem, exact, digits_needed(problem, problem.exact))[0]),
+    }
 
 
 @np.errstate(all="ignore")
