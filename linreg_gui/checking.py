@@ -1,21 +1,44 @@
 """Check a learner's own loop from Python."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from linreg_gui.basics.errors import InputError
+from linreg_gui.basics.errors import InputError, Progress
 from linreg_gui.diagnosis.check.checker import check_log
 from linreg_gui.diagnosis.check.finding import Finding
 from linreg_gui.diagnosis.check.record import Record
+from linreg_gui.experiment.checked import scene_of
+from linreg_gui.experiment.view import Scene
 from linreg_gui.files.overrides import NAMES, Overrides
 from linreg_gui.files.read import ReadOptions
 from linreg_gui.files.read_log import log_from_arrays, read_log
 from linreg_gui.files.read_log.arrays import plain
 from linreg_gui.library import scene_from
 from linreg_gui.model.settings import Model
+from linreg_gui.notebook import Playable, Summary
 
-__all__ = ["Finding", "check"]
+__all__ = ["CheckResult", "Finding", "check"]
+
+
+class CheckResult(Finding, Playable):
+    """A finding, which a notebook shows as the learner's loop beside the right run."""
+
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(**vars(finding))
+        self._built = None
+
+    def _scene(self) -> Scene:
+        return scene_of(self)
+
+    def _opening(self) -> Scene:
+        """Without the note, which would say the message a second time."""
+        scene = self._scene()
+        return replace(scene, experiment=replace(scene.experiment, note=""))
+
+    def _summarize(self, progress: Progress) -> Summary:
+        return Summary("\n".join([self.message, *self.notices]), folds=False)
 
 
 def check(
@@ -26,7 +49,7 @@ def check(
     steps: Any = None,
     alpha: float | None = None,
     **options: Any,
-) -> Finding:
+) -> CheckResult:
     """Say whether your own gradient descent is right, and if not what is wrong, from its log.
 
     X and y are as for `fit`. Give `thetas` (a row a step), `costs`, or both; `thetas` may also be
@@ -39,7 +62,7 @@ def check(
             raise InputError(f"check works out {name} from the log; leave it out.")
     experiment = scene_from(plain(X), plain(y), Overrides(options)).experiment
     records = _records(thetas, costs, steps, plain(alpha))
-    return check_log(experiment.table, experiment.model, records, options)
+    return CheckResult(check_log(experiment.table, experiment.model, records, options))
 
 
 def _records(thetas: Any, costs: Any, steps: Any, alpha: Any) -> list[Record]:
