@@ -37,11 +37,14 @@ def figure_of(given: Mapping[str, Any]) -> Figure:
     return figure
 
 
-def draw_figure(scene: Scene, figure: Figure, path: Path, built: Problem) -> None:
+def draw_figure(scene: Scene, opened: Scene, figure: Figure, path: Path, built: Problem) -> None:
     """A picture is of the last step, unless that would give hidden answers away."""
     if _is_page(path):
         from linreg_gui.files.web.document import save_web_page
 
+        # Options change the page that a lesson is open at, and none of the others.
+        if scene != opened:
+            scene = replace(scene, experiment=replace(scene.experiment, lesson=None))
         save_web_page(scene, path, built=built, title=figure.title)
         return
     from linreg_gui.ui.figures.headless import save_figure_headless

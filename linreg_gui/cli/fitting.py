@@ -82,7 +82,7 @@ def fit(arguments: Sequence[str]) -> int:
     _write_report(given, export, inputs)
     _write_files(given, scene, export, inputs)
     if "figure" in given:
-        draw_figure(scene, figure, given["figure"], outcome.problem)
+        draw_figure(scene, opened, figure, given["figure"], outcome.problem)
     verdicts = outcome.verdicts
     return 0 if not verdicts or any(verdict.succeeded for verdict in verdicts) else NO_FIT
 

@@ -47,7 +47,9 @@ class PlotView {
     Object.assign(canvas, { width: Math.round(width * scale), height: Math.round(height * scale) });
     const context = canvas.getContext("2d");
     context.scale(scale, scale);
-    new Painter(context, player.page.parts, player.dark, player.unseen, player.place)
+    // Other plots use the runs' colours for other things.
+    const unseen = panel.ofRuns ? player.unseen : new Set();
+    new Painter(context, player.page.parts, player.dark, unseen, player.place)
       .draw(panel.pictures[panel.ticks.indexOf(tick)] ?? panel.between);
   }
 

@@ -12,7 +12,9 @@ from linreg_gui.basics.errors import CancelledError
 from linreg_gui.cli import main
 from linreg_gui.experiment.engine import Engine
 from linreg_gui.experiment.frame import Request
+from linreg_gui.experiment.lesson.pages import Lesson, LessonPage
 from linreg_gui.experiment.view import CURVE_PLOTS, SURFACE_PLOTS
+from linreg_gui.files.experiments.archive import save_scene
 from linreg_gui.files.read import table_from_arrays
 from linreg_gui.files.web.contents import data_in
 from linreg_gui.files.web.detail import Detail, held_steps
@@ -37,6 +39,15 @@ def test_the_command_needs_no_qt_and_writes_no_other_column_or_path(tmp_path):
     assert "<title>Mine</title>" in html and "default-src 'none'" in html
     for secret in ("patient", "salary", "98765", "private-name", tmp_path.name, f"{X[0]:.6f}"):
         assert secret not in unpacked(html) + html.split("data-pages")[0]
+
+
+@pytest.mark.parametrize("options", [[], ["--steps", "2"]])
+def test_a_lesson_goes_whole_unless_options_change_its_scene(tmp_path, options):
+    still = scene(Run(method="line-search", steps=1))
+    pages = LessonPage(still, "One"), LessonPage(still, "Two", "Later words")
+    save_scene(Lesson("Mine", pages).scene(), saved := tmp_path / "mine.linreg")
+    assert main(["fit", str(saved), *options, "--figure", str(page := tmp_path / "p.html")]) == 0
+    assert ("Later words" in unpacked(page.read_text("utf-8"))) == (not options)
 
 
 def test_a_picture_s_options_are_refused_for_a_page(tmp_path, capsys):

@@ -104,6 +104,7 @@ class Panel:
             "pictures": [self._whole(self._pictures[step]) for step in steps],
             "between": self._between,
             "seek": seek,
+            "ofRuns": plot.shows_every_run,
         }
 
     def _layer(self, layer: Layer, plot: Plot) -> int:

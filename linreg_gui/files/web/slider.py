@@ -91,7 +91,9 @@ def rate_slider(frame: Frame, count: int) -> Slider | None:
     stops = {rate: stop(rate, shortened.with_run(run.index, alpha=rate)) for rate in rates}
     stops[plan.alpha] = stop(plan.alpha, frame.experiment)
     remark = ", ".join(mark.text for mark in limits.marks).replace("the, ", "the ")
-    scale = Run.declared()["alpha"].label, [number(rate, 6) for rate in sorted(stops)]
+    decaying = plan.alpha if plan.automatic.decays_unasked else None
+    texts = [number(rate, 6) + " (decaying)" * (rate == decaying) for rate in sorted(stops)]
+    scale = Run.declared()["alpha"].label, texts
     return Slider([scale], [stops[rate] for rate in sorted(stops)], remark or limits.caption)
 
 
