@@ -18,6 +18,7 @@ from linreg_gui.model.fit import Fit
 from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.snapshot import Snapshot
+from linreg_gui.optimize.trajectory import finish_together
 from linreg_gui.solving import start_run
 
 T = TypeVar("T")
@@ -125,7 +126,8 @@ def carry_out(
     largest = max(problems, key=lambda problem: problem.size)
     if all(run.stopping_rule == "steps" for run in experiment.runs):
         check_steps(largest, [descent.plan.last_step for descent in descents])
-    runs = [(descent.plan, descent.finish()) for descent in descents]
+    ends = finish_together(descents)
+    runs = [(descent.plan, at) for descent, at in zip(descents, ends, strict=True)]
     check_steps(largest, [at.step for _, at in runs])
     return Outcome(problems[0], runs, experiment.folds)
 
