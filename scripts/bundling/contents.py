@@ -84,7 +84,7 @@ def data_files() -> list[tuple[str, str]]:
 def trimmed(entries: list[Entry]) -> list[Entry]:
     """Keep a shared library only if Python, an extension or a plugin leads to it."""
     entries = [each for each in entries if _is_used(Path(each[0]).as_posix())]
-    libraries = {_key(each[0]): each for each in entries if each[2] == "BINARY"}
+    libraries = [each for each in entries if each[2] == "BINARY"]
     waiting = [each for each in entries if _is_loaded_by_name(each)]
     if sys.platform == "linux":
         waiting += _window_libraries()
@@ -94,11 +94,12 @@ def trimmed(entries: list[Entry]) -> list[Entry]:
             continue
         kept[entry[0]] = entry
         for name, source in get_imports(entry[1]):
-            if _key(name) in libraries:
-                waiting.append(libraries[_key(name)])
+            # Python and Qt each have their own copy of Windows' C runtime.
+            if copies := [each for each in libraries if _key(each[0]) == _key(name)]:
+                waiting += copies
             elif sys.platform == "linux" and source and not _GLIBC.match(Path(name).name):
                 waiting.append((name, source, "BINARY"))
-    dropped = {each[0] for each in libraries.values()} - kept.keys()
+    dropped = {each[0] for each in libraries} - kept.keys()
     others = [each for each in entries if each[2] not in ("BINARY", "EXTENSION")]
     others = [each for each in others if each[2] != "SYMLINK" or each[1] not in dropped]
     return [*kept.values(), *others]
