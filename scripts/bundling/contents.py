@@ -1,5 +1,6 @@
 """What goes in the bundle: what the project requires, less the parts that it never loads."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -101,8 +102,14 @@ def trimmed(entries: list[Entry]) -> list[Entry]:
                 waiting.append((name, source, "BINARY"))
     dropped = {each[0] for each in libraries} - kept.keys()
     others = [each for each in entries if each[2] not in ("BINARY", "EXTENSION")]
-    others = [each for each in others if each[2] != "SYMLINK" or each[1] not in dropped]
-    return [*kept.values(), *others]
+    return [*kept.values(), *(each for each in others if not _belongs_to(dropped, each))]
+
+
+def _belongs_to(libraries: set[str], entry: Entry) -> bool:
+    """Whether it is a link to one of them or, on macOS, a part of its framework."""
+    place, source, kind = entry
+    target = os.path.normpath(Path(place).parent / source) if kind == "SYMLINK" else place
+    return any(target == each or f"/{Path(each).name}.framework/" in target for each in libraries)
 
 
 def _key(library: str) -> str:
