@@ -16,7 +16,7 @@ CASES = {
     "a million rows, 5 features": (10**6, 5, {}),
     "2,000 rows, 500 features": (2000, 500, {}),
     "100,000 rows, Huber loss": (10**5, 3, {"loss": "huber"}),
-    "1,000 rows, 500,000 steps of Adam": (1000, 3, {"method": "adam", "steps": 500_000}),
+    "1,000 rows, 300,000 steps of Adam": (1000, 3, {"method": "adam", "steps": 300_000}),
 }
 
 
