@@ -3,7 +3,7 @@ import os
 import stat
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pytest
 
@@ -43,10 +43,12 @@ def test_an_impossible_path_is_refused_in_a_sentence(earlier, name):
     assert list(earlier.parent.iterdir()) == [earlier]
 
 
-@pytest.mark.skipif(os.name == "posix" and os.geteuid() == 0, reason="root may write anywhere")
 @pytest.mark.parametrize("locked", ["file", pytest.param("folder", marks=posix)])
 def test_what_is_read_only_is_not_replaced(earlier, locked):
     (earlier if locked == "file" else earlier.parent).chmod(0o500)
+    with suppress(PermissionError):
+        (earlier if locked == "file" else earlier.with_name("new")).open("ab").close()
+        pytest.skip("root may write anywhere, under Wine too")
     with pytest.raises(InputError, match=r"denied\); choose another name"):
         write_text(earlier, ["new"])
     assert earlier.read_bytes() == b"earlier"

@@ -37,10 +37,12 @@ def _start_qt() -> None:
     widgets = sys.modules.get("PySide6.QtWidgets")
     if widgets and widgets.QApplication.instance():
         return
-    # Windows and macOS always have a display, and their fonts come with it.
     if sys.platform == "linux":
         # A desktop's theme would go looking for the desktop.
         os.environ.update(QT_QPA_PLATFORM="offscreen", QT_QPA_PLATFORMTHEME="")
+    else:
+        # Windows and macOS always have a display, and offscreen Qt may find none of their fonts.
+        os.environ.pop("QT_QPA_PLATFORM", None)
     check_display()
 
     from PySide6.QtCore import qInstallMessageHandler
