@@ -13,7 +13,7 @@ class Reader:
         page.on("console", lambda said: said.type == "error" and self.errors.append(said.text))
         page.on("request", lambda request: self.requests.append(request.url.partition("#")[0]))
         page.goto(self.url + address)
-        page.wait_for_selector(".transport")
+        page.wait_for_selector("figure")
 
     def text(self, selector):
         return self.page.locator(selector).first.inner_text()

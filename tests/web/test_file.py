@@ -8,17 +8,22 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from linreg_gui.basics.errors import CancelledError
+from linreg_gui.basics.errors import CancelledError, unwatched
 from linreg_gui.cli import main
+from linreg_gui.experiment.clock import MAX_TICK
 from linreg_gui.experiment.engine import Engine
 from linreg_gui.experiment.frame import Request
 from linreg_gui.experiment.lesson.pages import Lesson, LessonPage
+from linreg_gui.experiment.lesson.questions import Goal
 from linreg_gui.experiment.view import CURVE_PLOTS, SURFACE_PLOTS
 from linreg_gui.files.experiments.archive import save_scene
+from linreg_gui.files.lessons import lessons
 from linreg_gui.files.read import table_from_arrays
 from linreg_gui.files.web.contents import data_in
 from linreg_gui.files.web.detail import Detail, held_steps
 from linreg_gui.files.web.document import inline_player, save_web_page
+from linreg_gui.files.web.questions import goal_try
+from linreg_gui.files.web.slider import goal_sliders
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.settings import Run
 from tests.web.reader import unpacked
@@ -114,3 +119,18 @@ def test_the_account_of_the_data_follows_the_fit_plot():
     assert "“y” and its predictions" in rows_in(two)
     assert "“y” and “b”" in rows_in(replace(two, view=replace(two.view, fit_feature="b")))
     assert rows_in(scene(filling="curve")) == "No rows."
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for each in lessons() for page in each.read().pages if isinstance(page.question, Goal)],
+    ids=lambda page: page.question.prompt,
+)
+def test_some_slider_can_meet_each_bundled_goal(page):
+    frame = Engine().complete(
+        Request(page.scene.experiment, replace(page.scene.view, hide_answers=False, step=MAX_TICK))
+    )
+    stops = (stop for slider in goal_sliders(frame, page.question, 30) for stop in slider.stops)
+    scenes = (replace(page.scene, experiment=stop.experiment) for stop in stops)
+    tries = (goal_try(page, each, frame.problem, unwatched) for each in scenes)
+    assert any(each and each["right"] for each in tries)

@@ -113,3 +113,17 @@ def test_typed_numbers_are_read_as_the_window_reads_them(visit, saved):
         if "✓" in result:
             reader.page.evaluate("localStorage.clear()")
             reader.page.reload()
+
+
+def test_two_handles_place_a_line_while_the_exact_one_stays_hidden(visit, tmp_path, monkeypatch):
+    monkeypatch.setattr(document, "LESSON", Detail(100, 2, 2, 10))
+    goal = Goal("By hand.", measure=Measure("cost", step=0), value=20, free=("start",))
+    page = LessonPage(scene(filling="curve", hide_answers=True), question=goal)
+    document.save_web_page(Lesson("Lines", (page,)).scene(), path := tmp_path / "lesson.html")
+    reader = visit(path)
+    for name in ("θ₀", "θ₁"):
+        assert "✓" not in reader.text(".result") and reader.table("Parameters")["R²"][1] == "?"
+        reader.page.get_by_label(name).fill("7")
+        theta = np.array(reader.page.locator("output").all_inner_texts(), float)
+        assert reader.numbers() == pytest.approx([*theta, BOOK.cost(theta)], rel=1e-6)
+    assert ("✓" in reader.text(".result")) == (BOOK.cost(theta) < 20)

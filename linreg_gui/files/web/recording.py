@@ -19,8 +19,8 @@ from linreg_gui.experiment.summaries import outcome_sentence, run_cells
 from linreg_gui.experiment.view import Scene, View
 from linreg_gui.files.web.detail import Detail, pictured_steps
 from linreg_gui.files.web.lettering import STYLE
-from linreg_gui.files.web.panel import Panel
 from linreg_gui.files.web.parts import Parts, differences
+from linreg_gui.files.web.plot_recorder import PlotRecorder
 from linreg_gui.files.web.steps import HeldSteps, Written, exact_record, ticks_to_hold
 from linreg_gui.model.problem import Problem
 
@@ -106,7 +106,7 @@ class Recorder:
     def _hiding(self) -> View:
         return replace(self._view, hide_answers=True)
 
-    def _new_panels(self) -> list[list[Panel]]:
+    def _new_panels(self) -> list[list[PlotRecorder]]:
         """For each plot, its sizes from the widest down."""
         view, places = self._view, []
         for place, name in enumerate(self._names):
@@ -117,7 +117,9 @@ class Recorder:
                 sizes = [_WIDE if few else _LARGE, _TALL]
             elif len(self._names) == 1:
                 sizes = [_LARGE, _SMALL]
-            places.append([Panel(self._layout(name, repeated), s, self._parts) for s in sizes])
+            places.append(
+                [PlotRecorder(self._layout(name, repeated), s, self._parts) for s in sizes]
+            )
         return places
 
     def _layout(self, name: str, repeated: bool) -> PlotLayout:
@@ -129,11 +131,11 @@ class Recorder:
         self._progress(0)
         return self._engine.complete(replace(frame.request, view=replace(frame.view, step=step)))
 
-    def _draw(self, frame: Frame, steps: Iterable[int], panels: Sequence[Panel]) -> None:
+    def _draw(self, frame: Frame, steps: Iterable[int], panels: Sequence[PlotRecorder]) -> None:
         for step in dict.fromkeys(steps):
             self._draw_frame(self._at(frame, step), panels)
 
-    def _draw_frame(self, frame: Frame, panels: Sequence[Panel]) -> None:
+    def _draw_frame(self, frame: Frame, panels: Sequence[PlotRecorder]) -> None:
         for panel in panels:
             wanted = panel.layout.studies(frame)
             missing = [study for study in wanted if (frame.problem, study) not in self._results]

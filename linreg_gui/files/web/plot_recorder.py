@@ -28,7 +28,7 @@ _DISPENSABLE = ("current contour", "next step", "diverged", "batch")
 
 
 @dataclass(frozen=True)
-class _Picture:
+class _StoredPicture:
     """In the numbers of `Parts`."""
 
     words: list[int]
@@ -38,12 +38,12 @@ class _Picture:
     charts: list[Chart]
 
 
-class Panel:
+class PlotRecorder:
     """Call `start`, `draw` frames in order of step, and then take the `record`."""
 
     def __init__(self, layout: PlotLayout, size: tuple[int, int], parts: Parts) -> None:
         self.layout, self._size, self._parts = layout, size, parts
-        self._pictures: dict[int, _Picture] = {}
+        self._pictures: dict[int, _StoredPicture] = {}
         self._between: int | None = None
 
     def start(self) -> None:
@@ -63,7 +63,7 @@ class Panel:
             for chart, plot in zip(charts, self.layout.plots, strict=True)
         ]
         surrounds = [parts.marks(chart.surround) for chart in charts]
-        self._pictures[frame.step] = _Picture(parts.marks(words), surrounds, layers, charts)
+        self._pictures[frame.step] = _StoredPicture(parts.marks(words), surrounds, layers, charts)
 
     def fill_in(self, held: HeldSteps) -> bool:
         """Make a picture for the steps between those drawn. False if that would lose too much."""
@@ -88,7 +88,7 @@ class Panel:
                     kept += [*moving, *sorted(set.intersection(*map(set, each)))]
                 elif layer.name not in _DISPENSABLE:
                     return False
-        self._between = self._whole(_Picture(first.words, surrounds, layers, first.charts))
+        self._between = self._whole(_StoredPicture(first.words, surrounds, layers, first.charts))
         return True
 
     def record(self, held: HeldSteps | None = None) -> dict[str, Any]:
@@ -114,7 +114,7 @@ class Panel:
             return self._parts.group([number], run.style.colour)
         return number
 
-    def _whole(self, picture: _Picture) -> int:
+    def _whole(self, picture: _StoredPicture) -> int:
         numbers = list(picture.words)
         for chart, *marks in zip(picture.charts, picture.surrounds, picture.layers, strict=True):
             plot = ["layer", marks[1], chart.area[:2], chart.viewport.box]
