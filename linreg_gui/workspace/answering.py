@@ -41,7 +41,11 @@ class Answering(QObject):
         self._job: Job | None = None
         self._posed: object = None
         self._watched: object = None
+        self._hiding: object = None
+        self._revealed: set[object] = set()
+        """The questions whose hidden answers the student has revealed since their last try."""
         workspace.edited.connect(self._follow)
+        workspace.looked.connect(self._note_reveal)
         workspace.framed.connect(self._watch)
         workspace.jobs.ended.connect(self._job_ended)
         self._follow()
@@ -78,7 +82,20 @@ class Answering(QObject):
             self._stop()
             if page and shown and page.predicts:
                 self._start("Checking", partial(solve, page), self._solved)
+        self._hiding = self._asked if self._workspace.view.hide_answers else None
         self.changed.emit()
+
+    @property
+    def _asked(self) -> object:
+        page = self._open_page
+        return page and (self._workspace.document.origin.identity, page.question)
+
+    def _note_reveal(self) -> None:
+        page, hides = self._open_page, self._workspace.view.hide_answers
+        turned_off = not hides and self._hiding == self._asked
+        if turned_off and page and page.hides_answers and self.watches_goals:
+            self._revealed.add(self._asked)
+        self._hiding = self._asked if hides else None
 
     def _attempt(self, dragging: bool) -> object:
         return bare(self._workspace.experiment), self._workspace.selected, dragging
@@ -127,7 +144,9 @@ class Answering(QObject):
     def _marked(self, marking: Marking) -> None:
         self.remark, self.refusal = marking.remark, False
         if lesson := self._pages.lesson:
-            self._record(lesson.with_try(lesson.current, marking.given, marking.right))
+            revealed = self._asked in self._revealed
+            self._revealed.discard(self._asked)
+            self._record(lesson.with_try(lesson.current, marking.given, marking.right, revealed))
 
     def _record(self, lesson: Lesson) -> None:
         self._pages.record(lesson)

@@ -113,10 +113,10 @@ class Player extends HTMLElement {
   get place() { return placeOf(this.ticks, this.wanted); }
   get tick() { return this.ticks[this.place]; }
 
-  // Whether the page's answers are yet to be earned: by a try at a prediction, or by meeting a goal.
+  // Whether the page's answers are yet to be earned: by a try, or by closing the question.
   get withholds() {
     const { page: { hidden, question }, answers, index } = this;
-    const earned = question?.kind === "goal" ? answers.closed(index) : answers.kept.answers[index];
+    const earned = { try: answers.kept.answers[index], closed: answers.closed(index) }[question?.reveals];
     return Boolean(hidden) && !this.revealed && !earned;
   }
 

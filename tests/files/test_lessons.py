@@ -82,7 +82,7 @@ def _(pages):
 def _(pages):
     problem = book("engel", intercept=False)
     (bottom,), (slope,) = best(problem), problem.gradient(np.zeros(1))
-    lengths, wild = np.diff(problem.descend(0.05, 9)[:, 0]), problem.descend(0.5, 9)[:, 0]
+    lengths, wild = np.diff(problem.descend(0.05, 9)[:, 0]), problem.descend(0.45, 9)[:, 0]
     assert lengths[1:] / lengths[:-1] == pytest.approx(0.77, abs=0.005) and slope < 0
     assert (np.diff(abs(wild - bottom)) > 0).all()
     return [slope, lengths[0], 0.77, bottom, wild[1], -bottom / slope]
@@ -250,7 +250,7 @@ RIGHT = {
     "by-hand": ["65", "25", "A little lower"],
     "steps-shrink": ["Higher, to the right", "71.59", "Shorter", "The jumps grow, and it diverges"],
     "three-rates": ["α = 0.1", "It converges", "0.3121"],
-    "why-normalize": ["Still far from it", "2.28", "The same"],
+    "why-normalize": ["Still far from the minimum", "2.28", "The same"],
     "normal-equation": ["About 10", "44.34", "It works where no formula exists"],
     "stochastic": ["5", "SGD", "The full batch", "It raises it"],
     "decay": ["Still about 1", "α = 0.01", "0.025"],

@@ -62,6 +62,19 @@ def test_a_wrong_choice_reveals_and_hints_and_a_right_one_explains(at_page):
     assert lesson_of(app).page.answer == Answer("It converges", "It diverges", 2, right=True)
 
 
+def test_a_reveal_is_recorded_with_its_own_answer_though_it_is_taken_back(at_page):
+    app = at_page(CHOICE)
+    app.trigger("hide_answers")
+    app.trigger("hide_answers")
+    app.press(Key.Key_PageDown)
+    app.type("answer_number", "20.5")
+    app.press(Key.Key_PageUp)
+    app.press(Key.Key_1)
+    app.press(Key.Key_2)
+    answers = lesson_of(app).answers
+    assert answers[CHOICE].revealed and answers[CHOICE].right and not answers[NUMBER].revealed
+
+
 def test_a_number_is_marked_and_a_word_is_no_try(at_page):
     app = at_page(NUMBER)
     app.type("answer_number", "many")

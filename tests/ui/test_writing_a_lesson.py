@@ -1,11 +1,12 @@
 """An instructor writes a lesson in the window, and a student opens it."""
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
 from linreg_gui.experiment.lesson.drafting import quantities_for
+from linreg_gui.experiment.lesson.questions import REVEALS
 from linreg_gui.files.experiments.archive import load_scene
 from linreg_gui.files.lessons import lessons
 from linreg_gui.workspace.opening import Opening
@@ -126,6 +127,31 @@ def test_words_typed_during_an_edit_that_is_refused_are_kept(editing):
     editing.settle()
     assert editing.workspace.experiment.model.target is None
     assert lesson_of(editing).page.words == "Meanwhile"
+
+
+def test_folded_the_editor_clears_the_plots_and_a_new_page_unfolds_it(editing):
+    app, editor = editing, editing.find("lesson_editor")
+    whole, count = editor.geometry(), len(lesson_of(app).pages)
+    app.click("Set up a scene")
+    plots = app.window.plots
+    for part in (plots.fit, plots.surface, plots.curve, app.window.sidebar):
+        assert not editor.geometry().intersects(part.rect().translated(part.mapToGlobal(QPoint())))
+    app.type("alpha", "0.02")
+    app.click("Add the scene as a page")
+    assert len(lesson_of(app).pages) == count + 1 and editor.size() == whole.size()
+    assert lesson_of(app).page.scene.experiment.runs[0].alpha == 0.02
+
+
+@pytest.mark.parametrize(
+    ("when", "hidden"), [("try", [0, 0]), ("closed", [1, 0]), ("never", [1, 1])]
+)
+def test_the_author_chooses_when_the_answers_are_revealed(editing, when, hidden):
+    editing.find("lesson_editor").tabs.setCurrentIndex(1)
+    editing.choose("question_reveals", REVEALS[when])
+    editing.click("Preview as a student")
+    for option, hides in zip(("option_1", "option_2"), hidden, strict=True):
+        editing.click(option)
+        assert editing.frame.hides == hides
 
 
 def test_options_with_a_given_answer(editing):

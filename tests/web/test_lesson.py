@@ -65,6 +65,17 @@ def test_the_outcome_is_hidden_until_it_is_revealed_or_the_run_gets_there(visit,
     assert "Diverged" in reader.text(".sentence") and reader.pictures()[1] != hidden[1]
 
 
+def test_a_page_can_hold_its_answers_back_until_the_try_is_right(visit, tmp_path, monkeypatch):
+    monkeypatch.setattr(document, "LESSON", Detail(3000, 3, 30, 10))
+    page = PAGES[0].asking(replace(PAGES[0].question, reveals="closed"))
+    document.save_web_page(Lesson("Rates", (page,)).scene(), path := tmp_path / "lesson.html")
+    reader = visit(path)
+    reader.click("It converges")
+    assert "Hidden" in reader.text(".sentence")
+    reader.press("2")
+    assert "Diverged" in reader.text(".sentence")
+
+
 def test_a_student_answers_comes_back_and_hands_in(visit, lesson):
     reader = visit(lesson)
     assert reader.page.locator(".card .formula svg").count() == 1

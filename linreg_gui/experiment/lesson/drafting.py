@@ -9,7 +9,7 @@ from linreg_gui.experiment.lesson.questions import Choice, Goal, Number, Option,
 
 OptionsFor = Callable[[Measure], list[Option]]
 
-_TEXTS = ("prompt", "hint", "explanation")
+_KEPT = ("prompt", "hint", "explanation", "reveals")
 _FIRST_PROMPT = "Your question?"
 _FIRST_OPTIONS = ("Yes", "No")
 _FIRST_MEASURES = {"choice": None, "number": Measure("cost"), "goal": Measure("steps")}
@@ -37,7 +37,7 @@ def measuring(
     old: Question | None, kind: str, measure: Measure | None, options_for: OptionsFor
 ) -> Question:
     kept: dict[str, Any] = {"prompt": _FIRST_PROMPT, "measure": measure}
-    kept |= {name: getattr(old, name) for name in _TEXTS if old}
+    kept |= {name: getattr(old, name) for name in _KEPT if old}
     if kind == "choice":
         texts = [each.text for each in old.options] if isinstance(old, Choice) else _FIRST_OPTIONS
         if measure and measure.declaration.choices:

@@ -26,6 +26,9 @@ class Answer(Settings):
     tries: int = setting(int, "Tries", "how many were marked", default=0, low=0)
     right: bool = setting(bool, "Right", "whether the last try was", default=False)
     shown: bool = setting(bool, "Shown", "whether the student asked for the answer", default=False)
+    revealed: bool = setting(
+        bool, "Revealed", "whether what the page hid was revealed before a try", default=False
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -65,10 +68,15 @@ class LessonPage:
         return self.question is not None and not isinstance(self.question, Goal)
 
     @property
+    def reveals(self) -> str:
+        """When what the scene hides is revealed. A goal takes many tries, so one is not enough."""
+        when = self.question.reveals if self.question else "never"
+        return "closed" if when == "try" and not self.predicts else when
+
+    @property
     def hides_answers(self) -> bool:
-        """What the scene hides is revealed by a try at a prediction, or once a goal is closed."""
-        earned = self.answer is not None and (self.predicts or self.answer.closed)
-        return self.scene.view.hide_answers and not earned
+        earned = {"try": bool(self.answer), "closed": bool(self.answer and self.answer.closed)}
+        return self.scene.view.hide_answers and not earned.get(self.reveals)
 
     def asking(self, question: Question | None) -> "LessonPage":
         """Ask something else. A first prediction hides the answers, and the old answer goes."""
@@ -120,11 +128,12 @@ class Lesson:
         right = sum(answer.right for answer in self.answers if answer)
         return right, sum(page.question is not None for page in self.pages)
 
-    def with_try(self, index: int, given: str, right: bool) -> "Lesson":
+    def with_try(self, index: int, given: str, right: bool, revealed: bool = False) -> "Lesson":
         """Record a try at a page's question, unless its answer is closed."""
         before = self.pages[index].answer or Answer()
         first = before.first if before.tries else given
-        return self._answering(index, Answer(first, given, before.tries + 1, right))
+        answer = Answer(first, given, before.tries + 1, right, revealed=before.revealed or revealed)
+        return self._answering(index, answer)
 
     def with_shown(self, index: int) -> "Lesson":
         """Record that the student asked to see a page's answer."""

@@ -1,6 +1,6 @@
 """The three kinds of question: a choice, a number, and a goal in the window."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar
 
 from linreg_gui.basics.declaration import Settings, setting
@@ -11,6 +11,11 @@ from linreg_gui.experiment.lesson.quantities import Measure, Value
 MAX_TEXT = 10_000
 MAX_OPTIONS = 16
 RELATIONS = {"below": "is below", "above": "is above", "is": "is"}
+REVEALS = {
+    "try": "After the first try",
+    "closed": "Once it is right, or shown",
+    "never": "Never: that would give a later page away",
+}
 
 
 def check_length(what: str, text: object, most: int = MAX_TEXT) -> None:
@@ -31,6 +36,10 @@ class Question(Settings):
     explanation: str = setting(str, "Explanation", "shown with the right answer", default="")
     measure: Measure | None = None
     """What the engine works out for the answer. None if the answer is fixed."""
+    _: KW_ONLY
+    reveals: str = setting(
+        str, "Reveal", "when the page shows the answers that it hid", default="try", choices=REVEALS
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -23,6 +23,7 @@ def lesson_entry(lesson: Lesson) -> dict[str, Any]:
                     "right": answer.right,
                     "right_first_time": answer.right_first_time,
                     "shown": answer.shown,
+                    "revealed": answer.revealed,
                 }
             )
     counts = {key: sum(each[key] for each in answers) for key in ("right", "right_first_time")}
@@ -38,5 +39,6 @@ def lesson_lines(entry: dict[str, Any]) -> list[str]:
         verdict = "Right" if each["right"] else "Wrong"
         lines.append(f"  {verdict} at try {tries:,}: {each['last']}" if tries else "  Not answered")
         lines += [f"  First try: {each['first']}"] * (tries > 1)
+        lines += ["  Pressed Reveal before answering"] * each["revealed"]
         lines += ["  Asked to see the answer"] * each["shown"]
     return lines

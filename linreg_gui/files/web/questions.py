@@ -27,6 +27,7 @@ def question_record(page: LessonPage, built: Problem, progress: Progress) -> dic
     right = solve(page, [built], progress)
     record: dict[str, Any] = {
         "kind": question.kind,
+        "reveals": page.reveals,
         "text": " ".join(question.prompt.split()),
         "answer": right.text,
         **{name: prose(getattr(question, name)) for name in ("prompt", "hint", "explanation")},

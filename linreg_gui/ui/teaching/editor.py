@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -30,6 +30,8 @@ from linreg_gui.workspace.workspace import Workspace
 _WORDS = "A blank line starts a paragraph. Write formulas in LaTeX, as $\\alpha$ or $$J(\\theta)$$."
 _SAME_SCENE = "The window shows this page's scene."
 _OTHER_SCENE = "The window's scene is no longer this page's."
+_FOLD, _UNFOLD = "Set up a scene", "Unfold"
+_ABOVE_THE_TRANSPORT = QPoint(4, 106)
 
 
 class LessonEditor(QDialog):
@@ -53,17 +55,26 @@ class LessonEditor(QDialog):
         self._preview = AnswerPreview(workspace)
         self._scene = plain_label(role="muted", wrap=True)
         self._scene.setObjectName("scene_state")
-        self._use_scene = button("Use the window's scene", partial(self._do, edits.use_scene))
-        scene = row(self._scene, self._use_scene)
-        scene.setStretch(0, 1)
-        page = column(self._page_tabs(), self._preview, self._fault, scene, spacing=6)
+        self._use_scene = button(
+            "Use the window's scene", partial(self._take_scene, edits.use_scene)
+        )
+        self._add = button("Add the scene as a page", partial(self._take_scene, edits.add_page))
+        self._fold = button(_FOLD, lambda: self._set_folded(not self._whole.isHidden()))
+        self._fold.setToolTip("Fold the editor out of the way of the plots, or open it again")
+        scene = row(self._fold, self._use_scene, self._add, None)
+        page = column(self._page_tabs(), self._preview, self._fault, spacing=6)
         page.setStretch(0, 1)
         body = row(self._page_list(), page, spacing=12)
         body.setStretch(1, 1)
         preview = button("Preview as a student", partial(self._do, self.preview_wanted.emit))
         saving = button("Hand out…", actions["hand_out"]), button("Save", actions["save"])
-        ends = row(preview, None, *saving, button("Close", self.close))
-        self.setLayout(column(body, ends, spacing=10, margins=(12, 10)))
+        self._whole, self._ends = QWidget(), QWidget()
+        self._whole.setLayout(body)
+        self._ends.setLayout(row(preview, None, *saving, button("Close", self.close)))
+        parts = column(self._whole, self._scene, scene, self._ends, spacing=7, margins=(12, 10))
+        parts.setStretch(0, 1)
+        self.setLayout(parts)
+        self._window, self._unfolded = window, QRect()
         self.resize(730, 600)
         # The page and the sidebar, on the left, stay in view.
         self.move(window.geometry().topRight() - QPoint(self.width() + 8, -24))
@@ -78,12 +89,35 @@ class LessonEditor(QDialog):
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
+            self._set_folded(False)
             self.toggled.emit(False)
 
     def done(self, result: int) -> None:
         if self._workspace.experiment.lesson:
             finish_typing()
         super().done(result)
+
+    def _set_folded(self, folded: bool) -> None:
+        """Folded, it is only the scene's buttons, over the spare room below the table of runs."""
+        if folded == self._whole.isHidden():
+            return
+        finish_typing()
+        if folded:
+            self._unfolded = self.geometry()
+        for part in (self._whole, self._ends):
+            part.setVisible(not folded)
+        self._fold.setText(_UNFOLD if folded else _FOLD)
+        if layout := self.layout():
+            layout.activate()
+        strip = QRect(QPoint(), self.minimumSizeHint())
+        strip.moveBottomRight(self._window.geometry().bottomRight() - _ABOVE_THE_TRANSPORT)
+        self.setGeometry(strip if folded else self._unfolded)
+        if folded:
+            self._window.activateWindow()
+
+    def _take_scene(self, edit: Callable[[], None]) -> None:
+        self._do(edit)
+        self._set_folded(False)
 
     def _page_list(self) -> QWidget:
         edits = self._edits
@@ -94,14 +128,13 @@ class LessonEditor(QDialog):
         self._list.setAccessibleName("Pages")
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.currentRowChanged.connect(self._choose_page)
-        self._add = button("Add the scene as a page", partial(self._do, edits.add_page))
         self._up = button("Up", partial(self._do, partial(edits.move_page, -1)))
         self._down = button("Down", partial(self._do, partial(edits.move_page, 1)))
         self._delete = button("Delete", partial(self._do, edits.delete_page))
         moves = row(self._up, self._down, self._delete, spacing=4)
         side = QWidget()
         named = plain_label("Lesson"), self._name, plain_label("Pages"), self._list
-        side.setLayout(column(*named, self._add, moves))
+        side.setLayout(column(*named, moves))
         side.setFixedWidth(196)
         return side
 
@@ -111,7 +144,7 @@ class LessonEditor(QDialog):
         self._words = TextBox("edit_words", "The page's words", 6, _WORDS)
         for name, box in (("title", self._title), ("words", self._words)):
             box.typed.connect(partial(self._write, name))
-        self._hide = QCheckBox("Hide the answers until the question has been answered")
+        self._hide = QCheckBox("Hide the answers when the page opens")
         self._hide.setObjectName("page_hides")
         self._hide.clicked.connect(self._edits.hide_answers)
         words = QWidget()

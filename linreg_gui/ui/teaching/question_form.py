@@ -13,7 +13,15 @@ from linreg_gui.experiment.lesson.drafting import measuring, of_kind, quantities
 from linreg_gui.experiment.lesson.freedoms import FREEDOMS
 from linreg_gui.experiment.lesson.marking import options_for
 from linreg_gui.experiment.lesson.quantities import Measure
-from linreg_gui.experiment.lesson.questions import RELATIONS, Choice, Goal, Number, Option, Question
+from linreg_gui.experiment.lesson.questions import (
+    RELATIONS,
+    REVEALS,
+    Choice,
+    Goal,
+    Number,
+    Option,
+    Question,
+)
 from linreg_gui.ui.fields import Chooser, SettingsForm
 from linreg_gui.ui.layouts import row
 from linreg_gui.ui.teaching.option_rows import OptionRows, ValueBox
@@ -59,6 +67,7 @@ class QuestionForm(QWidget):
         self._add_row("Options", self._options)
         self._add_goal_rows()
         self._texts |= {"hint": self._text("hint", 2), "explanation": self._text("explanation", 3)}
+        self._reveals = self._chooser("question_reveals", "Reveal", partial(self._set, "reveals"))
 
     def show_question(self, afresh: bool = False) -> None:
         """Boxes keep what was typed until the question changes from elsewhere."""
@@ -72,6 +81,7 @@ class QuestionForm(QWidget):
         places = measure.in_effect() if measure else {}
         shown: dict[QWidget, object] = {
             **dict.fromkeys((*self._texts.values(), self._quantity), question),
+            self._reveals: question and lesson.page.scene.view.hide_answers,
             self._run: "run" in places and len(lesson.page.scene.experiment.runs) > 1,
             self._parameter: "parameter" in places,
             self._exact: "exact" in places,
@@ -87,6 +97,8 @@ class QuestionForm(QWidget):
             return
         for name, box in self._texts.items():
             box.show_text(getattr(question, name))
+        times = {key: text for key, text in REVEALS.items() if key != "try" or lesson.page.predicts}
+        self._reveals.offer(times, lesson.page.reveals)
         self._quantity.offer(quantities_for(question.kind), measure.quantity if measure else None)
         if measure:
             self._show_measure(measure)
