@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.layouts import column
 from linreg_gui.ui.panels.caution import CautionPanel
+from linreg_gui.ui.panels.finding import LectureFinding
 from linreg_gui.ui.panels.hyperparameters import LectureRate
 from linreg_gui.ui.panels.message_bar import MessageBar
 from linreg_gui.ui.panels.note import Note
@@ -48,6 +49,7 @@ class Arrangement(QSplitter):
         self._desk_width, self._plain = sidebar_width, False
         self._lesson_panel: QWidget | None = None
         self._rate: LectureRate | None = None
+        self._finding: LectureFinding | None = None
         self._note = Note()
         self.sidebar = Sidebar(workspace, theme, runs, actions, actions.menus["examples"])
         self.sidebar.setMinimumHeight(_LEAST_SIDEBAR_HEIGHT)
@@ -84,8 +86,9 @@ class Arrangement(QSplitter):
         experiment = self._workspace.experiment
         self._note.show_note(experiment.note)
         has_lesson = experiment.lesson is not None
-        has_words = has_lesson or bool(experiment.note.strip())
+        has_words = has_lesson or bool(experiment.note.strip()) or experiment.has_log
         self._rearrange(has_lesson, has_words)
+        self._place_finding()
         self._place_rate(under_plots=self._theme.presenting and not has_words)
 
     def _rearrange(self, has_lesson: bool, has_words: bool) -> None:
@@ -107,6 +110,14 @@ class Arrangement(QSplitter):
             self._set_width(round(_LECTURE_SHARE * self.width()))
         else:
             self._set_width(max(self._desk_width, _LESSON_WIDTH * has_lesson))
+
+    def _place_finding(self) -> None:
+        """A lecture has no sidebar to hold what the check of a log found."""
+        if self._theme.presenting and self._workspace.experiment.has_log and not self._finding:
+            self._finding = LectureFinding(self._workspace)
+            self._side.insertWidget(self._side.indexOf(self.sidebar), self._finding)
+        if self._finding:
+            self._finding.set_theme(self._theme)
 
     def _place_rate(self, under_plots: bool) -> None:
         theme = self._theme

@@ -66,8 +66,12 @@ def test_a_student_works_through_the_lesson_and_hands_it_in(
         wrong(app)
         assert not app.text("result").startswith("✓")
         assert app.workspace.experiment.lesson.score[0] == pages.index(page)
+        hid = page.scene.view.hide_answers
+        assert app.frame.view.hide_answers == (hid and page.reveals != "try")
+        assert not app.text("message").startswith(("Found it", "Correct"))
         right(app)
-        assert app.text("result").startswith("✓") and not app.frame.view.hide_answers
+        assert app.text("result").startswith("✓")
+        assert app.frame.view.hide_answers == (hid and page.reveals == "never")
         assert app.text("reason") == page.question.explanation
         if "Press End" in page.question.explanation:
             app.press(Qt.Key.Key_End)
@@ -79,11 +83,15 @@ def test_a_student_works_through_the_lesson_and_hands_it_in(
     marks = json.loads(capsys.readouterr().out)["lesson"]
     assert marks["right"] == len(pages)
     assert {each["tries"] for each in marks["answers"] if each["kind"] != "goal"} == {2}
+    assert not any(each["revealed"] for each in marks["answers"])
 
 
-def test_the_exported_report_has_the_answers(app):
+def test_the_exported_report_has_the_answers_though_the_run_diverges(app):
     app.find("lessons", QMenu).actions()[0].trigger()
     app.settle()
+    app.click("Reveal")
     app.type("answer_number", "65")
+    app.type("alpha", "5")
     source = Source.of(app.frame, "final", FORMATS["text"], None, 1)
-    assert "  Right at try 1: 65\n" in source.preview(unwatched)
+    assert app.frame.selected.final.status == "diverged" and not source.refusal
+    assert "  Right at try 1: 65\n  Pressed Reveal before answering\n" in source.preview(unwatched)

@@ -13,6 +13,7 @@ from linreg_gui.experiment.view import READOUTS
 from linreg_gui.files.experiments.archive import save_scene
 from linreg_gui.files.read import ReadOptions
 from linreg_gui.files.scenes import read_scene
+from linreg_gui.ui.export.dialog import ExportDialog
 from tests.charts.charting import EXACT, X, Y, descend, scene
 
 
@@ -130,6 +131,22 @@ def test_the_finding_on_a_log_waits_for_reveal(open_driver):
     app.click("Reveal")
     assert headline in app.text("message")
     assert app.find("finding").isVisible()
+    app.press(Qt.Key.Key_F5)
+    lectured = app.find("lecture_finding")
+    assert lectured.findChild(object, "copy_mend").isVisible()
+    app.trigger("hide_answers")
+    assert not lectured.findChild(object, "finding").isVisible()
+    app.press(Qt.Key.Key_F5)
+    assert not lectured.isVisible()
+
+
+def test_export_opens_at_the_figure_which_keeps_the_secret(app):
+    app.type("alpha", "5")
+    app.trigger("hide_answers")
+    app.trigger("export")
+    dialog = app.window.findChild(ExportDialog)
+    assert dialog.page is dialog.pages["Figure"]
+    assert not any("diverged" in text for text in texts(app))
 
 
 def test_the_switch_is_saved(app, tmp_path):

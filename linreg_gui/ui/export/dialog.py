@@ -69,6 +69,9 @@ class ExportDialog(QDialog):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.subjects.setFixedWidth(self.subjects.sizeHintForColumn(0) + 44)
+        # The other pages' previews would tell a watching class how the run ends.
+        if self._workspace.frame.hides and not event.spontaneous():
+            self.subjects.setCurrentRow(list(self.pages).index("Figure"))
         self._refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -13,7 +13,7 @@ from linreg_gui.experiment.frame import Frame
 from linreg_gui.experiment.history import check_history_size
 from linreg_gui.experiment.lesson.pages import Lesson
 from linreg_gui.experiment.outcome import Outcome
-from linreg_gui.files.export.formats import Format
+from linreg_gui.files.export.formats import FORMATS, Format
 from linreg_gui.files.export.report import Export
 from linreg_gui.files.read import ReadOptions, read_table
 from linreg_gui.model.problem import Problem
@@ -92,6 +92,16 @@ class Source:
         return self.run is not None and self.at is None
 
     @property
+    def has_answers(self) -> bool:
+        """Whether it is a report, which lists a student's answers."""
+        return self.lesson is not None and self.format in (FORMATS["json"], FORMATS["text"])
+
+    @property
+    def _needs_fit(self) -> bool:
+        # A lesson may well end on a run that diverges.
+        return self.format.needs_fit and not self.has_answers
+
+    @property
     def _name(self) -> str:
         if self.run and self.run.log:
             return "run from your log"
@@ -102,7 +112,7 @@ class Source:
         """Why this cannot be exported, if it cannot."""
         if self.run is None and self.format.needs_run:
             return "This needs a run; add one."
-        if self.at and self.at.fit is None and self.format.needs_fit:
+        if self.at and self.at.fit is None and self._needs_fit:
             return (
                 f"The {self._name} diverged, so it has no fit to export; "
                 "lower α, or select another run."
@@ -133,7 +143,7 @@ class Source:
             runs = [(descent.plan, self.at or descent.finish(progress))]
         other = self.other.read(progress) if self.other else None
         outcome = Outcome(self.problem, runs, self.folds)
-        if self.format.needs_fit:
+        if self._needs_fit:
             outcome.require_fit()
         export = Export(outcome, self.notation, None, other, self.every, progress, self.lesson)
         return self.format.render(export)

@@ -68,7 +68,8 @@ class TextPage(Page):
             return
         self._shown = source
         self.can_copy = self.can_save = not source.refusal
-        self.sentence.setText(source.refusal or source.sentence)
+        answers = " Your answers to the lesson are in it too." * source.has_answers
+        self.sentence.setText(source.refusal or source.sentence + answers)
         self._show_notices()
         if self._previewing:
             self._previewing.cancel()

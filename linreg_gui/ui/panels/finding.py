@@ -1,15 +1,20 @@
 """What the check of a learner's log found: the fault, the numbers, the cause and the mend."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from linreg_gui.basics.wording import Wording
 from linreg_gui.ui.layouts import Part, button, column, row
+from linreg_gui.ui.panels.words import WordsArea
 from linreg_gui.ui.text import plain_label
+from linreg_gui.ui.theme import Theme
+from linreg_gui.workspace.workspace import Workspace
 
 
 class FindingCard(QWidget):
+    changed = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("finding")
@@ -31,6 +36,48 @@ class FindingCard(QWidget):
         if self._content:
             self._column.addWidget(self._content)
         self.setVisible(wording is not None)
+        self.changed.emit()
+
+
+class SelectedFinding(FindingCard):
+    """That of the selected log. It is hidden while there is none, or while the answers are."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        workspace.edited.connect(self.follow)
+        workspace.looked.connect(self.follow)
+
+    def follow(self) -> None:
+        log = None if self._workspace.view.hide_answers else self._workspace.selected_log
+        self.show_finding(log.wording if log else None)
+
+
+class LectureFinding(WordsArea):
+    """The card in large type, for as long as a lecture lasts."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        card, content = SelectedFinding(workspace), QWidget()
+        content.setLayout(column(card, None, margins=(6, 6)))
+        super().__init__(content)
+        self.setObjectName("lecture_finding")
+        self._card, self._workspace = card, workspace
+        self._theme: Theme | None = None
+        card.follow()
+        card.changed.connect(self._show_or_hide)
+
+    def set_theme(self, theme: Theme) -> None:
+        if theme != self._theme:
+            self._theme = theme
+            super().set_theme(theme)
+        self._show_or_hide()
+
+    def _show_or_hide(self) -> None:
+        # With no words above it, it holds its place, so that α does not jump when it is revealed.
+        experiment = self._workspace.experiment
+        alone = experiment.has_log and not (experiment.lesson or experiment.note.strip())
+        lecturing = self._theme is not None and self._theme.presenting
+        self.setVisible(lecturing and (alone or self._card.wording is not None))
 
 
 def _content(wording: Wording) -> QWidget:

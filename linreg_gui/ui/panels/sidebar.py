@@ -10,7 +10,7 @@ from linreg_gui.experiment.lesson.questions import Goal
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.layouts import column
 from linreg_gui.ui.panels.data import DataPanel
-from linreg_gui.ui.panels.finding import FindingCard
+from linreg_gui.ui.panels.finding import SelectedFinding
 from linreg_gui.ui.panels.hyperparameters import Hyperparameters
 from linreg_gui.ui.panels.more import More
 from linreg_gui.ui.panels.panel import FoldingSection
@@ -35,7 +35,8 @@ class Sidebar(QScrollArea):
     ) -> None:
         super().__init__(widgetResizable=True)
         self._workspace = workspace
-        self._finding = FindingCard()
+        self._finding = SelectedFinding(workspace)
+        self._finding.changed.connect(self._reveal_finding)
         self._words: object = False
         self._needed: list[QWidget] = []
         """The controls that the page's goal frees, kept in view until the user scrolls."""
@@ -61,21 +62,17 @@ class Sidebar(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumWidth(SIDEBAR_WIDTH)
         workspace.edited.connect(self._make_room_for_words)
-        workspace.edited.connect(self._show_finding)
-        workspace.looked.connect(self._show_finding)
         self._make_room_for_words()
-        self._show_finding()
+        self._finding.follow()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._needed:
             self._settled.start()
 
-    def _show_finding(self) -> None:
-        log = None if self._workspace.view.hide_answers else self._workspace.selected_log
-        if log and log.wording is not self._finding.wording:
+    def _reveal_finding(self) -> None:
+        if self._finding.wording:
             self.verticalScrollBar().setValue(0)
-        self._finding.show_finding(log.wording if log else None)
 
     def _reveal_more_soon(self) -> None:
         self._forget_needed()
