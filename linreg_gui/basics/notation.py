@@ -17,6 +17,12 @@ def number(value: float | None, digits: int = 4) -> str:
     return f"{mantissa}e{int(exponent)}" if exponent else mantissa
 
 
+def signed(value: float | None, digits: int = 5) -> str:
+    """Write a number that is only to be read, with a true minus sign."""
+    text = number(value, digits)
+    return f"−{text[1:]}" if text.startswith("-") else text
+
+
 def exactly(value: float) -> str:
     """Write the fewest digits that read back as the very same number."""
     mantissa, _, exponent = repr(float(value) + 0.0).partition("e")

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.basics.notation import number
+from linreg_gui.basics.notation import number, signed
 from linreg_gui.charts.axes import Axis, Side
 from linreg_gui.charts.bounds import PlotBounds, bowl_axis, bowl_spans
 from linreg_gui.charts.colours import EXACT_PEN, INK, MUTED, Colour, Pen, fine_pen
@@ -23,7 +23,6 @@ from linreg_gui.charts.slice_plot import SlicePlot
 from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Ranges
 from linreg_gui.charts.wrong_step import ring_key
-from linreg_gui.diagnosis.explanation import signed
 from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.model.problem import Slice
 from linreg_gui.optimize.snapshot import Update

@@ -80,7 +80,11 @@ class FitLines:
         sides, tops = np.abs(actual - predicted), np.minimum(actual, predicted)
         # Each square lies on the side of its stick that is away from the line.
         rising = len(x) and predicted[x.argmax()] <= predicted[x.argmin()]
-        corners = np.column_stack([x - sides * ((actual < predicted) == rising), tops])
+        leftward = (actual < predicted) == rising
+        # One that would run off the plot takes the other side, if there is room there.
+        fits_left, fits_right = sides <= x, sides <= viewport.width - x
+        leftward = np.where(fits_left != fits_right, fits_left, leftward)
+        corners = np.column_stack([x - sides * leftward, tops])
         shapes = corners[:, None] + sides[:, None, None] * [(0, 0), (1, 0), (1, 1), (0, 1)]
         depth = max(1.0, float(sides @ sides) / (1 + viewport.width * viewport.height))
         colour = Colour(run.style.colour)

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.basics.notation import number
+from linreg_gui.basics.notation import signed
 from linreg_gui.charts.axes import Axis
 from linreg_gui.charts.colours import EXACT_PEN
 from linreg_gui.charts.key import KeyEntry
@@ -85,7 +85,7 @@ class ParameterPlot(StepPlot):
         """From the top down, the pixel of each exact value that is in view, and its words."""
         (bottom, top), exact = self.viewport.up, self.frame.problem.optimum.tolist()
         return sorted(
-            (self.viewport.y_of(exact[index]), f"{name} = {number(exact[index])}")
+            (self.viewport.y_of(exact[index]), f"{name} = {signed(exact[index], 4)}")
             for index, name in self._symbols.items()
             if bottom <= exact[index] <= top and not self.frame.hides_solution()
         )

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
-from linreg_gui.basics.notation import number
+from linreg_gui.basics.notation import signed
 from linreg_gui.charts.colours import PAPER, Pen, run_pen, run_shape
 from linreg_gui.charts.marks import Layer, Lines, Mark, Path, PathSoFar, Points
 from linreg_gui.charts.plot import Editor, Hint, Plot
@@ -110,7 +110,8 @@ class _ThinnedCurve:
         # A zigzag's steps are far from their neighbours, and may still pile up on either side.
         clear[2:] &= np.hypot(*(pixels[2:] - pixels[:-2]).T) >= room
         spaced = np.flatnonzero(clear)
-        return spaced if len(spaced) <= _MOST_DOTS else spaced[:0]
+        # Over many steps, those that happen to stand clear would be a blot and mark nothing.
+        return spaced if len(spaced) and np.ptp(spaced) < _MOST_DOTS else spaced[:0]
 
 
 class RunPaths:
@@ -209,7 +210,7 @@ class RunPaths:
         problem = run.plan.problem
         names = problem.symbols(self._plot.frame.experiment.notation)
         values = [("J", trace.costs[sample]), *zip(names, trace.thetas[sample], strict=True)]
-        lines = [f"{name} = {number(float(value), 6)}" for name, value in values]
+        lines = [f"{name} = {signed(value, 6)}" for name, value in values]
         return "\n".join([heading, *(lines if problem.size <= _MOST_LISTED else lines[:1])])
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
-from linreg_gui.basics.notation import number
+from linreg_gui.basics.notation import signed
 from linreg_gui.charts import ticks
 from linreg_gui.charts.axes import Axis, Side
 from linreg_gui.charts.colours import Colour
@@ -118,7 +118,7 @@ class RowPlot(Plot):
     def describe(self, row: int) -> str:
         """Where the row is in the user's file, and enough of it to know it by."""
         dataset, colours = self.scatter.problem.dataset, self.scatter.colours
-        facts = [f"{dataset.target.name} {number(float(dataset.target.values[row]), 7)}"]
+        facts = [f"{dataset.target.name} {signed(float(dataset.target.values[row]), 7)}"]
         if colours and not np.isnan(level := colours.column.values[row]):
             facts.append(level_label(colours.column, int(level)))
         for words, rows in (("held out", dataset.holdout), ("left out", dataset.left_out)):

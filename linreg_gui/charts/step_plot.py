@@ -9,7 +9,7 @@ from typing import ClassVar
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
-from linreg_gui.basics.notation import number
+from linreg_gui.basics.notation import number, signed
 from linreg_gui.charts import ticks
 from linreg_gui.charts.axes import Axis, Side
 from linreg_gui.charts.colours import MUTED, PAPER, Colour, Pen
@@ -45,7 +45,7 @@ class Quantity:
     """If it has this width, it is a pale band beneath the others."""
 
     def describe(self, problem: Problem, trace: Trace, sample: int) -> str:
-        return f"{self.name} = {number(float(self.values(problem, trace)[sample]), 6)}"
+        return f"{self.name} = {signed(float(self.values(problem, trace)[sample]), 6)}"
 
 
 class StepPlot(Plot):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.basics.notation import number
+from linreg_gui.basics.notation import number, signed
 from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.formulas import Definition, Formula, Symbol
 from linreg_gui.optimize.method import INPUTS, OBJECTIVE, THETA, Method
@@ -137,10 +137,6 @@ def equations(method: Method) -> list[tuple[Symbol | Definition, Formula]]:
         found |= {p: p.formula for p in formula.parts() if isinstance(p, Definition)}
         found[symbol] = formula
     return list(found.items())
-
-
-def signed(value: float, digits: int = 5) -> str:
-    return ("−" if value < 0 else "") + number(abs(float(value)), digits)
 
 
 def _operand(value: float) -> str:

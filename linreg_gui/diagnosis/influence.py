@@ -4,7 +4,7 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.errors import InputError
-from linreg_gui.basics.notation import number
+from linreg_gui.basics.notation import number, signed
 from linreg_gui.data.derived import categories_of
 from linreg_gui.diagnosis.refitting import features_at, without_rows
 from linreg_gui.diagnosis.residuals import SAMPLE_ROWS, Residuals
@@ -91,7 +91,7 @@ def _change_without(residuals: Residuals, place: int) -> str | None:
         move = ((new - old) / unit * term.values(features)).std()
         if abs(new - old) > _CHANGE * max(abs(old), abs(new)) and move > largest:
             largest = move
-            change = f"the coefficient of “{term.name}” is {number(new)}, not {number(old)}"
+            change = f"the coefficient of “{term.name}” is {signed(new, 4)}, not {signed(old, 4)}"
     shift = np.sqrt(np.mean(((_fitted(other, sample) - _fitted(problem, sample)) / unit) ** 2))
     if not change and shift > _CHANGE:
         return f"the other rows’ predictions move by about {number(shift * unit, 2)}"

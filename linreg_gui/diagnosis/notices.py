@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linreg_gui.basics.notation import listed, number
+from linreg_gui.basics.notation import listed, signed
 from linreg_gui.model.problem import Problem
 
 
@@ -19,7 +19,7 @@ def _origin_notice(problem: Problem) -> list[str]:
     return [
         "With no intercept, R² still compares the fit with predicting the mean, so it can be "
         "negative; R and statsmodels compare with predicting zero, and would give the exact "
-        f"fit {number(uncentred)}."
+        f"fit {signed(uncentred, 4)}."
     ]
 
 

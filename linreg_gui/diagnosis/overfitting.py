@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linreg_gui.basics.notation import counted, number
+from linreg_gui.basics.notation import counted, number, signed
 from linreg_gui.diagnosis.residuals import Residuals
 
 _GAP = 0.15
@@ -62,4 +62,4 @@ def overfitting(residuals: Residuals) -> tuple[int | None, str] | None:
             f"which the fit misses by {number(abs(misses[worst]) * residuals.unit, 3)}."
         )
     unseen = f"{number(size(misses) * residuals.unit, 3)} on those held out"
-    return None, sentence(unseen + f", where R² is {number(r2, 2)}" * (r2 is not None))
+    return None, sentence(unseen + f", where R² is {signed(r2, 2)}" * (r2 is not None))

@@ -1,6 +1,6 @@
 """The selected run's step, worked out in words and numbers."""
 
-from linreg_gui.basics.notation import counted, number
+from linreg_gui.basics.notation import counted, number, signed
 from linreg_gui.diagnosis.explanation import (
     cost_name,
     remark,
@@ -57,6 +57,6 @@ def _standing(frame: Frame, each: RunFrame) -> Account:
     return (
         title,
         rule,
-        "\n".join(f"{name} = {number(float(value), 7)}" for name, value in named),
+        "\n".join(f"{name} = {signed(value, 7)}" for name, value in named),
         f"J ({cost_name(frame.problem)}): {number(now.cost, 7)}",
     )

@@ -1,7 +1,7 @@
 """The rows' shares of the gradient as the texts of a table."""
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.diagnosis.explanation import signed
+from linreg_gui.basics.notation import signed
 from linreg_gui.mathematics.shares import GradientShares
 from linreg_gui.mathematics.subject import StepSubject
 
@@ -18,10 +18,12 @@ class ShareTable:
         self._elements = range(min(problem.size, _MOST_ELEMENTS))
         self.headings = [("r = ŷ − y", "The residual: the prediction less the target")]
         """Each with its meaning."""
+        self.feature_columns: list[int] = []
         for element, symbol in zip(self._elements, problem.symbols(subject.notation), strict=False):
             if element in subject.weights:
                 name = problem.dataset.basis.names[element - subject.weights.start]
                 scaled = ", scaled" * (subject.feature != "x")
+                self.feature_columns.append(len(self.headings))
                 self.headings.append((subject.feature + symbol[1:], name + scaled))
             self.headings.append((f"share, {symbol}", f"What the row adds to ∂J/∂{symbol}"))
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from linreg_gui.diagnosis.explanation import signed
+from linreg_gui.basics.notation import signed
 
 TIMES = r" \times "
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")

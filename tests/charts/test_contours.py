@@ -36,6 +36,13 @@ def test_a_zigzag_has_no_dashes_and_is_told_apart_by_the_shape_of_its_dots():
     assert shapes == {(e.line.colour, e.shape) for e in map(run_entry, plot.frame.runs)}
 
 
+def test_the_dips_of_a_long_noisy_run_are_not_blotted_with_dots():
+    run = {"alpha": 0.001, "batch_size": 1, "steps": 1000}
+    plot = Charted("cost", scene(runs=[run], step=1000, cost_scale="excess", step_scale="linear"))
+    (path,) = (mark.path for mark in plot.layer("paths").marks if isinstance(mark, PathSoFar))
+    assert path.dot_steps.max(initial=0) < 150
+
+
 def test_the_contour_through_the_run_has_no_run_s_colour():
     def pens(selected):
         plot = contours(runs=[{"alpha": 0.002}, {"alpha": 0.01}], step=2, selected=selected)

@@ -57,6 +57,13 @@ def test_several_features_give_predicted_against_actual_or_one_at_the_others_mea
     assert line_of(plot, "exact fit") == pytest.approx([exact[:2] @ [1, X.mean()], exact[2]])
 
 
+def test_an_outliers_square_at_the_edge_turns_inwards():
+    x = np.arange(20.0)
+    plot = fit(table(x=x, y=np.where(x == 19, 0, x)), model={}, step=999, residuals="squares")
+    across = plot.marks("residuals", Polygons)[0].shapes[..., 0]
+    assert across.min() >= 0 and across.max() <= plot.viewport.width
+
+
 def test_the_squares_are_square_and_their_areas_sum_to_the_rss():
     plot = fit(step=4, residuals="squares")
     intercept, slope = descend(4)[-1]

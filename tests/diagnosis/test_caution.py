@@ -52,7 +52,9 @@ def test_a_typo_is_named_with_the_coefficient_that_it_hides(rows, column, typo):
     assert "row 18" in caution.sentence
     rest = np.delete(cells, 17, axis=0)
     line = np.linalg.lstsq(np.c_[rest[:, :2], np.ones(rows - 1)], rest[:, 2])[0]
-    assert any(f"“x{j + 1}” is {line[j]:.4g}," in caution.sentence for j in (0, 1))
+    assert any(
+        f"“x{j + 1}” is {line[j]:.4g},".replace(" -", " −") in caution.sentence for j in (0, 1)
+    )
 
 
 def test_a_far_row_on_the_line_and_an_outlier_under_a_robust_loss_decide_nothing():

@@ -74,7 +74,9 @@ def test_standard_errors_and_intervals_stand_beside_the_coefficients(open_driver
     _, _, error, interval = by_name(app)["x1"]
     ends = t.interval(0.95, 38, line.slope, line.stderr)
     assert float(error) == pytest.approx(line.stderr, rel=5e-3)
-    assert [float(end) for end in interval.split(" to ")] == pytest.approx(ends, rel=5e-3)
+    assert [float(end.replace("−", "-")) for end in interval.split(" to ")] == pytest.approx(
+        ends, rel=5e-3
+    )
     app.click("show_scaled")
     assert by_name(app)["x1"][2:] == ["θ₁ = 0"]
 

@@ -51,6 +51,12 @@ def test_twelve_runs_are_read_whole(open_driver, qtbot, size, with_words):
     assert app.window.size().toTuple() == size
 
 
+def test_a_rate_of_one_digit_brings_no_scroll_bar(app, qtbot):
+    app.type("alpha", "1")
+    table = app.find("runs")
+    assert table.horizontalHeader().length() <= table.viewport().width()
+
+
 def test_long_words_shrink_to_fit_beside_the_goals_own_control(open_driver, qtbot):
     lesson = small_lesson("Some words to read. " * 30, free=("scaling",)).turned_to(GOAL)
     app = lecture(open_driver(lesson.scene()))

@@ -43,7 +43,7 @@ def test_the_whole_job_agrees_with_a_textbook_loop(opened, choose_file, tmp_path
     theta = book.descend(0.05, 5)[-1]
     intercept, coefficients = book.in_data_units(theta)
     assert app.find("step_number", QSpinBox).value() == 5
-    shown = {name: float(value) for name, value, *_ in app.cells("Parameters")}
+    shown = {name: float(value.replace("−", "-")) for name, value, *_ in app.cells("Parameters")}
     assert [shown[name] for name in ("Intercept", "sun", "water")] == pytest.approx(
         [intercept, *coefficients], rel=1e-6
     )

@@ -120,6 +120,16 @@ def test_a_row_marks_its_point_while_hovered_and_once_selected(open_driver):
     assert ring(app) is None
 
 
+@pytest.mark.parametrize("features", [1, 2])
+def test_every_share_is_in_view_and_the_features_give_way(open_driver, features):
+    app = open_driver(scene(*ordinary(features=features), readout="step"))
+    app.click("Each row’s share")
+    rows = app.find("shares")
+    assert rows.horizontalHeader().length() <= rows.viewport().width()
+    assert rows.isColumnHidden(2) == (features > 1)
+    assert "z₁: " in rows.model().index(0, 1).data(Qt.ItemDataRole.ToolTipRole)
+
+
 def hover(app, row):
     view = fit_view(app)
     place = point(app, row) + view.drawing().charts[0].area[:2]

@@ -1,5 +1,8 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
 
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.view import Scene, View
@@ -16,12 +19,30 @@ def test_the_numbers_on_show_give_the_predictions(open_driver):
     rows = app.cells("Parameters")[:4]
     expected = np.polynomial.Polynomial.fit(YEAR, WAVE, 3)(YEAR)
     for column in (1, 2):
-        shown = np.polynomial.Polynomial([float(row[column]) for row in rows])
+        shown = np.polynomial.Polynomial([float(row[column].replace("−", "-")) for row in rows])
         assert shown(YEAR) == pytest.approx(expected, abs=1e-3)
         grid = app.find("parameters")
         assert grid.columnWidth(column) >= grid.sizeHintForColumn(column)
     formula = app.text("equation").partition("=")[2].translate(str.maketrans("−·", "-*"))
     assert eval(formula.replace("^", "**"), {"year": YEAR}) == pytest.approx(expected, abs=1e-2)
+
+
+def test_a_minus_sign_is_true_on_show_and_plain_once_copied(open_driver):
+    table = table_from_arrays({"year": YEAR}, 5000 - 2 * YEAR)
+    app = open_driver(Scene(Experiment(table), View(readout="parameters")))
+    assert app.cells("Parameters")[1][2] == "−2"
+    grid = app.find("parameters")
+    grid.setCurrentCell(1, 2)
+    QTest.keyClick(grid, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QGuiApplication.clipboard().text() == "-2"
+
+
+def test_long_numbers_never_cut_a_metrics_name_short(open_driver):
+    table = table_from_arrays({"year": YEAR}, WAVE)
+    model = Model(degree=12, holdout=0.3)
+    app = open_driver(Scene(Experiment(table, model), View(readout="parameters", step=5)))
+    grid = app.find("parameters")
+    assert grid.columnWidth(0) > grid.fontMetrics().horizontalAdvance("Hold-out RMSE") + 6
 
 
 def test_a_baseline_is_named(open_driver):

@@ -97,7 +97,7 @@ def _columns(frame: Frame) -> dict[str, _Values]:
     names = ["rmse", "mae"] if mixed and not any(map(has_many_rows, problems)) else ["rmse"]
     parts = {"Training": "metrics"}
     if frame.experiment.model.holdout:
-        parts["Held-out"] = "holdout_metrics"
+        parts["Hold-out"] = "holdout_metrics"
 
     def value(run: RunFrame, part: str, name: str) -> float:
         return getattr(getattr(run.now.fit, part, None), name, math.nan)

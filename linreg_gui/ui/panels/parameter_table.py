@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
-from linreg_gui.basics.notation import number
+from linreg_gui.basics.notation import signed
 from linreg_gui.experiment.frame import Frame
 from linreg_gui.files.export.digits import DIGITS, digits_needed
 from linreg_gui.files.export.equations import term_labels
@@ -29,6 +30,9 @@ class ParameterTable(TextTable):
     def __init__(self) -> None:
         super().__init__("Parameters")
         self.horizontalHeader().setMinimumSectionSize(56)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self._metric_names: list[str] = []
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._subject: list[str] = []
         """What the columns were last fitted to, short of what changes in play."""
@@ -50,6 +54,7 @@ class ParameterTable(TextTable):
         if folds := frame.experiment.folds:
             label = f"{folds:,}-fold RMSE"
             metrics.insert(_METRICS.index("RMSE") + 1, (label, "—", folded, *[""] * len(extra)))
+        self._metric_names = [row[0] for row in metrics]
         # Comparing the errors is then the point, and many terms would push them out of sight.
         rows = metrics + parameters if problem.holdout or folds else parameters + metrics
         linear = problem.objective.loss.quadratic and not problem.model.l1
@@ -67,9 +72,19 @@ class ParameterTable(TextTable):
         for index in range(1, self.columnCount()):
             texts = {texts[index] for texts in self.texts} | {*self.headings[index].split("\n")}
             width = _PADDING + max(map(self.fontMetrics().horizontalAdvance, texts))
-            header.setSectionResizeMode(index, QHeaderView.ResizeMode.Fixed)
             least = 0 if afresh else header.sectionSize(index)
             header.resizeSection(index, max(width, least))
+        self._fit_names()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_names()
+
+    def _fit_names(self) -> None:
+        """A long feature's name may be cut short, but the table scrolls before a metric's is."""
+        least = max(map(self.fontMetrics().horizontalAdvance, self._metric_names), default=0)
+        numbers = sum(map(self.columnWidth, range(1, self.columnCount())))
+        self.setColumnWidth(0, max(self.viewport().width() - numbers, least + _PADDING))
 
 
 def scaled_columns(frame: Frame) -> Columns:
@@ -80,12 +95,12 @@ def scaled_columns(frame: Frame) -> Columns:
     ):
         return {}
     named = zip(problem.symbols(frame.experiment.notation), frame.selected.now.theta, strict=True)
-    return {"Scaled": [f"{symbol} = {number(value, 5)}" for symbol, value in named]}
+    return {"Scaled": [f"{symbol} = {signed(value, 5)}" for symbol, value in named]}
 
 
 def uncertainty_columns(uncertainty: Uncertainty) -> Columns:
     return {
-        "Standard\nerror": [number(error, 3) for error in uncertainty.standard_errors.tolist()],
+        "Standard\nerror": [signed(error, 3) for error in uncertainty.standard_errors.tolist()],
         "95% interval": [_interval(*ends) for ends in uncertainty.intervals.tolist()],
     }
 
@@ -104,15 +119,15 @@ def _interval(low: float, high: float) -> str:
     """With digits enough to show its width."""
     ratio = max(abs(low), abs(high)) / (high - low) if high > low else 10**DIGITS
     digits = min(DIGITS, 3 + int(math.log10(ratio))) if 1 < ratio < math.inf else 2
-    return f"{number(low, digits)} to {number(high, digits)}"
+    return f"{signed(low, digits)} to {signed(high, digits)}"
 
 
 def _values(problem: Problem, fit: Fit, maes: Sequence[float] | None) -> list[str]:
     """`maes` is None until the worker has found them."""
     line = [fit.intercept] * problem.model.intercept + fit.coefficients.tolist()
     digits = digits_needed(problem, fit)
-    texts = [number(value, digits) for value in line]
-    mae = [number(value, DIGITS) for value in maes] if maes else ["…", "…"]
+    texts = [signed(value, digits) for value in line]
+    mae = [signed(value, DIGITS) for value in maes] if maes else ["…", "…"]
     own, held = fit.metrics, fit.holdout_metrics
-    texts += [number(own.r2, DIGITS), number(own.rmse, DIGITS), mae[0], number(own.rss, DIGITS)]
-    return texts + ([number(held.r2, DIGITS), number(held.rmse, DIGITS), mae[1]] if held else [])
+    texts += [signed(own.r2, DIGITS), signed(own.rmse, DIGITS), mae[0], signed(own.rss, DIGITS)]
+    return texts + ([signed(held.r2, DIGITS), signed(held.rmse, DIGITS), mae[1]] if held else [])

@@ -9,7 +9,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
 from linreg_gui.basics.errors import InputError
-from linreg_gui.basics.notation import equation, number
+from linreg_gui.basics.notation import equation, number, signed
 from linreg_gui.basics.typed import split_typed
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.experiment.frame import Frame
@@ -160,7 +160,7 @@ class ParametersPanel(Panel):
 
 
 def _prediction(problem: Problem, fit: Fit, cells: Sequence[str]) -> str:
-    return number(predict_row(problem.dataset, fit, cells), digits_needed(problem, fit))
+    return signed(predict_row(problem.dataset, fit, cells), digits_needed(problem, fit))
 
 
 def _short_equation(problem: Problem, fit: Fit) -> str:

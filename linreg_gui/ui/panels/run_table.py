@@ -12,6 +12,7 @@ from linreg_gui.ui.theme import Theme
 _SMALLEST = 13
 """Pixels of type. Below this the table scrolls, and cuts the names short, instead."""
 _PADDING = 12
+_NARROWEST = 40
 _BOX_AND_SWATCH = 56
 _ROW_HEIGHTS = (1.3, 1.6)
 """The least and the most, over the size of the type."""
@@ -58,12 +59,12 @@ class RunTable(TextTable):
         for index in shown:
             # What is to spare is shared, and what is short comes off the names.
             share = max(spare, 0) // len(shown) if index else min(spare, spare // len(shown))
-            self.horizontalHeader().resizeSection(index, max(widths[index] + share, 40))
+            self.horizontalHeader().resizeSection(index, max(widths[index] + share, _NARROWEST))
 
     def _widths(self, pixels: int) -> list[int]:
         font = self.font()
         font.setPixelSize(pixels)
         width = QFontMetrics(font).horizontalAdvance
-        widths = [width(text) + _PADDING for text in self._longest]
+        widths = [max(width(text) + _PADDING, _NARROWEST) for text in self._longest]
         widths[0] = _BOX_AND_SWATCH + max((width(texts[0]) for texts in self.texts), default=0) + 6
         return [0 if self.isColumnHidden(index) else each for index, each in enumerate(widths)]

@@ -52,6 +52,9 @@ class LazyCells(QAbstractTableModel):
     def data(self, index: Any, role: int = _DISPLAY) -> object:
         if role == _DISPLAY:
             return self._row(index.row())[index.column() + 1]
+        if role == _TOOLTIP:
+            cells = zip(self._headings, self._row(index.row())[1:], strict=True)
+            return as_markup("\n".join(f"{name}: {text}" for (name, _), text in cells if text))
         return _RIGHT if role == _ALIGNMENT else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
@@ -145,9 +148,22 @@ class SharesPanel(Panel):
         self._totals.fill(table.headings, len(totals), totals.__getitem__)
         bar = self._totals.horizontalScrollBar()
         self._totals.setFixedHeight(height * len(totals) + bar.sizeHint().height() + 1)
+        self._fit_features()
         self._follow_plot(scroll=False)
 
+    def _fit_features(self) -> None:
+        """The shares matter most. Without room for all, the features are left to the tooltip."""
+        if self._table is None:
+            return
+        count, rows = len(self._table.headings), self._rows
+        beside = rows.verticalHeader().width() + rows.verticalScrollBar().sizeHint().width()
+        crowded = count * rows.horizontalHeader().minimumSectionSize() > self.width() - beside
+        for view in (rows, self._totals):
+            for index in range(count):
+                view.setColumnHidden(index, crowded and index in self._table.feature_columns)
+
     def resizeEvent(self, event: QEvent) -> None:
+        self._fit_features()
         self._rows.scrollTo(self._rows.currentIndex())
 
     def leaveEvent(self, event: QEvent) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -33,6 +34,13 @@ class TextTable(QTableWidget):
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
             self.verticalHeader().setDefaultSectionSize(max(21, self.fontMetrics().height() + 4))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy) and (cell := self.currentItem()):
+            # Spreadsheets and programs do not read a true minus sign.
+            QGuiApplication.clipboard().setText(cell.text().replace("−", "-"))
+        else:
+            super().keyPressEvent(event)
 
     def fill(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         if list(headings) != self.headings:
