@@ -144,12 +144,12 @@ def stripped(entries: list[Entry], folder: Path) -> list[Entry]:
     """Take the symbols from Python and Arrow. Other wheels have few, or break without them."""
     if sys.platform != "linux":
         return entries
-    folder.mkdir()
 
     def strip(place: str, source: str, kind: str) -> Entry:
         in_wheel = Path(source).is_relative_to(sys.prefix)
         if kind in ("BINARY", "EXTENSION") and (not in_wheel or place.startswith("pyarrow/")):
-            source = str(shutil.copy(source, folder / Path(place).name))
+            (folder / place).parent.mkdir(parents=True, exist_ok=True)
+            source = str(shutil.copy(source, folder / place))
             subprocess.check_call(["strip", "--strip-unneeded", source])
         return place, source, kind
 
