@@ -19,7 +19,7 @@ function readingsOf(typed) {
 class Answers {
   constructor(key) {
     this.key = key;
-    this.kept = { page: 0, name: "", answers: {}, ...(key && remembered(key)) };
+    this.kept = { page: 0, name: "", answers: {}, revealed: [], ...(key && remembered(key)) };
   }
 
   keep(changes) {
@@ -52,6 +52,7 @@ class Answers {
       if (tries) lines.push(`  ${right ? "Right" : "Wrong"} at try ${tries}: ${last}`);
       else lines.push(question.elsewhere ? "  Not answered: it needs the program" : "  Not answered");
       if (tries > 1) lines.push(`  First try: ${first}`);
+      if (this.kept.revealed.includes(index)) lines.push("  Pressed Reveal before answering");
       if (shown) lines.push("  Asked to see the answer");
     });
     return `${lines.join("\n")}\n`;
@@ -158,7 +159,7 @@ async function handIn(player) {
   const copy = button("copy", "Copy", () => (text.select(), document.execCommand("copy")));
   const again = button("link", "Start again", () => {
     if (!confirm("Forget all of your answers to this lesson?")) return;
-    answers.keep({ answers: {} });
+    answers.keep({ answers: {}, revealed: [] });
     dialog.close();
     player.turnTo(0);
   });

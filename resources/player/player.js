@@ -226,6 +226,8 @@ class Player extends HTMLElement {
   }
 
   reveal() {
+    const { answers, index } = this;
+    if (!answers.kept.answers[index]) answers.keep({ revealed: [...answers.kept.revealed, index] });
     this.revealed = true;
     this.show();
     this.transport.play.focus();

@@ -80,6 +80,8 @@ class Readouts {
     const names = ["In the data’s units", "", "Exact", ...(own.scaled ? ["Scaled"] : [])];
     const rows = [...this.terms];
     rows.splice(symbols.length, 0, (this.cost = cost));
+    // With a hold-out the errors are the point, and many terms would push them out of sight.
+    if (parts[own.names].includes("Hold-out RMSE")) rows.push(...rows.splice(0, symbols.length));
     this.table = tableOf("Parameters", names, rows);
     this.parameters.replaceChildren(this.table);
   }

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from linreg_gui.basics.typed import readings_of
+from linreg_gui.experiment.lesson.marking import mark
 from linreg_gui.experiment.lesson.pages import Answer, Lesson, LessonPage
 from linreg_gui.experiment.lesson.quantities import Measure
 from linreg_gui.experiment.lesson.questions import Choice, Goal, Number, Option
@@ -63,6 +64,8 @@ def test_the_outcome_is_hidden_until_it_is_revealed_or_the_run_gets_there(visit,
     assert reader.pictures() == hidden
     reader.click("Reveal")
     assert "Diverged" in reader.text(".sentence") and reader.pictures()[1] != hidden[1]
+    reader.click("Hand in…")
+    assert "Not answered\n  Pressed Reveal before answering" in reader.page.input_value("textarea")
 
 
 def test_a_page_can_hold_its_answers_back_until_the_try_is_right(visit, tmp_path, monkeypatch):
@@ -113,17 +116,15 @@ def test_a_student_answers_comes_back_and_hands_in(visit, lesson):
 
 
 def test_typed_numbers_are_read_as_the_window_reads_them(visit, saved):
-    question = Number("How many?", right=1250, tolerance=0)
-    page = LessonPage(replace(scene(Run(method="line-search", steps=1))), question=question)
+    question = Number("How many?", right=1249, tolerance=0)
+    page = LessonPage(scene(Run(method="line-search", steps=1)), question=question)
     reader = visit(saved(Lesson("Numbers", (page,)).scene()))
-    forms = "1,250", "1.250", "1 250", "1250,0", "2500/2", "1.25×10^3", "125000%", "−1250", "1e3"
-    for typed in (*forms, "1,25", "1/0", "0x4E2", "1.250,0", "1/2/3"):
+    for typed in ("1,250", "1.250,0", "1 250", "1,25", "2500/2", "1.25×10^3", "125000%", "−1e3"):
         reader.type(".number input", typed)
-        result, readings = reader.text(".result"), readings_of(typed)
-        assert ("✓" in result, "not a number" in result) == (1250 in readings, not readings)
-        if "✓" in result:
-            reader.page.evaluate("localStorage.clear()")
-            reader.page.reload()
+        assert reader.text(".result") == f"✗ Not {typed}. {mark(page, typed).remark}"
+    for typed in ("1/0", "0x4E2", "1/2/3"):
+        reader.type(".number input", typed)
+        assert "not a number" in reader.text(".result") and not readings_of(typed)
 
 
 def test_two_handles_place_a_line_while_the_exact_one_stays_hidden(visit, tmp_path, monkeypatch):
