@@ -22,6 +22,8 @@ class Player extends HTMLElement {
     if (this.whole) scheme.addEventListener("change", () => this.setDark(scheme.matches));
     this.setDark(scheme.matches);
     this.addEventListener("transitionend", () => this.followHost());
+    // No transition runs if the host hides the player while it changes its theme.
+    new ResizeObserver(() => this.followHost()).observe(this);
     this.followHost();
     (this.whole ? window : this.root).addEventListener("keydown", (event) => this.press(event));
     if (this.whole) addEventListener("hashchange", () => this.follow());
@@ -37,7 +39,8 @@ class Player extends HTMLElement {
   // Within another page, light text around the player means a dark theme. The sheet gives that
   // colour a transition, so that a change of it is announced.
   followHost() {
-    if (!this.whole) this.setDark(getComputedStyle(this).color.match(/[\d.]+/g)?.[1] > 140);
+    const dark = getComputedStyle(this).color.match(/[\d.]+/g)?.[1] > 140;
+    if (!this.whole && dark !== this.hostIsDark) this.setDark((this.hostIsDark = dark));
   }
 
   setDark(dark) {

@@ -150,6 +150,16 @@ def test_players_in_one_page_keep_to_themselves(visit, inline):
     assert [box.input_value() for box in reader.page.locator("input.step").all()] == ["0", "2"]
 
 
+def test_an_inline_player_follows_its_host_s_theme(visit, inline):
+    page = visit(inline(scene())).page
+    page.evaluate("document.body.style.color = 'white'")
+    page.wait_for_selector(".player.dark")
+    page.evaluate("document.body.style = 'display: none; color: black'")
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    page.evaluate("document.body.style.display = ''")
+    page.wait_for_selector(".player:not(.dark)")
+
+
 def test_text_stays_text(visit, saved):
     name = "</script><img src=x onerror=alert(1)>\u2028R&D"
     plain = scene(Run(method="line-search", steps=3), table=table_from_arrays({name: X}, Y))
