@@ -7,7 +7,7 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.charts.section import Section, inputs_at, is_category
 from linreg_gui.data.dataset import Dataset
-from linreg_gui.data.derived import categories_of, inputs_of, undoing
+from linreg_gui.data.derived import categories_of, functions_to_invert, inputs_of
 from linreg_gui.data.table import Column
 
 
@@ -33,7 +33,9 @@ def can_place_points(dataset: Dataset, across: Column | None) -> bool:
     """Whether a place on the plot stands for a value in each of two of the table's columns."""
     if across is None or is_category(across):
         return False
-    return all(not column.derivation or undoing(column) for column in (across, dataset.target))
+    return all(
+        not column.derivation or functions_to_invert(column) for column in (across, dataset.target)
+    )
 
 
 def cell(column: Column, value: float, pixel: float) -> tuple[str, float]:

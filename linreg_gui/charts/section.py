@@ -11,10 +11,10 @@ from linreg_gui.data.derived import (
     categories_of,
     evaluate,
     factors,
+    functions_to_invert,
     inputs_of,
+    inverted,
     parts,
-    undoing,
-    undone,
 )
 from linreg_gui.data.table import Column
 from linreg_gui.model.problem import Problem
@@ -47,8 +47,8 @@ def inputs_at(column: Column, values: Floats) -> dict[Column, Floats]:
     known, source = {column: values}, inputs_of([column])[0]
     if column.derivation and column.kind == "text":
         known[source] = np.array(column.levels, float).take(values.astype(np.intp), mode="clip")
-    elif undoing(column):
-        known[source] = undone(column, values)
+    elif functions_to_invert(column):
+        known[source] = inverted(column, values)
     return known
 
 

@@ -33,14 +33,14 @@ class Basis:
     """By feature, the polynomials that stand in for its powers."""
 
     def values(self, features: Mapping[int, Floats]) -> dict[int, Floats]:
-        """By their places, the columns that are made from these features."""
+        """The columns that are made from these features. Both are keyed by their index."""
         made = {
             j: each.values(features[j]) for j, each in self.recurrences.items() if j in features
         }
         return {
             place: made[term.source][term.power - 1]
             if term.source in made
-            else term.values([features[term.source]] * (term.source + 1))
+            else term.of(features[term.source])
             for place, term in enumerate(self.terms)
             if term.source in features
         }
@@ -51,7 +51,7 @@ class Basis:
 
     @cached_property
     def shares(self) -> list[tuple[int, int, Fraction]]:
-        """(term, column, how much of the term is in the column), exactly; term −1 is a constant."""
+        """(term, column, the term's exact coefficient in the column); term −1 is the constant."""
         shares = []
         for first, term in enumerate(self.terms):
             if term.source not in self.recurrences:
@@ -116,6 +116,7 @@ def same_basis(values: Sequence[Floats], one: DataSettings, other: DataSettings)
 
 @np.errstate(all="ignore")
 def _is_rewritten(x: Floats, model: DataSettings) -> bool:
+    """Whether descent sees centred or orthogonal polynomials of x, in place of plain powers."""
     centring = model.powers == "auto" and model.intercept and model.scale != "none"
     if not (centring or model.powers == "orthogonal"):
         return False
@@ -156,6 +157,7 @@ def _require_writable(column: Column, rounding: Floats, model: DataSettings) -> 
 
 
 def _about(origin: float, column: Column, term: Term) -> Term:
+    """The same power, of (column − origin)."""
     if not origin:
         return term
     base = f"({column.name}{f'{-origin:+}'.removesuffix('.0')})"

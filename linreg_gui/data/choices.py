@@ -1,4 +1,4 @@
-"""What a choice of columns guesses, leaves out and costs, for the user to see and change."""
+"""Explain a choice of columns: a guessed target, unused columns, and rows lost to gaps."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -19,7 +19,7 @@ _MANY_ROWS_SHARE, _MANY_ROWS = 0.1, 3
 _KINDS = {"number": "number", "boolean": "true or false", "date": "date", "text": "category"}
 
 
-class Costly(NamedTuple):
+class CostlyFeatures(NamedTuple):
     """Features whose gaps keep many rows out of the fit."""
 
     features: tuple[Column, ...]
@@ -27,7 +27,7 @@ class Costly(NamedTuple):
 
 
 def target_guess(table: Table, target: Column, given: Sequence[Column] = ()) -> str:
-    """Call a default target a guess, unless it is the plain choice. `given` are features."""
+    """Say that a default target is a guess; blank if it is obvious. `given` are the features."""
     later = table.columns[table.columns.index(target) + 1 :]
     passed = {c: _reason(table, c, target) for c in later if c not in inputs_of(given)}
     guess = f"The target “{target.name}” is a guess"
@@ -38,7 +38,7 @@ def target_guess(table: Table, target: Column, given: Sequence[Column] = ()) -> 
     return guess if many and len(likely_targets(table, given)) > 1 else ""
 
 
-def left_out(table: Table, target: Column, features: Sequence[Column]) -> dict[Column, str]:
+def unused_columns(table: Table, target: Column, features: Sequence[Column]) -> dict[Column, str]:
     """The columns that are neither in the fit nor features by default, each with the reason."""
     used = {*inputs_of((target, *features)), *default_features(table, target)}
     return {c: _reason(table, c, target) for c in table.columns if c not in used}
@@ -55,7 +55,7 @@ def with_reasons(reasons: Mapping[Column, str], most: int = 12) -> str:
 def worth_adding(
     table: Table, target: Column, features: Sequence[Column], candidates: Iterable[Column]
 ) -> list[Column]:
-    """The candidates that could explain something, while half of the rows and the limits hold."""
+    """The useful candidates that keep half of the rows, and the model within `MAX_TERMS`."""
     usable = ~np.isnan(target.values)
     for column in features:
         if facts(column).filled < table.rows:
@@ -74,8 +74,10 @@ def worth_adding(
     return added
 
 
-def costly_features(target: Column, features: Sequence[Column], skipped: Indices) -> Costly | None:
-    """Take the emptiest features until few rows are lost, since several may share their gaps."""
+def costly_features(
+    target: Column, features: Sequence[Column], skipped: Indices
+) -> CostlyFeatures | None:
+    """The features to drop, emptiest first, so that gaps no longer cost many rows."""
     possible = facts(target).filled
     many = max(_MANY_ROWS, _MANY_ROWS_SHARE * possible)
     lost = skipped[~np.isnan(target.values[skipped])]
@@ -92,11 +94,11 @@ def costly_features(target: Column, features: Sequence[Column], skipped: Indices
     if regained < many:
         return None
     names = listed([f"“{c.name}”" for c in dropped])
-    return Costly(tuple(dropped), f"Gaps in {names} cost {regained:,} of {possible:,} rows")
+    return CostlyFeatures(tuple(dropped), f"Gaps in {names} cost {regained:,} of {possible:,} rows")
 
 
 def _reason(table: Table, column: Column, target: Column) -> str:
-    """What speaks against a column; if nothing does, its kind."""
+    """Why a column makes a poor feature, or else its kind."""
     if is_mostly_empty(column, target):
         return "mostly empty" if facts(column).filled else "empty"
     if not facts(column).varies:

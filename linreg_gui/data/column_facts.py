@@ -35,7 +35,7 @@ _identifiers: WeakKeyDictionary[Table, set[Column]] = WeakKeyDictionary()
 
 
 def facts(column: Column) -> Facts:
-    """A column never changes, so its rows are gone through once."""
+    """The column's count and range, cached, since a column never changes."""
     if (known := _known.get(column)) is None:
         known = _known[column] = _facts_of(column.values)
     return known

@@ -148,20 +148,20 @@ def prepare(table: Table, model: DataSettings) -> Dataset:
     known = {id(column.values): facts(column) for column in chosen}
     low, high = np.array([_ends(column, known.get(id(column))) for column in x]).T
     # Without an intercept a constant column does the intercept's work, unless it is zero.
-    idle = (low == high) & (model.intercept | (low == 0))
-    if idle.all() and not model.intercept:
+    redundant = (low == high) & (model.intercept | (low == 0))
+    if redundant.all() and not model.intercept:
         raise InputError("Every feature is zero and there is no intercept; choose other columns.")
-    kept = np.flatnonzero(~idle).tolist()
-    constant = [f"“{basis.terms[j].name}”" for j in np.flatnonzero(idle)]
+    kept = np.flatnonzero(~redundant).tolist()
+    constant = [f"“{basis.terms[j].name}”" for j in np.flatnonzero(redundant)]
     basis = basis.only(kept)
 
-    def untrained(rows: Indices) -> Rows | None:
+    def other_rows(rows: Indices) -> Rows | None:
         if not len(rows):
             return None
         values = tuple(pick(column, rows) for column in features)
         return Rows(rows, values, _columns(basis, values), pick(target, rows))
 
-    holdout = untrained(held)
+    holdout = other_rows(held)
     notices = data_notices(table, model, target, chosen, skipped)
     notices += leaving_out_notice(table, omitted)
     if model.holdout and not holdout:
@@ -177,7 +177,7 @@ def prepare(table: Table, model: DataSettings) -> Dataset:
         basis,
         training,
         holdout,
-        untrained(omitted),
+        other_rows(omitted),
         skipped,
         low[kept],
         high[kept],
@@ -191,7 +191,7 @@ def _ends(values: Floats, known: Facts | None) -> tuple[float, float]:
 
 
 def _missing(chosen: Sequence[Column]) -> Mask:
-    """The rows that lack a value, so long as some do not."""
+    """The rows that lack a value. If every row does, the choice of columns is refused."""
     missing = np.zeros(len(chosen[0].values), dtype=bool)
     for column in chosen:
         if facts(column).filled < len(missing):

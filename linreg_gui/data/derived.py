@@ -37,7 +37,7 @@ def applied(function: str, column: Column) -> Column:
 
 
 def product(columns: Iterable[Column]) -> Column:
-    """A category among them counts as 1, until `indicator`s are put in its place."""
+    """A category among the factors counts as 1, until `by_level` replaces it by indicators."""
     return _derive(Derivation("*", tuple(f for column in columns for f in factors(column))))
 
 
@@ -70,7 +70,7 @@ def categories_of(columns: Iterable[Column]) -> tuple[Column, ...]:
 
 
 def gives_away(feature: Column, target: Column) -> bool:
-    """Whether the feature could be worked out only by someone who knew the target."""
+    """Whether the feature is made from all of the target's inputs, which is target leakage."""
     return set(inputs_of([target])) <= set(inputs_of([feature]))
 
 
@@ -99,16 +99,16 @@ def why_undefined(column: Column, inputs: Mapping[Column, Floats]) -> str:
     return ""
 
 
-def undoing(column: Column) -> list[str]:
-    """The functions to undo, in turn, to get the column's one input back; empty if none can."""
+def functions_to_invert(column: Column) -> list[str]:
+    """Outermost first. Empty unless the column is logs and square roots of one input."""
     chain = [part.derivation.operation for part in parts(column) if part.derivation]
     return chain[::-1] if set(chain) <= set(_FORWARD) else []
 
 
 @np.errstate(all="ignore")
-def undone(column: Column, values: Floats) -> Floats:
-    """Take values of a column that has an `undoing` back to the units of its input."""
-    for function in undoing(column):
+def inverted(column: Column, values: Floats) -> Floats:
+    """Take a derived column's values back to the units of its input."""
+    for function in functions_to_invert(column):
         values = np.exp(values) if function == "log" else np.where(values < 0, np.nan, values**2)
     return values
 

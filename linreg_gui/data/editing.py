@@ -84,7 +84,7 @@ def with_left_out(table: Table, rows: Iterable[int]) -> Table:
 
 def rows_at(table: Table, numbers: Sequence[int]) -> list[int]:
     """The rows that `Table.place` gives these numbers."""
-    places = np.arange(1, table.rows + 1) if table.lines is None else np.asarray(table.lines)
+    places = table.place_numbers
     if absent := np.setdiff1d(numbers, places).tolist():
         word = table.place_word
         span = f", from {places.min()} to {places.max()}" if table.rows else ""

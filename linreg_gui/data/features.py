@@ -32,7 +32,10 @@ class Term:
     """The term is a power of (feature − origin)."""
 
     def values(self, features: Sequence[Floats]) -> Floats:
-        raw = features[self.source]
+        return self.of(features[self.source])
+
+    def of(self, raw: Floats) -> Floats:
+        """The term, at these values of its own feature."""
         if self.level is not None:
             return np.where(np.isnan(raw), np.nan, raw == self.level)
         if self.origin:
@@ -57,7 +60,7 @@ def by_level(chosen: Sequence[Column], rows: Indices, settings: DataSettings) ->
         if not (is_product(column) and categories):
             features.append(column)
             continue
-        levels = [_marked(c, c.values[rows], settings.any_category) for c in categories]
+        levels = [_indicated_levels(c, c.values[rows], settings.any_category) for c in categories]
         _check_size(len(features) + math.prod(map(len, levels)), len(rows))
         for codes in itertools.product(*levels):
             marks = {c: indicator(c, code) for c, code in zip(categories, codes, strict=True)}
@@ -72,7 +75,7 @@ def expand(
     terms: list[Term] = []
     for source, column in enumerate(columns):
         if column.kind == "text":
-            for code in _marked(column, values[source], settings.any_category):
+            for code in _indicated_levels(column, values[source], settings.any_category):
                 terms.append(Term(f"{column.name}={column.levels[code]}", source, level=code))
         else:
             terms.append(Term(column.name, source))
@@ -92,7 +95,7 @@ def _check_size(terms: int, rows: int) -> None:
         )
 
 
-def _marked(column: Column, codes: Floats, any_category: bool) -> list[int]:
+def _indicated_levels(column: Column, codes: Floats, any_category: bool) -> list[int]:
     """The levels that get a term, given a category's codes in the training rows."""
     present = np.flatnonzero(np.bincount(codes.astype(np.intp))).tolist()
     holds = (

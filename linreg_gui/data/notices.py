@@ -6,7 +6,7 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Indices
 from linreg_gui.basics.notation import counted, listed
-from linreg_gui.data.choices import costly_features, left_out, target_guess, with_reasons
+from linreg_gui.data.choices import costly_features, target_guess, unused_columns, with_reasons
 from linreg_gui.data.column_facts import facts
 from linreg_gui.data.derived import factors, inputs_of, why_undefined
 from linreg_gui.data.settings import DataSettings
@@ -19,7 +19,7 @@ def data_notices(
     table: Table, model: DataSettings, target: Column, features: Sequence[Column], skipped: Indices
 ) -> list[str]:
     chosen = (*features, target)
-    notices = [*table.notices, *skipping_notice(table, chosen, skipped), *code_notices(chosen)]
+    notices = [*table.notices, *_skipping_notice(table, chosen, skipped), *_code_notices(chosen)]
     return notices + choice_notices(table, model, target, features, skipped)
 
 
@@ -31,7 +31,7 @@ def choice_notices(
     given = () if model.features is None else features
     if model.target is None and (guess := target_guess(table, target, given)):
         notices.append(f"{guess}; name the column to predict with --target.")
-    if model.features is None and (unused := left_out(table, target, features)):
+    if model.features is None and (unused := unused_columns(table, target, features)):
         notices.append(f"Left out: {with_reasons(unused)}; choose columns with --features.")
     if costly := costly_features(target, features, skipped):
         notices.append(f"{costly.sentence}; choose columns with --features.")
@@ -58,7 +58,7 @@ def leaving_out_notice(table: Table, rows: Indices, most: int = 10) -> list[str]
     return [f"Left out by choice: {word} {listed(numbers, most + 1)}."]
 
 
-def code_notices(chosen: Sequence[Column]) -> list[str]:
+def _code_notices(chosen: Sequence[Column]) -> list[str]:
     """Point out a -999 far below the rest of its column; only its owner knows what it means."""
     notices = []
     for column in dict.fromkeys(factor for each in chosen for factor in factors(each)):
@@ -74,7 +74,7 @@ def code_notices(chosen: Sequence[Column]) -> list[str]:
     return notices
 
 
-def skipping_notice(table: Table, chosen: Sequence[Column], skipped: Indices) -> list[str]:
+def _skipping_notice(table: Table, chosen: Sequence[Column], skipped: Indices) -> list[str]:
     if not len(skipped):
         return []
     # A stray word is likelier to be a slip than a blank is, so those rows are named first.

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from linreg_gui.basics.arrays import Floats
 
-_NOTHING_NEW = 1e-10
+_ROUNDING_SHARE = 1e-10
 """With less than this share left after orthogonalizing, a polynomial is only rounding."""
 
 
@@ -59,10 +59,10 @@ def orthogonal(x: Floats, degree: int, intercept: bool) -> Recurrence:
     They stop short of `degree` where x has too few different values to tell another one apart.
     Without an intercept each is a multiple of x, as plain powers are.
     """
-    telling = x if intercept else x[x != 0]
-    distinct = len(np.unique(telling[:1000]))
+    counted = x if intercept else x[x != 0]
+    distinct = len(np.unique(counted[:1000]))
     if distinct <= degree:
-        distinct = len(np.unique(telling))
+        distinct = len(np.unique(counted))
     steps: list[Step] = []
     before, last = np.zeros_like(x), np.ones_like(x)
     for k in range(min(degree, distinct - intercept)):
@@ -71,7 +71,7 @@ def orthogonal(x: Floats, degree: int, intercept: bool) -> Recurrence:
         back = float(np.mean(raised * before)) if k > 1 or intercept else 0.0
         new = raised - back * before
         size = float(np.sqrt(np.mean(new**2)))
-        if size <= _NOTHING_NEW * abs(back):
+        if size <= _ROUNDING_SHARE * abs(back):
             break
         steps.append(Step(shift, back, 1 / size))
         before, last = last, new * steps[-1].gain

@@ -50,4 +50,4 @@ class DataSettings(Settings):
     )
     intercept: bool = setting(bool, "Intercept", "fit a constant term", default=True)
     any_category: bool = False
-    """Whether a category with about one level a row is fitted, as an earlier release saved it."""
+    """Allow a category with about one level a row, as files of version 1 may hold."""

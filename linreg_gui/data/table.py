@@ -124,5 +124,9 @@ class Table:
     def place_word(self) -> str:
         return "row" if self.lines is None else "line"
 
+    @property
+    def place_numbers(self) -> Indices:
+        return np.arange(1, self.rows + 1) if self.lines is None else np.asarray(self.lines)
+
     def place_number(self, row: int) -> int:
         return row + 1 if self.lines is None else int(self.lines[row])

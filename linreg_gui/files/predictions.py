@@ -16,9 +16,9 @@ from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.derived import (
     categories_of,
     evaluate,
+    functions_to_invert,
     inputs_of,
-    undoing,
-    undone,
+    inverted,
     why_undefined,
 )
 from linreg_gui.data.table import Column, Table
@@ -39,13 +39,14 @@ def with_units(answer: str, dataset: Dataset, fit: Fit, cells: Sequence[object])
     """Name a derived target before its prediction, and add what that is in the table's units."""
     if not (target := dataset.target).derivation:
         return answer
-    if undoing(target):
-        value = float(undone(target, np.array(predict_row(dataset, fit, cells))))
+    if functions_to_invert(target):
+        value = float(inverted(target, np.array(predict_row(dataset, fit, cells))))
         answer += f", so {inputs_of([target])[0].name} = {number(value, 5)}"
     return f"{target.name} = {answer}"
 
 
 def coded_row(dataset: Dataset, cells: Sequence[object]) -> list[Floats]:
+    """The features, from one cell for each input. A value that the fit cannot use is refused."""
     names = [column.name for column in dataset.inputs]
     if len(cells) != len(names):
         raise InputError(
@@ -90,11 +91,11 @@ def actual_values(dataset: Dataset, table: Table) -> tuple[list[Column], Floats]
         if not column or _HOLDS[column.kind] != _HOLDS[fitted.kind] or column.doubt:
             return None
         found[fitted] = column
-    values = {fitted: comparable_values(column, fitted) for fitted, column in found.items()}
+    values = {fitted: _comparable_values(column, fitted) for fitted, column in found.items()}
     return list(found.values()), evaluate(dataset.target, values)
 
 
-def comparable_values(column: Column, fitted: Column) -> Floats:
+def _comparable_values(column: Column, fitted: Column) -> Floats:
     """A column's numbers, with NaN for the fitted one's missing codes and for another unit."""
     if not is_in_unit_of(column.unit, fitted):
         return np.full(len(column.values), np.nan)
@@ -130,10 +131,8 @@ def why_no_prediction(dataset: Dataset, columns: Sequence[Column]) -> NDArray[np
 
 def _why_underived(dataset: Dataset, inputs: Sequence[Floats], only: Column | None = None) -> str:
     """Why one row of usable inputs gives a feature no value; blank if every feature has one."""
-    given, features = (
-        dict(zip(dataset.inputs, inputs, strict=True)),
-        [only] if only else dataset.chosen,
-    )
+    given = dict(zip(dataset.inputs, inputs, strict=True))
+    features = [only] if only else dataset.chosen
     for category in categories_of(features):
         if evaluate(category, given)[0] not in dataset.levels_met[category].values():
             (source,) = inputs_of([category])
@@ -191,7 +190,7 @@ def _coded_column(dataset: Dataset, index: int, column: Column) -> Floats:
             f"“{column.name}” holds {_HOLDS[column.kind]} here and {_HOLDS[feature.kind]} in the "
             "fitted table; make them alike."
         )
-    return comparable_values(column, feature)
+    return _comparable_values(column, feature)
 
 
 def _read_again(column: Column, feature: Column) -> Column:

@@ -12,7 +12,7 @@ _DIGITS = "0123456789"
 
 @lru_cache(maxsize=512)
 def typeset_numbers(latex: str) -> Typeset | None:
-    """All digits are equally wide, so the layout for zeros serves for any.
+    """Lay the formula out with zeros, and swap the digits in: all are equally wide.
 
     Every digit must be one that shows, and a subscript must be written before a superscript.
     """
@@ -32,7 +32,7 @@ def typeset_numbers(latex: str) -> Typeset | None:
 
 @cache
 def _digit_outlines() -> dict[str, list[str]]:
-    """By their zero: the font has other digits for scripts."""
+    """The ten digits' outlines at each size of script, keyed by that size's zero."""
     sets = (typeset(form % _DIGITS) for form in ("%s", "x^{%s}", "x^{x^{%s}}"))
     outlines = ([shape.outline for shape in each.shapes[-10:]] for each in sets if each)
     return {digits[0]: digits for digits in outlines}

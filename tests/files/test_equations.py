@@ -12,7 +12,7 @@ from linreg_gui.basics.errors import InputError
 from linreg_gui.experiment.outcome import Outcome
 from linreg_gui.files.export.equations import term_labels
 from linreg_gui.files.export.formats import FORMATS
-from linreg_gui.files.export.latex import can_typeset, typeset
+from linreg_gui.files.export.latex import has_latex_text, latex_text
 from linreg_gui.files.export.report import Export
 from linreg_gui.files.read import read_table, table_from_arrays
 from linreg_gui.model.settings import Model
@@ -126,12 +126,12 @@ def test_headers_are_distinct_whatever_the_columns_are_called(name):
     ],
 )
 def test_latex_spells_names_in_ascii(name, expected):
-    assert typeset(name) == rf"\text{{{expected}}}"
+    assert latex_text(name) == rf"\text{{{expected}}}"
 
 
 def test_no_character_reaches_latex_unspelt():
     characters = map(chr, range(0x3400))
-    assert all(typeset(each).isascii() for each in characters if can_typeset(each))
+    assert all(latex_text(each).isascii() for each in characters if has_latex_text(each))
 
 
 def test_a_name_that_latex_has_no_letters_for_gets_a_stand_in():

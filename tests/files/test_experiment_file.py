@@ -14,7 +14,8 @@ from linreg_gui.experiment.document import Experiment, RunStyle
 from linreg_gui.experiment.outcome import carry_out
 from linreg_gui.experiment.view import Scene, View
 from linreg_gui.files.experiments import archive as experiment_file
-from linreg_gui.files.experiments.archive import load_scene, save_scene, scene_from_settings
+from linreg_gui.files.experiments.archive import load_scene, save_scene
+from linreg_gui.files.experiments.scene_settings import scene_from_settings
 from linreg_gui.files.export.report import Export
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.automatic import Automatic

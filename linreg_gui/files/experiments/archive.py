@@ -22,20 +22,10 @@ from linreg_gui.files.experiments.scene_settings import (
     settings_of,
     with_choices,
 )
-from linreg_gui.files.experiments.stored_table import require, typed
+from linreg_gui.files.experiments.validation import require, typed
 from linreg_gui.files.read import limits
 from linreg_gui.files.refusals import cannot_read
 from linreg_gui.model.problem import Problem
-
-__all__ = [
-    "SUFFIX",
-    "Fingerprint",
-    "fingerprint",
-    "is_experiment",
-    "load_scene",
-    "save_scene",
-    "scene_from_settings",
-]
 
 Fingerprint = tuple[tuple[int, int], ...]
 """The size and checksum of each part of a file. Unlike a date, it changes only with the content."""
@@ -134,17 +124,17 @@ def load_scene(path: Path, progress: Progress = unwatched) -> Scene:
 
 def _scene(archive: zipfile.ZipFile, manifest: dict[str, Any], progress: Progress) -> Scene:
     tables = _tables(archive, manifest, lambda done: progress(done / 2))
-    logs = stored_logs.read(archive, manifest.get("runs", []))
     scene, automatic = scene_from_settings(tables[0], manifest), manifest["automatic"]
     if manifest["version"] == 1:
         scene = from_version_1(scene, automatic)
     built: list[Problem] = []
     experiment = with_choices(scene.experiment, automatic, built, lambda f: progress(0.5 + f / 2))
+    experiment = stored_logs.restore(experiment, manifest.get("runs", []), archive)
     if "lesson" in manifest:
         entry = manifest["lesson"]
         lesson = stored_lesson.restore(entry, tables, archive, built, lambda _: progress(1))
         experiment = replace(experiment, lesson=lesson)
-    return replace(scene, experiment=stored_logs.attached(experiment, logs))
+    return replace(scene, experiment=experiment)
 
 
 def _tables(archive: zipfile.ZipFile, manifest: dict[str, Any], progress: Progress) -> list[Table]:

@@ -106,6 +106,7 @@ def with_choices(
 def _as_saved(
     table: Table, model: Model, saved: Mapping[str, Any], built: list[Problem], progress: Progress
 ) -> Problem:
+    """The model's problem, with the saved columns and δ named if they are not the defaults."""
     problem = None
     with suppress(InputError):
         (problem,) = _problems(table, [model], built, progress)

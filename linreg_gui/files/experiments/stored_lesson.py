@@ -20,7 +20,7 @@ from linreg_gui.files.experiments.scene_settings import (
     settings_of,
     with_choices,
 )
-from linreg_gui.files.experiments.stored_table import require, typed
+from linreg_gui.files.experiments.validation import require, typed
 from linreg_gui.files.read import limits
 from linreg_gui.model.problem import Problem
 
@@ -98,8 +98,9 @@ def restore(
             table = read_example(source) if isinstance(source, str) else tables[source]
             scene = scene_from_settings(table, page)
             experiment = with_choices(scene.experiment, page.get("automatic"), built, progress)
-            logs = stored_logs.read(archive, page.get("runs", []), _folder(index))
-            scene = replace(scene, experiment=stored_logs.attached(experiment, logs))
+            runs = page.get("runs", [])
+            experiment = stored_logs.restore(experiment, runs, archive, _folder(index))
+            scene = replace(scene, experiment=experiment)
             question = _question(page["question"]) if page.get("question") else None
             if "hide_answers" not in page.get("view", {}):
                 predicts = question is not None and not isinstance(question, Goal)

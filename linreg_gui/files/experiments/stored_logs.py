@@ -9,7 +9,7 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.wording import Wording
 from linreg_gui.experiment.document import Experiment
-from linreg_gui.files.experiments.stored_table import require, typed
+from linreg_gui.files.experiments.validation import require, texts, typed
 from linreg_gui.files.read import limits
 from linreg_gui.optimize.log import UNCHECKED, Log
 from linreg_gui.optimize.settings import Run
@@ -34,23 +34,19 @@ def write(archive: zipfile.ZipFile, experiment: Experiment, folder: str = "") ->
             archive.writestr(zipfile.ZipInfo(folder + _member(index)), rows.tobytes())
 
 
-def read(
-    archive: zipfile.ZipFile | None, runs: list[dict[str, Any]], folder: str = ""
-) -> list[Log | None]:
-    """One for each of the manifest's runs. Damage raises one of Python's own errors."""
-    return [
-        _log(archive, folder + _member(index), run["log"]) if "log" in run else None
-        for index, run in enumerate(runs)
-    ]
-
-
-def attached(experiment: Experiment, logs: list[Log | None]) -> Experiment:
-    if not any(logs):
-        return experiment
-    runs = (
-        _with_log(run, replace(log, checked_on=(experiment.table, model))) if log else run
-        for run, model, log in zip(experiment.runs, experiment.models, logs, strict=True)
-    )
+def restore(
+    experiment: Experiment,
+    entries: list[dict[str, Any]],
+    archive: zipfile.ZipFile | None,
+    folder: str = "",
+) -> Experiment:
+    """Give each run its log, if its entry in the manifest has one."""
+    runs = list(experiment.runs)
+    for index, entry in enumerate(entries):
+        if "log" in entry:
+            log = _log(archive, folder + _member(index), entry["log"])
+            checked_on = experiment.table, experiment.models[index]
+            runs[index] = _with_log(runs[index], replace(log, checked_on=checked_on))
     return replace(experiment, runs=tuple(runs))
 
 
@@ -97,9 +93,6 @@ def _log(archive: zipfile.ZipFile | None, name: str, entry: dict[str, Any]) -> L
 
 
 def _wording(entry: dict[str, Any]) -> Wording:
-    def texts(values: Any) -> tuple[str, ...]:
-        return tuple(typed(value, str) for value in typed(values, list))
-
     return Wording(
         typed(entry["headline"], str),
         texts(entry["paragraphs"]),

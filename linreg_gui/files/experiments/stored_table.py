@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
-from typing import IO, Any, TypeVar, get_args
+from typing import IO, Any, get_args
 
 import numpy as np
 
@@ -11,11 +11,11 @@ from linreg_gui.basics.errors import Progress
 from linreg_gui.data.equality import same_rows
 from linreg_gui.data.synthetic import GeneratedTable, Recipe
 from linreg_gui.data.table import ADDED, Column, Kind, Positions, Table
+from linreg_gui.files.experiments.validation import require, texts, typed
 from linreg_gui.files.read import codes, limits
 from linreg_gui.files.read.dates import ORDERS
 from linreg_gui.files.read.options import DECIMALS
 
-_Value = TypeVar("_Value")
 _CELL = np.dtype("<f8")
 
 
@@ -78,13 +78,13 @@ def restore(description: Mapping[str, Any], stream: IO[bytes], progress: Progres
     def read() -> Any:
         return np.frombuffer(stream.read(rows * _CELL.itemsize), _CELL).reshape(rows)
 
-    notices = _texts(description["notices"])
+    notices = texts(description["notices"])
     # Version 1 kept no conventions, but its notices name the missing codes that were met.
-    unsaid = {"decimal": "", "date_form": "", "missing": codes.noticed_codes(notices)}
+    defaults = {"decimal": "", "date_form": "", "missing": codes.noticed_codes(notices)}
     columns = []
     for index, entry in enumerate(entries):
         progress(index / len(entries))
-        columns.append(_column(unsaid | entry, read()))
+        columns.append(_column(defaults | entry, read()))
     lines = description["lines"]
     if lines == "stored":
         lines = read()
@@ -114,7 +114,7 @@ def restore(description: Mapping[str, Any], stream: IO[bytes], progress: Progres
 
 
 def _column(entry: Mapping[str, Any], values: Any) -> Column:
-    kind, levels = entry["kind"], _texts(entry["levels"])
+    kind, levels = entry["kind"], texts(entry["levels"])
     strays = {int(row): typed(word, str) for row, word in typed(entry["strays"], dict).items()}
     require(kind in get_args(Kind) and not np.isinf(values).any())
     require(all(0 <= row < len(values) for row in strays))
@@ -127,18 +127,3 @@ def _column(entry: Mapping[str, Any], values: Any) -> Column:
     require(decimal in ("", *DECIMALS) and form in ("", codes.SERIAL, *ORDERS))
     missing = tuple(typed(code, float) for code in entry["missing"])
     return Column(name, values, kind, levels, strays, doubt, unit, named, decimal, form, missing)
-
-
-def _texts(values: Any) -> tuple[str, ...]:
-    return tuple(typed(value, str) for value in typed(values, list))
-
-
-def typed(value: Any, kind: type[_Value]) -> _Value:
-    if not isinstance(value, kind):
-        raise TypeError(kind)
-    return value
-
-
-def require(sound: object) -> None:
-    if not sound:
-        raise ValueError

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from linreg_gui.data.dataset import Dataset
-from linreg_gui.data.derived import categories_of, inputs_of, parts, undoing
+from linreg_gui.data.derived import categories_of, functions_to_invert, inputs_of, parts
 from linreg_gui.data.table import Column
 from linreg_gui.files.export.derivations import used_features
 
@@ -53,7 +53,9 @@ def units_note(target: Column, spell: Callable[[Column, int | None], str] = spel
     if not target.derivation:
         return []
     back = "prediction"
-    for function in undoing(target):
+    for function in functions_to_invert(target):
         back = f"exp({back})" if function == "log" else f"({back})^2"
-    way_back = f"; {back} gives “{spell(inputs_of([target])[0], None)}”" * bool(undoing(target))
+    way_back = f"; {back} gives “{spell(inputs_of([target])[0], None)}”" * bool(
+        functions_to_invert(target)
+    )
     return [f"Predictions are in units of “{spell(target, None)}”{way_back}."]

@@ -1,15 +1,9 @@
 """Cells as spreadsheets exchange them through the clipboard."""
 
-import csv
-import io
 from collections.abc import Iterable, Sequence
 
-from linreg_gui.files.escaping import spreadsheet_text
+from linreg_gui.files.escaping import delimited_text
 
 
 def as_tab_separated(rows: Iterable[Sequence[object]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
-        [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-    )
-    return text.getvalue()
+    return delimited_text(rows, "\t")

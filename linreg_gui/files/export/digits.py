@@ -48,5 +48,5 @@ def _ends(dataset: Dataset) -> Floats:
     for term in dataset.terms:
         low, high = ranges[term.source]
         turn = np.clip(term.origin, low, high) if term.level is None else term.level
-        ends.append(term.values([np.array([low, turn, high])] * len(ranges)))
+        ends.append(term.of(np.array([low, turn, high])))
     return np.array(ends).T

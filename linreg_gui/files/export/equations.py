@@ -13,7 +13,7 @@ from linreg_gui.files.escaping import printable
 from linreg_gui.files.export.baselines import baseline_notes, spelling
 from linreg_gui.files.export.derivations import Language
 from linreg_gui.files.export.digits import digits_needed
-from linreg_gui.files.export.latex import can_typeset, typeset
+from linreg_gui.files.export.latex import has_latex_text, latex_text
 from linreg_gui.files.export.report import Export
 from linreg_gui.model.fit import Fit
 from linreg_gui.model.problem import Problem
@@ -84,26 +84,23 @@ def render_equation(export: Export) -> Iterator[str]:
 def render_latex(export: Export) -> Iterator[str]:
     """For maths mode, with amsmath. A name that pdfLaTeX has no letters for gets a stand-in."""
     outcome = export.outcome
-    problem, dataset, fit = (
-        outcome.problem,
-        outcome.problem.dataset,
-        outcome.require_fit(),
-    )
+    problem, fit = outcome.problem, outcome.require_fit()
+    dataset = problem.dataset
     stand_ins: dict[str, str] = {}
 
     def spell(column: Column, level: int | None = None) -> str:
         if level is None and column.derivation:
             return name_of(column, {each.name: spell(each) for each in inputs_of([column])})
-        if can_typeset(text := spelling(column, level)):
+        if has_latex_text(text := spelling(column, level)):
             return text
         return stand_ins.setdefault(text, f"name {len(stand_ins) + 1}")
 
     def test(category: Column, level: int) -> str:
         (source,) = inputs_of([category])
-        return f"[{typeset(f'{spell(source)}={spell(category, level)}')}]"
+        return f"[{latex_text(f'{spell(source)}={spell(category, level)}')}]"
 
     functions = {"log": r"\ln(%s)", "sqrt": r"\sqrt{%s}"}
-    latex = Language(lambda column: typeset(spell(column)), test, r" \cdot ", functions)
+    latex = Language(lambda column: latex_text(spell(column)), test, r" \cdot ", functions)
 
     def factor(term: Term) -> str:
         base = latex.base(dataset, term)
@@ -120,7 +117,7 @@ def render_latex(export: Export) -> Iterator[str]:
     parts = [rounded(fit.intercept)] if problem.model.intercept else []
     for term, coefficient in zip(dataset.terms, fit.coefficients.tolist(), strict=True):
         parts.append(rf"{rounded(coefficient)} \cdot {factor(term)}")
-    notes = [rf"\quad {typeset(sentence)}" for sentence in baseline_notes(dataset, spell)]
+    notes = [rf"\quad {latex_text(sentence)}" for sentence in baseline_notes(dataset, spell)]
     comments = [f"% {stand_in} is {printable(text)}" for text, stand_in in stand_ins.items()]
     # A comment on the last line would swallow a closing $.
     ending = notes or [r"\relax"] * bool(comments)

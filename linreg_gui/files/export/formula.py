@@ -10,6 +10,7 @@ from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.derived import categories_of, inputs_of
 from linreg_gui.data.features import Term
 from linreg_gui.data.table import Column
+from linreg_gui.files.cell_names import cell_name
 from linreg_gui.files.escaping import printable
 from linreg_gui.files.export.baselines import baseline_notes
 from linreg_gui.files.export.derivations import Language, used_features, used_inputs
@@ -28,10 +29,8 @@ _HOLDS = {"number": "a number", "boolean": "1 or 0", "date": "a date", "text": "
 def render_formula(export: Export) -> Iterator[str]:
     """The formula, then what each cell holds."""
     outcome = export.outcome
-    dataset, text = (
-        outcome.problem.dataset,
-        formula(outcome.problem, outcome.require_fit()),
-    )
+    dataset = outcome.problem.dataset
+    text = formula(outcome.problem, outcome.require_fit())
     if len(text) > MOST_CHARACTERS:
         raise InputError(
             f"The formula would have {len(text):,} characters, and a spreadsheet takes "
@@ -64,11 +63,7 @@ def formula(problem: Problem, fit: Fit) -> str:
 
 
 def _cell(dataset: Dataset, column: Column) -> str:
-    place, letters = dataset.table.names.index(column.name) + 1, ""
-    while place:
-        place, letter = divmod(place - 1, 26)
-        letters = chr(ord("A") + letter) + letters
-    return letters + "2"
+    return cell_name(2, dataset.table.names.index(column.name))
 
 
 def _described(column: Column) -> str:

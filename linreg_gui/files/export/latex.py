@@ -48,17 +48,17 @@ _ACCENTS = {
 _SHIFTS = {"<sub>": r"\textsubscript{%s}", "<super>": r"\textsuperscript{%s}"}
 
 
-def can_typeset(text: str) -> bool:
+def has_latex_text(text: str) -> bool:
     """False for scripts that need fonts of their own, such as Chinese and Cyrillic."""
     try:
-        typeset(text)
+        latex_text(text)
     except KeyError:
         return False
     return True
 
 
-def typeset(text: str) -> str:
-    """For maths mode. Raises KeyError unless `can_typeset`."""
+def latex_text(text: str) -> str:
+    """For maths mode. Raises KeyError unless `has_latex_text`."""
     # TeX would join two hyphens into a dash.
     return (
         rf"\text{{{_spelt(unicodedata.normalize('NFC', printable(text))).replace('--', '-{}-')}}}"

@@ -46,9 +46,9 @@ def render_script(export: Export) -> Iterator[str]:
         raise InputError(f"{_NOT_REPEATED}; choose a run that was computed here.")
     if not any(at.fit for plan, at in outcome.runs if not plan.run.log):
         raise InputError("No run gave a fit, so there is none to repeat; lower α, or add a run.")
-    stand_ins = (
-        None if any(plan.batching.stochastic for plan, _ in outcome.runs) else _stand_ins(problem)
-    )
+    stochastic = any(plan.batching.stochastic for plan, _ in outcome.runs)
+    equivalent_rows = None if stochastic else _equivalent_rows(problem)
+    reduced = equivalent_rows is not None
     functions: dict[str, str] = {}
     calls = []
     for plan, at in outcome.runs:
@@ -66,7 +66,7 @@ def render_script(export: Export) -> Iterator[str]:
             f"print({title!r})",
             f"show({name}(Z, y, alpha={plan.alpha!r}, steps={at.step}), centre, unit)",
         ]
-    main = [*_reading(problem, stand_ins is not None), *_scaling(problem, stand_ins is not None)]
+    main = [*_reading(problem, reduced), *_scaling(problem, reduced)]
     parts = [
         "\n".join(_heading(problem)),
         _function("main()", "\n".join([*main, "", *calls])),
@@ -77,7 +77,7 @@ def render_script(export: Export) -> Iterator[str]:
         *predict_source(dataset, outcome.require_fit()),
     ]
     yield "\n\n\n".join(parts) + "\n\n\n"
-    yield from _data(export, stand_ins)
+    yield from _data(export, equivalent_rows)
     yield '\nif __name__ == "__main__":\n    main()\n'
 
 
@@ -108,11 +108,11 @@ def _heading(problem: Problem) -> Iterator[str]:
         yield "}"
 
 
-def _reading(problem: Problem, standing_in: bool) -> Iterator[str]:
+def _reading(problem: Problem, reduced: bool) -> Iterator[str]:
     dataset = problem.dataset
     yield "data = np.loadtxt(DATA.splitlines(), ndmin=2)"
     plain = [Term(column.name, index) for index, column in enumerate(dataset.features)]
-    if standing_in or (list(dataset.terms) == plain and not dataset.basis.recurrences):
+    if reduced or (list(dataset.terms) == plain and not dataset.basis.recurrences):
         yield "X, y = data[:, :-1], data[:, -1]"
     elif not dataset.terms:
         yield "X, y = data[:, :0], data[:, -1]"
@@ -128,11 +128,11 @@ def _reading(problem: Problem, standing_in: bool) -> Iterator[str]:
         yield "y = data[:, -1]"
 
 
-def _scaling(problem: Problem, standing_in: bool) -> Iterator[str]:
+def _scaling(problem: Problem, reduced: bool) -> Iterator[str]:
     model, dataset, scaling = problem.model, problem.dataset, problem.scaling
     centre, unit = _SCALINGS[model.scale]
     constant = not dataset.terms or (dataset.low == dataset.high).any()
-    if model.scale != "none" and (standing_in or constant):
+    if model.scale != "none" and (reduced or constant):
         centre, unit = (f"np.array({v.tolist()})" for v in (scaling.centres, scaling.units))
     yield f"centre = {centre if model.intercept else 0}"
     yield f"unit = {unit}"
@@ -221,17 +221,17 @@ def _has_ascii_names(problem: Problem) -> bool:
     return all(name.isascii() for name in problem.dataset.term_names)
 
 
-def _stand_ins(problem: Problem) -> Floats | None:
+def _equivalent_rows(problem: Problem) -> Floats | None:
     """For a large table, a few rows with the training rows' means and covariances."""
     dataset, rows = problem.dataset, problem.equivalent_rows()
     cells = dataset.rows_used * (len(dataset.features) + 1)
     return rows if rows is not None and cells > max(SMALL_CELLS, rows.size) else None
 
 
-def _data(export: Export, stand_ins: Floats | None) -> Iterator[str]:
+def _data(export: Export, equivalent_rows: Floats | None) -> Iterator[str]:
     dataset = export.outcome.problem.dataset
-    if stand_ins is not None:
-        columns = list(stand_ins.T)
+    if equivalent_rows is not None:
+        columns = list(equivalent_rows.T)
         yield (
             f"# These rows stand in for the {len(dataset.training):,} training rows. They have the "
             "same means and\n# covariances, so full-batch descent takes the same steps.\n"

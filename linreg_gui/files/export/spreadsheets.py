@@ -1,6 +1,5 @@
 """CSV exports: the parameters, the history, and predictions with their residuals."""
 
-import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -10,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linreg_gui.data.dataset import Dataset
-from linreg_gui.data.derived import inputs_of, undoing, undone
+from linreg_gui.data.derived import functions_to_invert, inputs_of, inverted
 from linreg_gui.data.table import Column
 from linreg_gui.experiment.history import check_history_size, history_blocks
 from linreg_gui.files.date_text import iso_dates
-from linreg_gui.files.escaping import spreadsheet_text
+from linreg_gui.files.escaping import delimited_text, spreadsheet_text
 from linreg_gui.files.export.baselines import EPOCH, baselines, dates
 from linreg_gui.files.export.report import EXACT, Export
 from linreg_gui.files.predictions import (
@@ -134,8 +133,8 @@ def render_predictions(export: Export) -> Iterator[str]:
             results["residual"] = actual[1] - predicted
     if (target := dataset.target).derivation:
         results["units"] = np.full(table.rows, spreadsheet_text(target.name), dtype=object)
-    if undoing(target):
-        results[f"predicted {inputs_of([target])[0].name}"] = undone(target, predicted)
+    if functions_to_invert(target):
+        results[f"predicted {inputs_of([target])[0].name}"] = inverted(target, predicted)
     results["note"] = notes = np.full(table.rows, "", dtype=object)
     if export.other is None:
         notes[dataset.skipped] = "skipped"
@@ -150,10 +149,9 @@ def render_predictions(export: Export) -> Iterator[str]:
             both = dataset.rows_left_out[unanswered[dataset.rows_left_out]]
             notes[both] = "left out; " + notes[both]
 
-    place = "row" if table.lines is None else "line"
-    places = np.arange(1, table.rows + 1) if table.lines is None else np.asarray(table.lines)
+    place = table.place_word
     yield _line([place, *_distinct_headers([c.name for c in columns], [place, *results]), *results])
-    cells = [places, *map(_cells_of, columns), *results.values()]
+    cells = [table.place_numbers, *map(_cells_of, columns), *results.values()]
     count = max(1, _BLOCK_CELLS // len(cells))
     for first in range(0, table.rows, count):
         export.progress(first / table.rows)
@@ -184,10 +182,7 @@ def _distinct_headers(names: Iterable[str], taken: Sequence[str]) -> list[str]:
 
 
 def _line(cells: Sequence[object]) -> str:
-    text = io.StringIO()
-    safe = [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells]
-    csv.writer(text, lineterminator="\n").writerow(safe)
-    return text.getvalue()
+    return delimited_text([cells], ",")
 
 
 def _rows(columns: Sequence[NDArray[Any]]) -> str:

@@ -110,7 +110,7 @@ def columns_of(source: Any, role: str) -> list[tuple[str, SourceColumn]]:
             raise InputError(
                 f"The rows of {role} differ in length; give each the same number of cells."
             )
-        series = SourceColumn(_transposed(array[:, None])[0], frames.is_category(source))
+        series = SourceColumn(_transposed(array[:, None])[0], frames.has_category_type(source))
         return [(_name(getattr(source, "name", None)), series)]
     limits.check_table(*array.shape)
     return [("", SourceColumn(column)) for column in _transposed(array)]
@@ -143,7 +143,7 @@ def _array(source: Any, role: str) -> NDArray[Any]:
         )
     if getattr(getattr(source, "dtype", None), "tz", None) and hasattr(source, "dt"):
         source = source.dt.tz_convert(None)
-    if hasattr(source, "type") and frames.is_category(source) and hasattr(source, "cast"):
+    if hasattr(source, "type") and frames.has_category_type(source) and hasattr(source, "cast"):
         # Arrow would put some other row's value in place of a missing one.
         source = source.cast(source.type.value_type)
     if hasattr(source, "__array__"):
@@ -195,7 +195,7 @@ def _cells(array: NDArray[Any]) -> list[Cells]:
 
 
 def _restore_kind(column: Column, series: SourceColumn) -> Column:
-    """Say what a column was, where its type says more than its cells do."""
+    """Apply what the source's own type says: a category, a duration, a date or a boolean."""
     array = series.array
     if series.is_category:
         return frames.category_column(column.name, array)

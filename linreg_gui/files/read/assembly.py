@@ -48,7 +48,7 @@ def _is_empty(piece: Cells) -> bool:
 
 
 def _unit(stated: str, column: Column) -> str:
-    """A row of units says more than a currency's sign does, but overrules no other unit."""
+    """The unit `stated` under the header, unless the cells have one that is no currency."""
     return stated if stated and (not column.unit or is_money(column.unit)) else column.unit
 
 

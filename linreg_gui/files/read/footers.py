@@ -91,9 +91,7 @@ def _rows_before(end: int, taken: list[int]) -> Indices | slice:
 
 
 def _places(table: Table, rows: list[int]) -> str:
-    if table.lines is None:
-        return name_lines([row + 1 for row in rows]).replace("line", "row")
-    return name_lines([int(table.lines[row]) for row in rows])
+    return name_lines(list(map(table.place_number, rows)), table.place_word)
 
 
 def _words(table: Table, row: int) -> list[str]:
@@ -121,7 +119,7 @@ def _second_table(table: Table, numeric: list[Column]) -> int:
 
 
 def _unlabelled_sums(table: Table, numeric: list[Column], end: int, taken: list[int]) -> list[int]:
-    """The rows before `end`, other than those `taken`, that the arithmetic alone gives away."""
+    """The rows before `end`, other than those `taken`, that are sums or means of others."""
     rows = _rows_before(end, taken)
     columns = [column.values[rows] for column in numeric if column.kind != "boolean"]
     last = end - 1

@@ -18,7 +18,7 @@ _CATEGORY_TYPES = ("category", "Categorical", "Enum", "dictionary")
 """As pandas, Polars and Arrow print them."""
 
 
-def is_category(source: Any) -> bool:
+def has_category_type(source: Any) -> bool:
     stated = source.dtype if hasattr(source, "dtype") else getattr(source, "type", "")
     return str(stated).startswith(_CATEGORY_TYPES)
 

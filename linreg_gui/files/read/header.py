@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
 from linreg_gui.basics.errors import InputError
-from linreg_gui.files.read.headings import are_types, are_units, is_flowing, is_prose
+from linreg_gui.files.read.headings import are_types, are_units, is_prose, reads_as_sentence
 from linreg_gui.files.read.kinds import is_value, kind_of_cell, shared_unit
 from linreg_gui.files.read.rows import MARKERS, Row, is_comment
 
@@ -70,7 +70,7 @@ class HeaderFinder:
         """Whether a header is phrases with a space after each comma, which the data lacks."""
         tight = not any(cell.startswith(" ") for row in self._data for cell in row)
         phrases = all(len(cell.split()) > 1 and "(" not in cell for cell in cells)
-        return tight and phrases and self._separator == "comma" and is_flowing(cells)
+        return tight and phrases and self._separator == "comma" and reads_as_sentence(cells)
 
     def first_line(self) -> int:
         """Where a table without a header begins."""
@@ -83,6 +83,7 @@ class HeaderFinder:
         return self._sample[0][0]
 
     def find_header(self, rows: Sequence[Row]) -> Row | None:
+        """The best ranked row above the data, or else an early row that is all names."""
         if not self.values:
             return next(row for row in self._sample if len(row[1]) == self.width)
         start = next((row for row in self._sample if self.is_data(row[1])), self._sample[-1])
@@ -159,6 +160,7 @@ class HeaderFinder:
         return values < words or not any(re.search(r"\d\d", cell) for cell in strays)
 
     def names(self, cells: list[str]) -> list[str]:
+        """A row as a header: without a comment's marker, and aligned with the columns."""
         if is_comment(cells):
             first = re.sub(r"^\s*(#+(?! ?(of |$))|//)\s*", "", cells[0])
             lone = self._separator == "space" and cells[0] in MARKERS and len(cells) > self.width

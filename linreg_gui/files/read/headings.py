@@ -50,7 +50,7 @@ def are_types(cells: Sequence[str], *, below_types: bool = False) -> bool:
     return (below_types or len(others) < len(filled)) and all(map(_OTHER_TYPE.fullmatch, others))
 
 
-def is_flowing(cells: Sequence[str]) -> bool:
+def reads_as_sentence(cells: Sequence[str]) -> bool:
     """Whether cells cut at commas have a sentence's length, and its space after each comma."""
     clauses = [cell for cell in cells[1:] if cell]
     spaced = bool(clauses) and all(clause.startswith(" ") for clause in clauses)
@@ -70,7 +70,7 @@ def is_prose(cells: Sequence[str], separator: str | None, width: int = 0) -> boo
         clauses = [cell for cell in cells[1:] if cell]
         ended = last.endswith((".", ":", "!")) and not early[0].endswith(last[-1])
         short = 1 + len(clauses) < width and not cells[0].startswith(" ")
-        return is_flowing(cells) and (ended or short or any(map(_CLAUSE.match, clauses)))
+        return reads_as_sentence(cells) and (ended or short or any(map(_CLAUSE.match, clauses)))
     if separator != "space":
         return False
     # Names are all punctuated alike, as in "x, y, z" and "x: y:".

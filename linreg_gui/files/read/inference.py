@@ -45,7 +45,7 @@ class TypeInferrer:
         """
         like = like or [None] * len(names)
         kinds, evidence, units = [], {}, {}
-        # Copied without what they have cached.
+        # Cells from a program are kept for `read_like`, copied without their caches.
         given = [[replace(p) for p in pieces] if self.lines is None else [] for pieces in sources]
         for index, (name, pieces, fitted) in enumerate(zip(names, sources, like, strict=True)):
             self._done = index / len(names) / 2

@@ -43,7 +43,7 @@ def summary_label(table: Table, row: int) -> re.Match[str] | None:
 
 
 def is_summary(table: Table, numbers: list[Floats], row: int) -> bool:
-    """Whether anything bears a row's label out; a firm may be called Total, and a person Max."""
+    """Whether the numbers confirm a row's label; a firm may be called Total, and a person Max."""
     label = summary_label(table, row)
     if not label or any(c.strays.get(row) == label[0] for c in table.columns):
         return label is not None
@@ -89,7 +89,7 @@ def _adds_up(total: float, parts: Floats) -> bool:
 
 
 def labelled_sums(table: Table, sums: list[Floats], end: int) -> list[int]:
-    """Rows such as "North total" whose numbers bear the label out; a firm may be called Total."""
+    """Rows such as "North total" whose numbers confirm the label; a firm may be called Total."""
     labelled: set[int] = set()
     for column in table.columns:
         labels = [

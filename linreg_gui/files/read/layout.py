@@ -11,7 +11,7 @@ from linreg_gui.files.read.codes import missing_codes
 from linreg_gui.files.read.header import HeaderFinder, filled_width
 from linreg_gui.files.read.headings import are_types, are_units, unit_in
 from linreg_gui.files.read.kinds import is_value
-from linreg_gui.files.read.rows import SAMPLE_ROWS, Row, is_comment, is_empty, left_out
+from linreg_gui.files.read.rows import SAMPLE_ROWS, Row, is_comment, is_empty, left_out_notice
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def find_layout(rows: Sequence[Row], header_row: int | None, separator: str | No
     top = header[0] if header else first_line
     heading = [row[0] for row in (header, units) if row]
     unused = [line for line, _ in rows if line < first_line and line not in heading]
-    notices = left_out(unused, "above the table")
+    notices = left_out_notice(unused, "above the table")
     if header and header_row is None and finder.is_data(header[1]):
         notices.append(
             f"Line {top} was taken as the header; if it is data, set the header row to 0."

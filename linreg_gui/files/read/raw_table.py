@@ -11,7 +11,7 @@ from linreg_gui.files.read.cells import Cells
 from linreg_gui.files.read.kinds import is_value
 from linreg_gui.files.read.layout import Layout
 from linreg_gui.files.read.options import ReadOptions
-from linreg_gui.files.read.rows import Row, is_comment, is_empty, left_out, name_lines
+from linreg_gui.files.read.rows import Row, is_comment, is_empty, left_out_notice, name_lines
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,9 @@ def is_empty_row(cells: Sequence[str], width: int) -> bool:
 
 def skipped_line_notices(blocks: Sequence[RowBlock]) -> list[str]:
     """Name every line below the header that is not empty and begins no row."""
-    notices = left_out([line for block in blocks for line in block.comments], "marked as comment")
+    notices = left_out_notice(
+        [line for block in blocks for line in block.comments], "marked as comment"
+    )
     if joined := [line for block in blocks for line in block.joined]:
         notices.append(f"A quoted cell runs on from the line above, at {name_lines(joined)}.")
     return notices

@@ -34,7 +34,7 @@ def is_comment(cells: Sequence[str]) -> bool:
     return first in MARKERS or first[1:2].isspace() or not values
 
 
-def name_lines(lines: Sequence[int]) -> str:
+def name_lines(lines: Sequence[int], word: str = "line") -> str:
     """Word rising line numbers as "lines 1 to 3 and 7", counting those past the first few."""
     runs: list[list[int]] = []
     for line in lines:
@@ -47,10 +47,10 @@ def name_lines(lines: Sequence[int]) -> str:
     parts = [f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
     if more := len(lines) - sum(map(len, runs)):
         parts.append(f"{more:,} more")
-    return f"line{'s' * (len(lines) > 1)} {listed(parts, len(parts))}"
+    return f"{word}{'s' * (len(lines) > 1)} {listed(parts, len(parts))}"
 
 
-def left_out(lines: Sequence[int], why: str) -> list[str]:
+def left_out_notice(lines: Sequence[int], why: str) -> list[str]:
     """The notice that names lines which are no rows of the table, if there are any."""
     if not lines:
         return []

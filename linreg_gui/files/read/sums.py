@@ -123,7 +123,7 @@ def _subtotals(table: Floats) -> list[int]:
     }
     if len(table) * min(chances.values(), default=1) >= _UNLIKELY:
         return []
-    # One clear subtotal vouches for those of smaller groups.
+    # Once one subtotal is certain, less is asked of the others.
     found = {row: run for (row, run), chance in chances.items() if chance < _UNLIKELY}
     # In a series such as Fibonacci's, the sums are also the parts of the next ones.
     chained = {

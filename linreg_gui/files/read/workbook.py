@@ -12,6 +12,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from linreg_gui.basics.errors import InputError, Progress
 from linreg_gui.basics.notation import listed
+from linreg_gui.files.cell_names import cell_name
 from linreg_gui.files.read import limits, times
 from linreg_gui.files.read.cells import Cells
 from linreg_gui.files.read.damage import refusing_damage
@@ -25,10 +26,10 @@ from linreg_gui.files.read.rows import (
     Row,
     is_comment,
     is_empty,
-    left_out,
+    left_out_notice,
     transpose_if_sideways,
 )
-from linreg_gui.files.read.workbook_scan import SheetScan, WorkbookScan, cell_name
+from linreg_gui.files.read.workbook_scan import SheetScan, WorkbookScan
 
 _DAMAGED = "This is not a workbook, or it is damaged; save the table again as xlsx, ods or CSV."
 _RECALCULATE = "open the workbook in a spreadsheet program, recalculate it and save it"
@@ -106,7 +107,7 @@ def read_sheet(
     if repeated := [line for line in sheet.repeated if line >= layout.first_line]:
         notices.append(f"Merged cells count in each row that they span, as in line {repeated[0]}.")
     notices += _check_formulas(sheet, layout, blocks)
-    notices += [*left_out(comments, "marked as comment"), *_fill_text_dittos(blocks)]
+    notices += [*left_out_notice(comments, "marked as comment"), *_fill_text_dittos(blocks)]
     units = tuple(times.UNIT if i in timed else unit for i, unit in enumerate(layout.units))
     understood = replace(options, sheet=sheet.name, separator=None, encoding=None)
     return RawTable(replace(layout, units=units), blocks, understood, names, tuple(notices))

@@ -14,6 +14,7 @@ from typing import BinaryIO
 from xml.etree import ElementTree
 
 from linreg_gui.basics.errors import InputError, Progress
+from linreg_gui.files.cell_names import cell_name
 from linreg_gui.files.read import limits
 
 _XLS_PASSWORD = re.compile(rb"(?s)\x09\x08\x10\x00\x00\x06\x05\x00.{12}(?:\x86\0\0\0)?\x2f\x00")
@@ -110,13 +111,6 @@ class WorkbookScan:
                     held.clear()
                 held.append(rest)
         yield b"".join(held)
-
-
-def cell_name(line: int, column: int) -> str:
-    letters = ""
-    while column >= 0:
-        letters, column = chr(ord("A") + column % 26) + letters, column // 26 - 1
-    return f"{letters}{line}"
 
 
 def _column(letters: bytes) -> int:

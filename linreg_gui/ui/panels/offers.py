@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from linreg_gui.basics.notation import listed
 from linreg_gui.data.choices import (
     costly_features,
-    left_out,
     target_guess,
+    unused_columns,
     with_reasons,
     worth_adding,
 )
@@ -87,7 +87,7 @@ class Offers:
 
         # An example or a saved experiment has chosen its columns on purpose.
         unchosen = model.features is None or isinstance(origin, TableOrigin)
-        self._offer_to_add(dataset, left_out(table, target, features) if unchosen else {})
+        self._offer_to_add(dataset, unused_columns(table, target, features) if unchosen else {})
 
         if costly := costly_features(target, features, dataset.skipped):
             rest = [c for c in features if c not in costly.features]
