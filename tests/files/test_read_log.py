@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import random
 from importlib.resources import files
 
 import numpy as np
@@ -83,6 +84,18 @@ def test_each_number_keeps_the_digits_that_it_was_written_with():
     record = read_log("cost 12.50 w 1.2e-05\ncost 3.0000 w 0.0012\ncost 1e+02 w -7")[0]
     assert record.costs.rounding[:, 0] == pytest.approx([5e-3, 5e-5, 50])
     assert record.thetas.rounding[:, 0] == pytest.approx([5e-7, 5e-5, 0.5])
+
+
+def test_an_exponent_in_capitals_has_the_same_precision():
+    record = read_log("step,cost\n0,1.2345E+02\n1,9.8E-05")[0]
+    assert record.costs.rounding[:, 0] == pytest.approx([5e-3, 5e-7])
+
+
+def test_a_number_with_endless_digits_is_read():
+    lines = "".join(f"cost {k}.5\n" for k in range(2000))
+    record = read_log(f"{lines}cost 0.{'3' * 100_000}")[0]
+    assert record.costs.values[-2:, 0].tolist() == [1999.5, 1 / 3]
+    assert record.costs.rounding[-1, 0] == pytest.approx(5e-19, rel=1, abs=0)
 
 
 def test_matlab_takes_a_factor_out():
@@ -204,3 +217,48 @@ def test_no_example_is_taken_for_a_log():
 def test_what_is_no_log_is_refused_with_its_cause(text, words):
     with pytest.raises(InputError, match=words):
         read_log(text)
+
+
+WIDE = list(range(600))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        (" ".join(map(str, WIDE)) + "\n") * 2,
+        (",".join(map(str, WIDE)) + "\n") * 300,
+        f"w {WIDE}\n" * 2,
+        json.dumps([WIDE, WIDE]),
+        json.dumps({f"w{j}": [1, 2] for j in WIDE}),
+        json.dumps([{f"w{j}": 1 for j in WIDE}] * 2),
+    ],
+    ids=["bare", "long", "named", "lists", "series", "records"],
+)
+def test_a_log_with_too_many_columns_is_refused(text):
+    with pytest.raises(InputError, match="limit of 500 columns"):
+        read_log(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["[1," * 800 + "1" + "]" * 800, "#\n" * 300_000, "1" + " " * 400_000 + "x dtype grad device"],
+    ids=["nested", "comments", "spaces"],
+)
+def test_a_large_text_that_is_no_log_is_refused(text):
+    with pytest.raises(InputError):
+        read_log(text)
+
+
+def test_a_mangled_log_is_read_or_refused():
+    rng, refused = random.Random(0), 0
+    slips = [*"\n\t ,;[]{}:=.-eE\0θ", "", "nan", "inf", "1e999", "9" * 400, "...", "null", "step"]
+    for text in [*NAMED.values()] * 10:
+        start = rng.randrange(len(text))
+        mangled = text.replace(text[start : start + rng.choice([1, 2, 30])], rng.choice(slips))
+        try:
+            for record in read_log(mangled):
+                assert len(record.main.values) == len(record) > 1
+                assert np.isfinite(record.main.values).all()
+        except InputError:
+            refused += 1
+    assert 0 < refused < 70

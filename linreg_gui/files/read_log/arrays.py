@@ -10,7 +10,7 @@ from linreg_gui.basics.errors import InputError
 from linreg_gui.diagnosis.check.checker import MAX_PARAMETERS
 from linreg_gui.diagnosis.check.precision import of_values
 from linreg_gui.diagnosis.check.record import Numbers, Record
-from linreg_gui.files.read_log.columns import LogColumn, record_of, records_of
+from linreg_gui.files.read_log.columns import LogColumn, check_width, record_of, records_of
 from linreg_gui.files.read_log.roles import label_of
 
 
@@ -34,6 +34,7 @@ def log_from_arrays(
     records, errors = [], []
     for each in [matrix] * (matrix.shape[1] <= MAX_PARAMETERS or not turned) + turned:
         try:
+            check_width(each.shape[1])
             records.append(_aligned(numbering, of_values(each), cost, alpha))
         except InputError as error:
             errors.append(error)
@@ -43,11 +44,12 @@ def log_from_arrays(
 
 
 def named_columns(named: Mapping[str, Any]) -> list[LogColumn]:
-    columns = []
+    columns: list[LogColumn] = []
     for key, values in named.items():
         name, role = label_of(str(key)) or ("", "unknown")
         if role != "other":
             matrix = _matrix(values, f"“{key}”" if key != "" else "The log")
+            check_width(len(columns) + matrix.shape[1])
             for j, column in enumerate(matrix.T):
                 own = f"{name}[{j}]" if name and matrix.shape[1] > 1 else name
                 columns.append(LogColumn(own, role, of_values(column[:, None])))
@@ -70,6 +72,7 @@ def by_name(source: Any) -> dict[str, Any] | None:
     if hasattr(source, "columns"):
         return {name: source[name] for name in source.columns}
     if isinstance(source, list | tuple) and source and all(isinstance(r, Mapping) for r in source):
+        check_width(len(source[-1]))
         return {name: [row.get(name, np.nan) for row in source] for name in source[-1]}
     return None
 
@@ -101,7 +104,7 @@ def _matrix(source: Any, role: str) -> Floats:
             whole = np.array(rows)
     except InputError:
         raise
-    except (ValueError, TypeError, OverflowError):
+    except (ValueError, TypeError, OverflowError, RecursionError):
         raise InputError(f"{role} holds something other than numbers; log plain values.") from None
     if not whole.size or not whole.ndim:
         raise InputError(f"{role} is empty; append to it after every step.")

@@ -15,6 +15,7 @@ from linreg_gui.files.read_log.roles import Role
 from linreg_gui.optimize.settings import MAX_STEPS, Run
 
 MAX_ROWS = 1_000_000
+MAX_COLUMNS = 500
 _LARGEST_THETA, _LARGEST_COST = 1e140, 1e280
 """Beyond these a number is as good as overflowed."""
 _WIDEST_STACK = 4
@@ -24,6 +25,13 @@ class LogColumn(NamedTuple):
     name: str
     role: Role
     numbers: Numbers
+
+
+def check_width(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(
+            f"The log is over the limit of {MAX_COLUMNS} columns; give one short row for each step."
+        )
 
 
 def records_of(columns: list[LogColumn], alpha: float | None) -> list[Record]:

@@ -11,8 +11,7 @@ import numpy as np
 from linreg_gui.basics.arrays import Indices
 from linreg_gui.basics.errors import InputError, Progress
 from linreg_gui.diagnosis.check.precision import of_texts, of_values
-from linreg_gui.files.read import limits
-from linreg_gui.files.read_log.columns import LogColumn
+from linreg_gui.files.read_log.columns import LogColumn, check_width
 from linreg_gui.files.read_log.roles import Role, label_of
 
 _NUMBER = re.compile(
@@ -21,6 +20,7 @@ _NUMBER = re.compile(
 )
 _MARK = "\0"
 _LONG = 500_000
+_LONGEST_NUMBER = 40
 _SEPARATORS = (",", ";", "\t", r"\|", r"\s{2,}", r"\s+")
 _TIDYING = [
     # A word that must be there, what to look for, and what to put in its place.
@@ -29,9 +29,9 @@ _TIDYING = [
     ("∞", "∞", "inf"),
     ("NA", r"\bNA\b", "nan"),
     ("np.", r"np\.\w+\(([^()]*)\)", r"\1"),
-    ("dtype", r",?\s*dtype=[\w.]+", ""),
-    ("grad", r",?\s*(grad_fn=<\w+>|requires_grad=\w+)", ""),
-    ("device", r",?\s*device='[^']*'", ""),
+    ("dtype", r",?(?<!\s)\s*+dtype=[\w.]+", ""),
+    ("grad", r",?(?<!\s)\s*+(grad_fn=<\w+>|requires_grad=\w+)", ""),
+    ("device", r",?(?<!\s)\s*+device='[^']*'", ""),
     ("[1]", r"(?m)^ *\[\d+\] ", ""),  # R numbers its lines of output.
     ("/", r"(?<=\d) ?/ ?\d+\b", ""),  # Epoch 10/100
     ("-", r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d([.,]\d+)?", ""),
@@ -61,9 +61,7 @@ def columns_of_text(text: str, progress: Progress) -> list[LogColumn]:
     titles = [counts[line] for line in counts if not keys[line] and label_of(line)]
     labelled = named + max(titles, default=0) > max(1, bare / 60)
     found = _labelled(lines, keys) if labelled else _tabular(lines, keys)
-    if len(found) > limits.COLUMNS:
-        raise InputError("This does not read as a log; give one short line for each step.")
-    numbers = np.array(pieces[1::2], dtype=object)
+    numbers = np.array(_normalized(pieces[1::2]), dtype=object)
     rows, columns = min(map(len, found.values()), default=0), []
     for (name, role), places in zip(_names(found), found.values(), strict=True):
         progress(0.6 + 0.4 * len(columns) / len(found))
@@ -71,8 +69,15 @@ def columns_of_text(text: str, progress: Progress) -> list[LogColumn]:
     return columns
 
 
+def _normalized(numbers: list[str]) -> list[str]:
+    """In lower case, and without digits far past a float's, to which NumPy would pad them all."""
+    return [n.lower() if len(n) <= _LONGEST_NUMBER else f"{float(n):.17e}" for n in numbers]
+
+
 def _long_table(text: str) -> list[LogColumn]:
     """Plain numbers under at most a header, in bulk. So many values show their own precision."""
+    if not re.search(r"\n[ \t]*+[-+.\d]", text):
+        return []
     first, second, _ = [*text.split("\n", 2), "", ""][:3]
     header = bool(label_of(_NUMBER.sub("", first)))
     delimiter = next((mark for mark in ",;" if mark in second), None)
@@ -80,6 +85,7 @@ def _long_table(text: str) -> list[LogColumn]:
         rows = np.loadtxt(io.StringIO(text), delimiter=delimiter, skiprows=int(header), ndmin=2)
     except ValueError:
         return []
+    check_width(rows.shape[1])
     labels = _header(_tidied(first) if header else "", rows.shape[1])
     found = {
         (*label, j): column for j, (label, column) in enumerate(zip(labels, rows.T, strict=True))
@@ -132,6 +138,7 @@ def _tabular(lines: list[str], keys: dict[str, _Shape]) -> dict[_Key, Indices]:
     if np.count_nonzero(widths) == 1 and not any(map(label_of, keys)):  # One long list.
         return {("", "unknown", 0): np.arange(widths.sum())}
     width = int(np.bincount(usable, usable).argmax())
+    check_width(width)
     rows = np.flatnonzero(usable == width)
     above = (line for line in lines[: rows[0]][::-1] if label_of(line))
     starts = (widths.cumsum() - widths)[rows]
@@ -165,9 +172,11 @@ def _labelled(lines: list[str], keys: dict[str, _Shape]) -> dict[_Key, Indices]:
         kind.append(at)
         at += width
     usual = max(map(len, starts.values()), default=0)
+    common = {shape: places for shape, places in starts.items() if len(places) > 0.6 * usual}
+    check_width(len(set().union(*common)))
     found: dict[_Key, list[Indices]] = defaultdict(list)
-    for shape, places in starts.items():
-        for j, key in enumerate(shape if len(places) > 0.6 * usual else ()):
+    for shape, places in common.items():
+        for j, key in enumerate(shape):
             found[key].append(np.array(places) + j)
     return {key: np.sort(np.concatenate(parts)) for key, parts in found.items()}
 
