@@ -1,16 +1,14 @@
 """Gather the columns of a JSON or JSON Lines file."""
 
 import json
-import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any, BinaryIO
 
 from linreg_gui.basics.errors import InputError, Progress
 from linreg_gui.files.read import limits
+from linreg_gui.files.read.signatures import AROUND_JSON
 from linreg_gui.files.read.stored import Columns
-
-_FILLED = re.compile(r"\S")
 
 
 def json_columns(
@@ -56,8 +54,8 @@ def _values(text: str, progress: Progress) -> Iterator[Any]:
         return record
 
     decoder = json.JSONDecoder(object_hook=watch)
-    while start := _FILLED.search(text, position):
-        value, position = decoder.raw_decode(text, start.start())
+    while (gap := AROUND_JSON.match(text, position)) and gap.end() < len(text):
+        value, position = decoder.raw_decode(text, gap.end())
         yield value
 
 

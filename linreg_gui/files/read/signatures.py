@@ -42,7 +42,11 @@ _NOT_READ = {
     rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar(?:\x00|  \x00)": "an "
     "archive other than zip or gzip; unpack it first",
 }
-_JSON = re.compile(r'\s*(?:\[\s*)?(?:\{\s*\}\s*,?\s*)*\{\s*"(?:[^"\\]|\\.)*"\s*:')
+AROUND_JSON = re.compile(r"(?:\s++|(?:```|//|#)[^\r\n]*+)*+")
+"""What may stand before, between and after a file's values: space, comments and a code fence."""
+_JSON = re.compile(
+    AROUND_JSON.pattern + r'(?:\[\s*)?(?:\{\s*\}\s*,?\s*)*\{\s*"(?:[^"\\]|\\.)*"\s*:'
+)
 
 
 def format_of(head: bytes | str) -> Format:

@@ -52,6 +52,8 @@ FILES = {
     "npy": npy(np.array(list(FRAME.itertuples(index=False)), [(n, ">f4") for n in FRAME])),
     "json lines": LINES.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
     "pasted json": LINES,
+    "fenced json": f"```json\n{FRAME.to_json(orient='records', indent=2)}\n```\n",
+    "commented json": f"// exported today\r\n# by hand\r\n{LINES}// end".encode(),
     "utf-16 json": FRAME.to_json(orient="records", indent=2).encode("utf-16"),
     "json lists": json.dumps(FRAME.to_dict("list")).encode(),
     **{
