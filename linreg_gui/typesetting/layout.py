@@ -10,6 +10,8 @@ from linreg_gui.typesetting.mathml import as_text, effort, parse, ziamath
 
 MAX_EFFORT = 4000
 _EM = 24
+_MAX_WIDTH, _MAX_REACH = 1000, 50
+"""In ems. The reach is from the baseline, up or down."""
 # ziamath keeps the state of a layout in its one font.
 _font_lock = threading.Lock()
 
@@ -39,7 +41,10 @@ def typeset(latex: str, display: bool = False) -> Typeset | None:
         shapes = tuple(Shape(o, x / _EM - left, y / _EM, s / _EM) for o, x, y, s in _shapes(svg))
     except Exception:  # ziamath fails in many ways on a formula with a part missing.
         return None
-    return Typeset(shapes, right - left, -top, top + height, text, display) if shapes else None
+    width, ascent, descent = right - left, -top, top + height
+    # An empty line or a negative length can throw a formula far off, or turn its box inside out.
+    sound = 0 < width <= _MAX_WIDTH and height > 0 and max(abs(ascent), abs(descent)) <= _MAX_REACH
+    return Typeset(shapes, width, ascent, descent, text, display) if shapes and sound else None
 
 
 def _shapes(svg: Element) -> Iterator[Shape]:

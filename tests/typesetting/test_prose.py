@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -45,6 +46,10 @@ def test_a_price_does_not_swallow_the_formula_after_it():
         r"$\text{中}$",
         r"$\newcommand{\a}{\a\a}\a$",
         r"$\left(\rule{1em}{99999999em}\right)$",
+        r"$$\\ x$$",
+        r"$\rule{1em}{-2em}$",
+        r"$\left(\rule{1em}{49in}\right)$",
+        "$" + r"\hspace{49in}x" * 9 + "$",
         "$" + "{" * 400 + "x" + "}" * 400 + "$",
         "$" + r"\frac{1}{" * 30 + "x" + "}" * 30 + "$",
         "$$" + "x+" * 100_000 + "x$$",
@@ -59,6 +64,17 @@ def test_what_is_not_a_formula_stays_as_typed(text):
 def test_past_a_limit_the_formulas_of_one_text_stay_as_typed():
     pieces = split("$x+y$ " * 5000)
     assert 100 < len(pieces) < 5000 and pieces[-1].endswith("$x+y$ ")
+
+
+def test_a_mangled_formula_stays_as_typed_or_has_a_sensible_size():
+    rng, drawn = random.Random(0), []
+    parts = [*"xy1+^_&{}", r"\\", r"\,", r"\hat x", r"\frac12", r"\sqrt ", r"\hspace{-9em}"]
+    for _ in range(150):
+        text = f"$${' '.join(rng.choices(parts, k=4))}$$"
+        (piece,) = split(text)
+        drawn += [piece] * (piece != text)
+    assert len(drawn) > 20
+    assert all(0 < p.width < 50 and p.ascent + p.descent > 0 and abs(p.ascent) < 9 for p in drawn)
 
 
 def test_a_screen_reader_gets_plain_text():
