@@ -147,7 +147,9 @@ def try_statuses(program: Path, folder: Path) -> None:
 def try_window(probe: Path, folder: Path) -> None:
     seen = json.loads(run(probe, TOUR, folder=folder))
     require(seen["examples"] and seen["lessons"] and seen["icon"], f"its window shows only {seen}")
-    require(not seen["faults"], f"its window reports {seen['faults']}")
+    # Wine lacks this function of Windows, and Qt says so for each window.
+    faults = [each for each in seen["faults"] if not each.startswith("EnableNonClientDpiScaling")]
+    require(not faults, f"its window reports {faults}")
     run(probe, HERE / "late_parts.py", folder=folder)
 
 
