@@ -9,9 +9,9 @@ from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.errors import InputError, Progress, unwatched
 from linreg_gui.basics.notation import counted
 from linreg_gui.diagnosis.refitting import features_at, without_rows
+from linreg_gui.model.predictions import basis_columns, predictions
 from linreg_gui.model.problem import Problem
 from linreg_gui.model.settings import Model
-from linreg_gui.model.uncertainty import basis_columns, predictions
 
 _MOST_TRIANGLE_CELLS = 26_000_000
 _MOST_REFITTED_CELLS = 500_000_000
@@ -56,8 +56,7 @@ def check_folds(problem: Problem, folds: int) -> None:
             + (f"give at most {rows:,}." if rows > 1 else "add rows.")
         )
     most = _MOST_TRIANGLE_CELLS // size**2
-    model = problem.model
-    penalized_polynomials = problem.dataset.basis.recurrences and (model.l1 or model.l2)
+    penalized_polynomials = problem.dataset.basis.recurrences and problem.model.penalized
     if penalized_polynomials or not problem.objective.loss.quadratic:
         most = min(most, max(10, _MOST_REFITTED_CELLS // (rows * size)))
     if folds > most:
@@ -99,34 +98,39 @@ def _pooled_errors(
             errors[found[:2]], done = found[2], done + 1
         report()
         yield None
-    rows = problem.dataset.training
     for index in np.flatnonzero(~np.isfinite(errors).all(axis=1)):
-        fold = folds[index]
         try:
-            inside = without_rows(problem, fold, report)
+            inside = without_rows(problem, folds[index], report)
         except InputError as error:
-            raise InputError(
-                f"Without fold {index + 1} of {count} there is no fit. {error}"
-            ) from None
-        columns = basis_columns(inside.dataset, features_at(inside, rows.indices[fold]))
-        for place, model in enumerate(models):
-            with np.errstate(all="ignore"):
-                theta = inside.optimum_under(model.l1, model.l2)
-                misses = predictions(inside.scaling, theta, columns, len(fold)) - rows.y[fold]
-                rmse = np.hypot.reduce(misses, initial=0.0) / np.sqrt(len(fold))
-                errors[index, place] = np.abs(misses).mean() if absolute else rmse
-            if not np.isfinite(errors[index, place]):
-                where = problem.dataset.table.place(
-                    int(rows.indices[fold[np.abs(misses).argmax()]])
-                )
-                raise InputError(
-                    f"Cross-validation predicts a value too large to compute for {where}; "
-                    "check its features, or leave it out."
-                )
-            done += 1
+            message = f"Without fold {index + 1} of {count} there is no fit. {error}"
+            raise InputError(message) from None
+        scores = _errors_on_fold(problem, folds[index], inside, models, absolute)
+        for place, score in enumerate(scores):
+            errors[index, place], done = score, done + 1
             report()
             yield None
-    shares = np.array([len(fold) for fold in folds]) / len(rows)
+    shares = np.array([len(fold) for fold in folds]) / problem.training.rows
     yield (
         shares @ errors if absolute else np.hypot.reduce(errors * np.sqrt(shares)[:, None], axis=0)
     )
+
+
+def _errors_on_fold(
+    problem: Problem, fold: Indices, inside: Problem, models: Sequence[Model], absolute: bool
+) -> Iterator[float]:
+    """The RMSE, or MAE, under each model's penalties. `inside` is the problem without the fold."""
+    rows = problem.dataset.training
+    columns = basis_columns(inside.dataset, features_at(inside, rows.indices[fold]))
+    for model in models:
+        with np.errstate(all="ignore"):
+            theta = inside.optimum_under(model.l1, model.l2)
+            misses = predictions(inside.scaling, theta, columns, len(fold)) - rows.y[fold]
+            rmse = np.hypot.reduce(misses, initial=0.0) / np.sqrt(len(fold))
+            error = np.abs(misses).mean() if absolute else rmse
+        if not np.isfinite(error):
+            worst = int(rows.indices[fold[np.abs(misses).argmax()]])
+            raise InputError(
+                "Cross-validation predicts a value too large to compute for "
+                f"{problem.dataset.table.place(worst)}; check its features, or leave it out."
+            )
+        yield error

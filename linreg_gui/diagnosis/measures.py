@@ -5,9 +5,7 @@ import math
 import numpy as np
 
 from linreg_gui.diagnosis.bounded import is_close, is_hopping
-from linreg_gui.diagnosis.remedies import (
-    too_short_a_stride,
-)
+from linreg_gui.diagnosis.remedies import too_short_a_stride
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.snapshot import Snapshot
 from linreg_gui.quadratic.stability import predicted_steps
@@ -38,20 +36,20 @@ def no_better_than_the_mean(plan: Plan, at: Snapshot) -> bool:
     return reached is not None and best is not None and reached <= min(0, best - 0.01)
 
 
-def thrown_about(plan: Plan, at: Snapshot) -> bool:
+def is_too_noisy(plan: Plan, at: Snapshot) -> bool:
     """Whether batches at a rate well above the safe one keep the cost far from the minimum."""
-    bold = plan.batching.stochastic and plan.schedule.rate(at.step) > 3 * plan.automatic.rate
-    return bold and at.excess > plan.problem.minimum
+    too_large = plan.batching.stochastic and plan.schedule.rate(at.step) > 3 * plan.automatic.rate
+    return too_large and at.excess > plan.problem.minimum
 
 
-def felt_share(plan: Plan) -> float:
+def active_curvature_share(plan: Plan) -> float:
     """How much of the steepest curvature is left once the lasso has pinned weights at zero."""
     problem = plan.problem
     if not problem.model.l1:
         return 1.0
     free = problem.optimum != 0
-    felt = np.linalg.eigvalsh(problem.curvature.hessian[np.ix_(free, free)]).max(initial=0)
-    return float(felt / problem.curvature.steepest)
+    steepest = np.linalg.eigvalsh(problem.curvature.hessian[np.ix_(free, free)]).max(initial=0)
+    return float(steepest / problem.curvature.steepest)
 
 
 def far_off(plan: Plan, at: Snapshot, left: float | None) -> bool:

@@ -10,12 +10,12 @@ import numpy as np
 from linreg_gui.basics.notation import counted, number
 from linreg_gui.optimize.ladder import next_rate, round_down
 from linreg_gui.optimize.plan import Plan
+from linreg_gui.optimize.settings import AUTOMATIC_RATE
 from linreg_gui.optimize.theory import full_batch_limit
 from linreg_gui.quadratic.stability import predicted_steps
 
 # A valley up to this narrow holds no run up for long.
 _ORDINARY_NARROWNESS = 10
-_FRESH: dict[str, Any] = {"alpha": None, "branches": (), "decay": None, "half_life": None}
 
 
 @dataclass(frozen=True)
@@ -38,14 +38,18 @@ class Hindrance:
 
 
 RUN_ON = Remedy("Run until converged", run={"steps": None, "epochs": None, "stop": None})
-NORMALIZE = Remedy("Normalize", {"scale": "zscore"}, {**_FRESH, "start": None})
-ALL_ROWS = Remedy("Use all rows", run={"batch_size": None, **_FRESH})
-AUTOMATIC = Remedy("Use automatic α", run=_FRESH)
-PLAIN_DESCENT = Remedy("Use plain descent", run={"method": "gd", "batch_size": None, **_FRESH})
+NORMALIZE = Remedy("Normalize", {"scale": "zscore"}, {**AUTOMATIC_RATE, "start": None})
+ALL_ROWS = Remedy("Use all rows", run={"batch_size": None, **AUTOMATIC_RATE})
+AUTOMATIC = Remedy("Use automatic α", run=AUTOMATIC_RATE)
+PLAIN_DESCENT = Remedy(
+    "Use plain descent", run={"method": "gd", "batch_size": None, **AUTOMATIC_RATE}
+)
 DEFAULTS = Remedy(
     "Normalize, with plain descent", NORMALIZE.model, {**NORMALIZE.run, **PLAIN_DESCENT.run}
 )
-_ORTHOGONAL = Remedy("Use orthogonal powers", {"powers": "orthogonal"}, {**_FRESH, "start": None})
+_ORTHOGONAL = Remedy(
+    "Use orthogonal powers", {"powers": "orthogonal"}, {**AUTOMATIC_RATE, "start": None}
+)
 
 
 def use_rate(rate: float) -> Remedy:
@@ -122,7 +126,7 @@ def _rate_hindrances(plan: Plan, step: int) -> Iterator[Hindrance]:
             yield Hindrance(steps / fewer, f"{named} is close to the limit", remedy)
     elif rate > automatic and (plan.batching.stochastic or plan.run.optimizer.adaptive):
         yield Hindrance(rate / automatic, f"{named} is large for this data", remedy)
-    if plan.run.decay != "none" and not plan.automatic.decays_unasked:
+    if plan.run.decays and not plan.automatic.decays_unasked:
         yield Hindrance(
             rate / np.float64(plan.schedule.rate(step)), "α keeps decaying", no_decay(plan)
         )
@@ -149,7 +153,7 @@ def _valley_hindrances(plan: Plan) -> Iterator[Hindrance]:
         cause = "the ridge penalty makes the bowl far steeper for the weights than the intercept"
     elif not model.intercept:
         cause = "the features, uncentred for want of an intercept, point the same way"
-    yield Hindrance(narrowness / _ORDINARY_NARROWNESS, cause, _for_a_valley(plan))
+    yield Hindrance(narrowness / _ORDINARY_NARROWNESS, cause, _valley_remedy(plan))
 
 
 def _unscaled(plan: Plan) -> str:
@@ -163,18 +167,16 @@ def _unscaled(plan: Plan) -> str:
     return f"{subject} not normalized"
 
 
-def _for_a_valley(plan: Plan) -> Remedy | None:
+def _valley_remedy(plan: Plan) -> Remedy | None:
     problem, run = plan.problem, plan.run
     if plan.batching.stochastic:
         return ALL_ROWS
     if problem.model.l1 or run.beta:
-        return None if run.decay == "none" else no_decay(plan)
-    if not problem.objective.loss.quadratic:
-        return Remedy("Use momentum", run={**_FRESH, "method": "momentum", "momentum": 0.9})
-    heavy = replace(run, method="momentum", momentum=0.9)
-    alpha = round_down(0.8 * full_batch_limit(problem, heavy))
-    changes = {"method": "momentum", "momentum": 0.9, "alpha": alpha}
-    return Remedy("Use momentum", run={**_FRESH, **changes})
+        return no_decay(plan) if run.decays else None
+    changes = {**AUTOMATIC_RATE, "method": "momentum", "momentum": 0.9}
+    if problem.objective.loss.quadratic:
+        changes["alpha"] = round_down(0.8 * full_batch_limit(problem, replace(run, **changes)))
+    return Remedy("Use momentum", run=changes)
 
 
 def _method_hindrances(plan: Plan) -> Iterator[Hindrance]:
@@ -186,7 +188,7 @@ def _method_hindrances(plan: Plan) -> Iterator[Hindrance]:
             plan.schedule.undecayed_rate(0) * plan.problem.curvature.flattest
             > (1 - run.beta) ** 2 / 4
         )
-        remedy = Remedy("Use β = 0.9", run={"momentum": 0.9, **_FRESH})
+        remedy = Remedy("Use β = 0.9", run={"momentum": 0.9, **AUTOMATIC_RATE})
         yield Hindrance(0.1 / (1 - run.beta) * swinging, cause, remedy)
     if plan.batching.size > 10 * plan.batching.last_size:
         rows = counted(plan.batching.last_size, "row")

@@ -7,8 +7,8 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.errors import Progress
 from linreg_gui.data.dataset import Rows
+from linreg_gui.model.predictions import predictions
 from linreg_gui.model.problem import Problem
-from linreg_gui.model.uncertainty import predictions
 from linreg_gui.robust.design import sample_of
 from linreg_gui.solving import build_problem
 

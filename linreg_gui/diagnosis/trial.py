@@ -29,7 +29,8 @@ def trials(plan: Plan, at: Snapshot) -> Iterator[Remedy | None]:
         return
     problem, run = plan.problem, plan.asked
     tried, partial = [(problem.model, run)], None
-    for remedy in judge(plan, at).suggestions:
+    verdict = judge(plan, at)
+    for remedy in verdict.suggestions:
         try:
             model, changed = replace(problem.model, **remedy.model), replace(run, **remedy.run)
             if (model, changed) in tried or (len(tried) > _MOST_TRIALS and remedy is not DEFAULTS):
@@ -39,12 +40,14 @@ def trials(plan: Plan, at: Snapshot) -> Iterator[Remedy | None]:
         except InputError:
             continue
         after = yield from _finish(descent)
-        if _helps(plan, at, descent.plan, after):
-            dropped = ", without its branches" * (changed.branches != run.branches)
-            remedy = replace(remedy, label=remedy.label + dropped)
-            if judge(descent.plan, after).succeeded:
-                yield remedy
-                return
+        if not _helps(plan, at, descent.plan, after):
+            continue
+        dropped = ", without its branches" * (changed.branches != run.branches)
+        remedy = replace(remedy, label=remedy.label + dropped)
+        if judge(descent.plan, after).succeeded:
+            yield remedy
+            return
+        if not verdict.succeeded:  # A success is never traded for a failure.
             partial = partial or remedy
     yield partial
 
@@ -69,6 +72,4 @@ def _helps(plan: Plan, before: Snapshot, changed: Plan, after: Snapshot) -> bool
         return True
     if before.fit is None:
         return after.cost < changed.first_cost
-    if judge(plan, before).succeeded and not judge(changed, after).succeeded:
-        return False
     return after.excess < before.excess / 2 and after.cost <= changed.first_cost

@@ -6,18 +6,19 @@ from typing import Literal
 import numpy as np
 
 from linreg_gui.basics.notation import counted, number
+from linreg_gui.basics.rounding import significant
 from linreg_gui.diagnosis.bounded import is_close, is_hopping
 from linreg_gui.diagnosis.measures import (
     SLOW_STEPS,
+    active_curvature_share,
     another_minimum,
     arrived_in_batches,
     far_off,
-    felt_share,
+    is_too_noisy,
     is_zigzagging,
     no_better_than_the_mean,
     right_digits,
     steps_left,
-    thrown_about,
 )
 from linreg_gui.diagnosis.noise import at_floor
 from linreg_gui.diagnosis.remedies import (
@@ -150,7 +151,7 @@ def _settled(plan: Plan, at: Snapshot) -> Verdict | None:
         return _at_the_kink(plan, at)
     if not (at_floor(plan, at) if loss.quadratic else arrived_in_batches(plan, at)):
         return None
-    decays = plan.run.decay != "none" or (plan.run.optimizer.adaptive and not plan.run.forgetting)
+    decays = plan.run.decays or (plan.run.optimizer.adaptive and not plan.run.forgetting)
     if not plan.batching.stochastic:
         sentence = (
             f"Jittering round the optimum: {plan.run.optimizer.label}'s steps do not shrink with "
@@ -164,7 +165,7 @@ def _settled(plan: Plan, at: Snapshot) -> Verdict | None:
         sentence = f"{opening}, so hard that the fit is no better than predicting the mean."
         return Verdict("noise floor", sentence, (safer,), succeeded=False)
     decay = None if decays else Remedy("Decay α", run={"decay": "inverse"})
-    remedies = _among(safer if thrown_about(plan, at) else None, decay, ALL_ROWS)
+    remedies = _among(safer if is_too_noisy(plan, at) else None, decay, ALL_ROWS)
     if decays:
         opening = "SGD's noise is fading as the steps shrink"
     return Verdict("noise floor", f"{opening}, and {_gap(plan, at)}.", remedies)
@@ -173,10 +174,10 @@ def _settled(plan: Plan, at: Snapshot) -> Verdict | None:
 def _at_the_kink(plan: Plan, at: Snapshot) -> Verdict | None:
     """The absolute loss is as steep beside its minimum as anywhere."""
     close, cause = is_close(plan, at), "the absolute loss's slope does not shrink near the minimum"
-    if plan.run.decay != "none" and close and at.step:
+    if plan.run.decays and close and at.step:
         sentence = f"As near as a decaying α takes it, since {cause}: {_gap(plan, at)}."
         return Verdict("close", sentence)
-    if plan.run.decay == "none" and at.step and is_hopping(plan, at):
+    if not plan.run.decays and at.step and is_hopping(plan, at):
         sentence = f"Never settles at a constant α, since {cause}: {_gap(plan, at)}."
         remedies = (Remedy("Decay α", run={"decay": "exponential"}),)
         return Verdict("jitter", sentence, remedies, close or at.ending != "budget")
@@ -192,9 +193,9 @@ def _unstable(plan: Plan, at: Snapshot) -> Verdict | None:
     chosen = plan.schedule.undecayed_rate(at.step - 1)
     if at.cost > 2 * plan.usual_cost and chosen > plan.automatic.rate:
         return _overshoot(plan, chosen, effect=", and the cost has risen")
-    if at.step >= plan.budget and thrown_about(plan, at):
+    if at.step >= plan.budget and is_too_noisy(plan, at):
         return _overshoot(plan, rate, effect=f", and {_gap(plan, at)}")
-    if share > 1 + 1e-12 and (at.step >= plan.budget or share * felt_share(plan) > 1):
+    if share > 1 + 1e-12 and (at.step >= plan.budget or share * active_curvature_share(plan) > 1):
         return _overshoot(plan, rate, effect=", so the run cannot settle")
     if plan.predictable and 0.9999 < share <= 1 + 1e-12:
         sentence = f"Zigzagging across the valley: α = {number(rate)} is at the edge of stability."
@@ -214,10 +215,8 @@ def _on_its_way(plan: Plan, at: Snapshot) -> Verdict:
         remedies = tuple(replace(each, run={**each.run, **RUN_ON.run}) for each in remedies)
         sentence = f"Stopped on {sign} at step {at.step:,}, {where}: {remain}."
         return Verdict("flat", sentence, remedies)
-    decayed = plan.run.decay == "exponential" and rate < 1e-3 * plan.schedule.undecayed_rate(
-        at.step
-    )
-    if decayed and not plan.automatic.decays_unasked:
+    decayed = rate < 1e-3 * plan.schedule.undecayed_rate(at.step)
+    if decayed and plan.run.decay == "exponential" and not plan.automatic.decays_unasked:
         sentence = f"Stalled: α decayed before the run arrived, and {remain}."
         return Verdict("crawling", sentence, (no_decay(plan),))
     if hopeless or far_off(plan, at, left):
@@ -239,7 +238,7 @@ def _on_its_way(plan: Plan, at: Snapshot) -> Verdict:
 def _steps_remain(steps: float) -> str:
     if steps > 1e15:
         return "more steps remain than could ever be taken"
-    rounded = max(1, int(float(f"{steps:.2g}")))
+    rounded = max(1, int(significant(steps, 2)))
     return f"about {counted(rounded, 'step')} {'remains' if rounded == 1 else 'remain'}"
 
 
@@ -253,5 +252,5 @@ def _gap(plan: Plan, at: Snapshot) -> str:
     if at.excess <= 1e-6 * minimum:
         return "the cost is all but minimal, yet the parameters are not right"
     if at.cost < 1e6 * minimum:
-        return f"the cost is {number(float(f'{at.cost / minimum:.2g}'))} times the minimum"
+        return f"the cost is {number(significant(at.cost / minimum, 2))} times the minimum"
     return f"the cost is still {number(at.cost, 2)}"

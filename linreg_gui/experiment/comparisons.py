@@ -17,7 +17,7 @@ from linreg_gui.optimize.ladder import rate_at, round_down, rung_below
 from linreg_gui.optimize.method import Method
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.rules import METHODS
-from linreg_gui.optimize.settings import STOPS, Run
+from linreg_gui.optimize.settings import AUTOMATIC_RATE, STOPS, Run
 from linreg_gui.optimize.theory import full_batch_limit, refusal
 
 RIGHT_DESCENT = "right descent"
@@ -32,10 +32,10 @@ def with_ladder(experiment: Experiment, plans: Sequence[Plan], base: Plan) -> Ex
     if not base.run.optimizer.takes_rate:
         raise InputError(f"{base.run.optimizer.label} finds its own rates; choose another method.")
     good = rung_below(base.automatic.rate)
-    wild = good + 4
+    too_large = good + 4
     if (limit := full_batch_limit(base.problem, base.run)) < math.inf:
-        wild = rung_below(limit) + 1
-    rungs = sorted({good - 2, good - 1, good, (good + wild + 1) // 2, wild})
+        too_large = rung_below(limit) + 1
+    rungs = sorted({good - 2, good - 1, good, (good + too_large + 1) // 2, too_large})
     pinned = tuple(plan.pinned for plan in plans)
     template = base.pinned.computed if base in plans else Run()
     ladder = [replace(template, alpha=rate_at(rung), branches=()) for rung in rungs]
@@ -97,7 +97,7 @@ def with_losses(experiment: Experiment, base: Run) -> Experiment:
 
 def _with_models(experiment: Experiment, base: Run, changes: list[dict[str, Any]]) -> Experiment:
     """A rate that suits one model says nothing of another, so each run chooses its own."""
-    fresh = replace(base, alpha=None, branches=(), decay=None, half_life=None)
+    fresh = replace(base, **AUTOMATIC_RATE)
     experiment = experiment.with_runs([fresh] * len(changes))
     for index, change in enumerate(changes):
         experiment = experiment.with_model(index, **change)

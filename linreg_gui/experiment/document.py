@@ -12,7 +12,7 @@ from linreg_gui.data.table import Table
 from linreg_gui.model.losses import LOSSES
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.rules import METHODS
-from linreg_gui.optimize.settings import Run
+from linreg_gui.optimize.settings import AUTOMATIC_RATE, Run
 
 if TYPE_CHECKING:
     from linreg_gui.experiment.lesson.pages import Lesson
@@ -22,9 +22,8 @@ MAX_RUNS = 12
 OWN_SETTINGS = ("features", "degree", "powers", "loss", "delta", "cost", "l2", "l1")
 """Those of the model that a run may have to itself. The rest keep a comparison fair."""
 
-# A start belongs to one meaning of θ.
 _CHANGES_THETA = ("target", "features", "scale", "degree", "powers", "intercept")
-_AUTOMATIC_RATE: dict[str, Any] = {"alpha": None, "branches": (), "decay": None, "half_life": None}
+"""A change in any of these gives θ another meaning, so a start is not kept."""
 
 
 @dataclass(frozen=True)
@@ -150,7 +149,7 @@ class Experiment(Settings):
         """A rule that sizes its own steps means something else by α, so no rate is carried over."""
         old, new = self.runs[index].optimizer, METHODS[method]
         afresh = old is not new and (old.natural_rate or new.natural_rate)
-        return self.with_run(index, method=method, **(_AUTOMATIC_RATE if afresh else {}))
+        return self.with_run(index, method=method, **(AUTOMATIC_RATE if afresh else {}))
 
     def with_runs(self, runs: Iterable[Run]) -> "Experiment":
         """Replace every run, colouring the new ones in order."""

@@ -52,7 +52,7 @@ def rate_limits(plan: Plan, ranges: RateRanges | None) -> RateLimits:
     problem, run, method = plan.problem, plan.run, plan.run.optimizer
     if ranges:
         return _exact(ranges)
-    if plan.asked.decay not in (None, "none"):
+    if plan.asked.decays:
         return RateLimits()
     if not problem.objective.loss.smooth:
         if method.adaptive and not run.forgetting:

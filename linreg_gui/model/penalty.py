@@ -45,3 +45,9 @@ class Penalty:
 def soft_threshold(weights: Floats, amount: float | Floats) -> Floats:
     """Move towards zero by this much, and stop there."""
     return weights - np.minimum(np.maximum(weights, -amount), amount)
+
+
+def usable_decades(low: float, high: float) -> tuple[float, float]:
+    """A range of log₁₀ strengths, made at least four decades wide and kept within a float's."""
+    high = min(max(high, -290), 300)
+    return max(min(low, high - 4), -300), high

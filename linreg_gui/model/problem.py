@@ -49,18 +49,17 @@ class Problem(ABC):
 
     @cached_property
     def unpenalized(self) -> "Problem":
-        return self.varied(l1=0.0, l2=0.0) if self.model.l1 or self.model.l2 else self
+        return self.varied(l1=0.0, l2=0.0) if self.model.penalized else self
 
     @cached_property
     def eigenvalues_at_optimum(self) -> Floats | None:
         """Of the objective's own Hessian, largest first; None if its loss has no curvature."""
         if self.objective.loss.quadratic:
             return self.curvature.eigenvalues
-        hessian = self.objective.hessian(self.optimum)
+        if (hessian := self.objective.hessian(self.optimum)) is None:
+            return None
         rank = len(self.curvature.eigenvalues)
-        return (
-            None if hessian is None else np.asarray(np.linalg.eigvalsh(hessian)[::-1][:rank], float)
-        )
+        return np.asarray(np.linalg.eigvalsh(hessian)[::-1][:rank], float)
 
     def symbols(self, notation: str) -> tuple[str, ...]:
         """Name each element of θ."""
@@ -96,8 +95,8 @@ class Problem(ABC):
     @cached_property
     def uncertainty(self) -> Uncertainty | None:
         """For unpenalized least squares of full rank, with a row to spare; otherwise None."""
-        biased = self.model.l1 or self.model.l2
-        if biased or self.singular or self.training.rows <= self.size or not self.leverage:
+        spare_rows = self.training.rows > self.size
+        if self.model.penalized or self.singular or not (spare_rows and self.leverage):
             return None
         return Uncertainty(self.dataset, self.scaling, self.optimum, self.exact, self.leverage)
 

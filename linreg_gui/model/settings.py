@@ -58,5 +58,9 @@ class Model(DataSettings):
     def convention(self) -> Convention:
         return CONVENTIONS[self.cost]
 
+    @property
+    def penalized(self) -> bool:
+        return bool(self.l1 or self.l2)
+
     def penalty(self, factor: int, weights: slice) -> Penalty:
         return Penalty(factor * self.l1, factor * self.l2, weights)

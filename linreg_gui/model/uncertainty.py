@@ -12,6 +12,7 @@ from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.scaling import Scaling
 from linreg_gui.model.distributions import t_95
 from linreg_gui.model.fit import Fit
+from linreg_gui.model.predictions import basis_columns, predictions
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,23 +87,13 @@ class Uncertainty:
         """At values of the features, given as to `Dataset.predict`."""
         columns = basis_columns(self.dataset, features)
         mean = predictions(self.scaling, self.theta, columns, len(features[0]))
-        reach = self._t * self.noise * np.sqrt(self.leverage.at(columns))
-        return Band(mean, mean - reach, mean + reach)
+        margin = self.margin_of_error(columns)
+        return Band(mean, mean - margin, mean + margin)
+
+    def margin_of_error(self, columns: Sequence[Floats]) -> Floats:
+        """Half the width of the fitted mean's 95% interval, at rows of the basis's columns."""
+        return np.asarray(self._t * self.noise * np.sqrt(self.leverage.at(columns)))
 
     @cached_property
     def _t(self) -> float:
         return t_95(self.degrees_of_freedom)
-
-
-def basis_columns(dataset: Dataset, features: Sequence[Floats]) -> list[Floats]:
-    return list(dataset.basis.values(dict(enumerate(features))).values())
-
-
-def predictions(scaling: Scaling, theta: Floats, columns: Sequence[Floats], rows: int) -> Floats:
-    """From the basis's columns, which keep digits that the reported powers would cancel."""
-    predicted = np.full(rows, theta[0] * scaling.intercept)
-    terms = zip(columns, scaling.centres, scaling.units, theta[scaling.weights], strict=True)
-    for column, centre, unit, weight in terms:
-        # A weight over its unit may overflow where the prediction does not.
-        predicted += (column - centre) / unit * weight
-    return predicted

@@ -26,7 +26,7 @@ class Annealing(Automatic):
         if self._batching.stochastic:
             return super()._budget()
         steps = 1e5
-        if not self._problem.objective.loss.smooth and self._run.decay in (None, "none"):
+        if not (self._problem.objective.loss.smooth or self._run.decays):
             # It will never settle, so there is nothing to wait for once it has arrived.
             steps = min(steps, max(1000, 30 * self._steps_to_shrink()))
         return int(min(round_down(steps), self._affordable))
@@ -69,14 +69,14 @@ class Annealing(Automatic):
     def _rate_for(self, stride: float) -> float:
         """At which a step moves the predictions this far, unless ridge alone would overshoot."""
         problem = self._problem
-        rate = stride / self._pull * (1 - self._run.beta)
+        rate = stride / self._stride_per_rate * (1 - self._run.beta)
         return round_down(min(rate, 1 / problem.model.l2) if problem.model.l2 else rate)
 
     def _steps_to_travel(self, rate: float) -> float:
         """To cover the first error, at the loss's steepest slope."""
         if self._run.optimizer.adaptive:
             return float(self._estimates.distance / rate)
-        return float(self._first_error / (rate * self._pull) * (1 - self._run.beta))
+        return float(self._first_error / (rate * self._stride_per_rate) * (1 - self._run.beta))
 
     @property
     def _affordable(self) -> float:
@@ -85,7 +85,7 @@ class Annealing(Automatic):
         return max(_LEAST_STEPS, min(MOST_SLOW_STEPS, 3 * MOST_VALUES / values))
 
     @cached_property
-    def _pull(self) -> float:
+    def _stride_per_rate(self) -> float:
         """How far a step at a rate of 1 can move the predictions."""
         problem = self._problem
         steepest = problem.curvature.steepest - problem.model.l2

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from linreg_gui.basics.rounding import significant
 from linreg_gui.optimize.estimates import Estimates
 from linreg_gui.optimize.ladder import round_down
 from linreg_gui.optimize.theory import full_batch_limit, repeats_one_map
@@ -27,13 +28,13 @@ class Automatic:
         free = run.alpha is None and run.decay is None and not run.optimizer.natural_rate
         unasked = self._unasked_half_life() if free else None
         self.decays_unasked = unasked is not None
-        half_life = run.half_life or (None if run.decay in (None, "none") else self._half_life())
+        half_life = run.half_life or (self._half_life() if run.decays else None)
         self.run = replace(
             run,
             alpha=self.alpha,
             epsilon=run.eps,
             decay=run.decay or ("none" if unasked is None else "exponential"),
-            half_life=half_life if unasked is None else max(1, int(float(f"{unasked:.1e}"))),
+            half_life=half_life if unasked is None else max(1, int(significant(unasked, 2))),
             steps=run.steps if run.epochs is None else run.epochs * batching.steps_per_epoch,
             epochs=None,
             stop=run.stopping_rule,
@@ -42,12 +43,8 @@ class Automatic:
 
     def _rate(self) -> float:
         """A round rate that is safe, and slow enough to watch."""
-        problem, run, estimates, batching = (
-            self._problem,
-            self._run,
-            self._estimates,
-            self._batching,
-        )
+        problem, run = self._problem, self._run
+        estimates, batching = self._estimates, self._batching
         steep, flat = problem.curvature.steepest, problem.curvature.flattest
         if run.optimizer.adaptive:
             # When gradients are smaller than ε, the rule is plain descent at the rate α / ε.
@@ -60,7 +57,7 @@ class Automatic:
             return round_down((1 - run.beta) * rate)
         if steep > 1e4 * flat and run.optimizer.stability and problem.objective.loss.quadratic:
             # In a valley this narrow every factor counts, so go nearer the limit than a rung may.
-            return float(f"{0.65 * full_batch_limit(problem, run):.0e}")
+            return significant(0.65 * full_batch_limit(problem, run), 1)
         return round_down(min(1 / steep, (0.1 if run.beta else 0.35) / flat))
 
     def _budget(self) -> int:
@@ -115,17 +112,17 @@ class Automatic:
         run, batching, pace = self._run, self._batching, self._steps_to_shrink()
         # A stochastic run need only reach its noise floor; any other needs seven digits.
         steps = max(3 * pace, batching.steps_per_epoch) if batching.stochastic else 8 * pace
-        return int(float(f"{min(1e7, steps * (1 if run.decay == 'inverse' else 4)):.0e}"))
+        return int(significant(min(1e7, steps * (1 if run.decay == "inverse" else 4)), 1))
 
     def _steps_to_shrink(self) -> float:
         """How many steps the undecayed run takes to shrink its error by a factor of e."""
         run, estimates, curvature = self._run, self._estimates, self._problem.curvature
-        creeping = 1 / (self.alpha * (1 if run.optimizer.natural_rate else curvature.flattest))
+        slowest = 1 / (self.alpha * (1 if run.optimizer.natural_rate else curvature.flattest))
         if not run.optimizer.adaptive:
-            return float(max(creeping * (1 - run.beta), 2 / (1 - run.beta)))
+            return float(max(slowest * (1 - run.beta), 2 / (1 - run.beta)))
         # Steps are α long on the way there, and then divided by the batches' noise.
         noise = np.sqrt(estimates.gradient_variances) @ curvature.eigenvectors[-1] ** 2
-        pace = max(30, estimates.distance / self.alpha, creeping * noise)
+        pace = max(30, estimates.distance / self.alpha, slowest * noise)
         return float(pace if run.forgetting else np.square(pace) / 3)
 
     def _tolerance(self) -> float | None:

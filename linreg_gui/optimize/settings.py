@@ -20,6 +20,8 @@ STOPS = {
     "cost": "Cost stops falling",
     "gradient": "Gradient is small",
 }
+AUTOMATIC_RATE: dict[str, Any] = {"alpha": None, "branches": (), "decay": None, "half_life": None}
+"""The changes that leave a run's rate and its decay to be chosen automatically."""
 
 
 def _takes_rate(run: "Run") -> bool:
@@ -86,7 +88,7 @@ class Run(Settings):
         default=None,
         low=1,
         high=MAX_STEPS,
-        applies=lambda run: run.decay not in (None, "none") and _takes_rate(run),
+        applies=lambda run: run.decays and _takes_rate(run),
     )
     start: tuple[float, ...] | None = setting(
         float, "Start", "the first θ, intercept first", default=None, many=True
@@ -185,6 +187,11 @@ class Run(Settings):
         """The share of its remembered squares that an adaptive rule forgets at each step."""
         kept = self.optimizer.keeps_squares
         return 1 - float(getattr(self, kept.variable)) if kept else 0.0
+
+    @property
+    def decays(self) -> bool:
+        """Whether a decay is chosen. An automatic one counts only in a `Plan`'s `run`."""
+        return self.decay not in (None, "none")
 
     @property
     def has_length(self) -> bool:

@@ -87,14 +87,10 @@ def moving_away(plan: Plan, step: int, theta: Floats) -> bool:
     if run.optimizer.natural_rate:
         return bool(rate > full_batch_limit(problem, run))
     # How far past its own limit the rate is in each direction of curvature.
-    overshoot = (
-        rate
-        / full_batch_limit(problem, run)
-        * problem.curvature.eigenvalues
-        / problem.curvature.steepest
-    )
-    unstable = problem.curvature.eigenvectors[overshoot > 1 + 1e-12]
+    curvature = problem.curvature
+    overshoot = rate / full_batch_limit(problem, run) * curvature.eigenvalues / curvature.steepest
+    unstable = curvature.eigenvectors[overshoot > 1 + 1e-12]
     if plan.predictable:
-        # A start that lies exactly on the floor of a valley never feels the walls.
+        # An error with no part in any unstable direction never gains one.
         return bool((unstable @ (theta - problem.optimum)).any())
     return blown_up(plan, theta) and (plan.batching.stochastic or len(unstable) > 0)

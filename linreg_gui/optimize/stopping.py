@@ -22,7 +22,8 @@ class Stopper:
         self._out_of_steps: Ending = "steps" if self._rule == "steps" else "budget"
         self._tolerance = plan.run.tolerance or 0.0
         self._compared = plan.start
-        self._tame = True
+        self._moderate = True
+        """Whether the cost was far from overflowing at the end of the last block."""
 
     def at_start(self) -> Ending | None:
         if self._rule in ("converged", "gradient") and self._arrivals(0, self._start[None]).any():
@@ -36,21 +37,20 @@ class Stopper:
             ends.append((block.first + 1 + int(met.argmax()), self._rule))
         if block.last >= self._plan.last_step:
             ends.append((self._plan.last_step, self._out_of_steps))
-        if (lost := self._lost(block)) is not None and lost.any():
-            ends.append((block.first + int(lost.argmax()), "overflow"))
+        if (overflowed := self._overflowed(block)) is not None and overflowed.any():
+            ends.append((block.first + int(overflowed.argmax()), "overflow"))
         return min(ends, key=lambda end: end[0], default=None)
 
-    def _lost(self, block: Block) -> Mask | None:
+    def _overflowed(self, block: Block) -> Mask | None:
         """Mark the steps after the block's first whose numbers have overflowed."""
         if not self._problem.objective.loss.quadratic and np.abs(block.states).max() < 1e100:
-            return (
-                None  # Its cost grows too slowly to overflow yet, and takes a pass over the rows.
-            )
+            # Its cost grows too slowly to overflow yet, and takes a pass over the rows.
+            return None
         cost = self._problem.objective.cost
         # A run that flies out and comes back may overflow between two ends that are finite.
-        began_tame = self._tame
-        self._tame = bool(cost(block.end[0]) / 1e6 <= self._plan.usual_cost)
-        if self._skips and block.first and began_tame and self._tame:
+        began_moderate = self._moderate
+        self._moderate = bool(cost(block.end[0]) / 1e6 <= self._plan.usual_cost)
+        if self._skips and block.first and began_moderate and self._moderate:
             return None
         states = block.states[1:]
         return np.asarray(~(np.isfinite(cost(states[:, 0])) & np.isfinite(states).all(axis=(1, 2))))
@@ -60,7 +60,7 @@ class Stopper:
         if self._rule == "steps":
             return None
         if self._rule == "cost":
-            return self._flat(block)
+            return self._cost_is_flat(block)
         # A run that has arrived stays there, so a block's end speaks for the whole of it.
         whole = self._skips and block.first and block.last <= self._plan.last_step
         steady = self._rule == "converged" or (self._plan.predictable and not self._plan.run.beta)
@@ -81,12 +81,10 @@ class Stopper:
     def _arrived(self, theta: Floats) -> Mask:
         if self._rule == "converged":
             return self._problem.converged(theta)
-        return (
-            squared_length(self._problem.objective.shortest_subgradient(theta) / self._tolerance)
-            <= 1
-        )
+        gradient = self._problem.objective.shortest_subgradient(theta)
+        return squared_length(gradient / self._tolerance) <= 1
 
-    def _flat(self, block: Block) -> Mask:
+    def _cost_is_flat(self, block: Block) -> Mask:
         # One batch may leave the cost unchanged by chance, so whole epochs are compared.
         epoch, thetas = self._plan.batching.steps_per_epoch, block.states[1:, 0]
         judged = slice(-(block.first + 1) % epoch, None, epoch)
@@ -97,6 +95,6 @@ class Stopper:
         met[judged] = np.abs(fall) <= self._tolerance
         if self._plan.batching.stochastic:
             # Noise never leaves the cost still, so a rise counts too, unless it is an explosion.
-            tame = self._problem.objective.cost(compared[1:]) <= 2 * self._plan.usual_cost
-            met[judged] |= (fall < 0) & tame
+            moderate = self._problem.objective.cost(compared[1:]) <= 2 * self._plan.usual_cost
+            met[judged] |= (fall < 0) & moderate
         return met

@@ -9,7 +9,7 @@ from linreg_gui.optimize.settings import Run
 
 def repeats_one_map(problem: Problem, run: Run, batching: Batching) -> bool:
     """Whether every step at a given α is the same affine map, whose theory is known."""
-    steady = not batching.stochastic and run.decay in (None, "none")
+    steady = not (batching.stochastic or run.decays)
     return steady and is_affine(problem, run) and run.optimizer.stability is not None
 
 

@@ -37,7 +37,7 @@ def solve(
     rest = scaling.weights
     matrix, target = objective.matrix[rest, rest], objective.target[rest]
     factored = factor(matrix, objective.sizes[rest])
-    nullity = factored.null.shape[1]
+    nullity = factored.nullity
     lasso = bool(model.l1 and matrix.shape[1])
     weights = solve_lasso(matrix, target, model.l1) if lasso else factored.solve(target)
     coefficients = weights / scaling.units
@@ -52,5 +52,4 @@ def solve(
         moved = scaling.centres.any() or scaling.conversion is not None
         bias = objective.target[0] - objective.matrix[0, 1:] @ theta if moved else line[0]
         theta = np.append(bias, theta)
-    collinear = np.flatnonzero(np.abs(factored.null).max(axis=1, initial=0) > 1e-12)
-    return Solution(theta, *line, nullity, tuple(collinear.tolist()))
+    return Solution(theta, *line, nullity, factored.collinear)

@@ -1,4 +1,4 @@
-"""The normal equation's solution, found without forming the normal equation."""
+"""Minimum-norm least squares by the SVD, which never forms the normal equation."""
 
 from dataclasses import dataclass
 
@@ -21,6 +21,19 @@ class Factored:
     """(p, rank), such that the pseudo-inverse is `inverse @ left.T`."""
     null: Floats
     """(p, p − rank): orthonormal directions that change no prediction."""
+
+    @property
+    def rank(self) -> int:
+        return int(self.inverse.shape[1])
+
+    @property
+    def nullity(self) -> int:
+        return int(self.null.shape[1])
+
+    @property
+    def collinear(self) -> tuple[int, ...]:
+        """The columns that take part in a dependence."""
+        return tuple(np.flatnonzero((np.abs(self.null) > 1e-12).any(axis=1)).tolist())
 
     def solve(self, target: Floats) -> Floats:
         """The shortest w that minimizes ‖matrix · w − target‖."""

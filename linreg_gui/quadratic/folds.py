@@ -35,7 +35,7 @@ def fold_errors(
 ) -> Iterator[tuple[int, int, float] | None]:
     """See `Problem.fold_errors`."""
     rows, rank, first = dataset.training, _rank(whole), models[0]
-    penalized = any(model.l1 or model.l2 for model in models)
+    penalized = any(model.penalized for model in models)
     # Each fold has polynomials of its own. Only a unique, unpenalized fit is the same in any.
     if dataset.basis.recurrences and (penalized or rank < len(rows.x)):
         return
@@ -67,7 +67,7 @@ def fold_errors(
 @np.errstate(all="ignore")
 def _rank(reduction: Reduction) -> int:
     sizes = np.hypot(reduction.means, reduction.spreads)[:-1]
-    return int(factor(reduction.triangle[:, :-1], sizes).inverse.shape[1])
+    return factor(reduction.triangle[:, :-1], sizes).rank
 
 
 def _all_but_each(parts: Sequence[Reduction], *outside: Reduction) -> Iterator[Reduction]:

@@ -1,7 +1,7 @@
 """The exact minimizer of ½‖Aw − t‖² + l1‖w‖₁, by an active-set method.
 
 With the signs of the non-zero weights fixed, the problem is plain least squares. So solve that,
-drop a weight that crosses zero on the way, admit the zero weight that most wants to move, and
+drop a weight that crosses zero on the way, admit the zero weight whose slope most exceeds l1, and
 repeat. The cost falls at every move, so no set of signs comes up twice.
 """
 
@@ -17,14 +17,14 @@ _DEPENDENT = 1e-13
 
 def solve_lasso(matrix: Floats, target: Floats, l1: float) -> Floats:
     units = lengths(matrix)
-    matrix, pulls = matrix / units, l1 / units
-    weights = _warm_up(matrix, target, pulls)
+    matrix, penalties = matrix / units, l1 / units
+    weights = _warm_up(matrix, target, penalties)
     signs = np.sign(weights)
     for _ in range(50 + 20 * len(weights)):
         active = np.flatnonzero(signs)
         if len(active):
             direction, length = _move(
-                matrix[:, active], target, weights[active], (pulls * signs)[active]
+                matrix[:, active], target, weights[active], (penalties * signs)[active]
             )
             shrinking = direction * signs[active] < 0
             room = np.full(len(active), np.inf)
@@ -37,35 +37,37 @@ def solve_lasso(matrix: Floats, target: Floats, l1: float) -> Floats:
                     continue
                 break  # Only rounding asked for this weight.
         slopes = matrix.T @ (target - matrix @ weights)
-        urge = np.where(signs == 0, np.abs(slopes) - pulls * (1 + 1e-11), 0)
-        if urge.max() <= 1e-15 * np.hypot.reduce(target):
+        violations = np.where(signs == 0, np.abs(slopes) - penalties * (1 + 1e-11), 0)
+        if violations.max() <= 1e-15 * np.hypot.reduce(target):
             break
-        signs[urge.argmax()] = np.sign(slopes[urge.argmax()])
+        signs[violations.argmax()] = np.sign(slopes[violations.argmax()])
     return np.asarray(weights / units)
 
 
-def _warm_up(matrix: Floats, target: Floats, pulls: Floats) -> Floats:
-    """A few proximal steps find most of the signs, far more cheaply than one by one."""
+def _warm_up(matrix: Floats, target: Floats, penalties: Floats) -> Floats:
+    """A few proximal steps (ISTA) find most of the signs, far more cheaply than one by one."""
     rate = 1 / np.linalg.norm(matrix, 2) ** 2
     weights = np.zeros(matrix.shape[1])
     for _ in range(_WARM_UP_STEPS):
         weights = weights - rate * (matrix.T @ (matrix @ weights - target))
-        weights = soft_threshold(weights, rate * pulls)
+        weights = soft_threshold(weights, rate * penalties)
     return weights
 
 
-def _move(matrix: Floats, target: Floats, weights: Floats, pulls: Floats) -> tuple[Floats, float]:
+def _move(
+    matrix: Floats, target: Floats, weights: Floats, penalties: Floats
+) -> tuple[Floats, float]:
     """Return a direction that lowers the cost, and how far along it the lowest point is."""
     triangle = triangle_of(np.column_stack([matrix, target - matrix @ weights]))
     size = len(weights)
     square, residual = triangle[:size, :size], triangle[:size, size]
     dependent = np.flatnonzero(np.abs(np.diag(square)) < _DEPENDENT)
     if not len(dependent):
-        newton = np.linalg.solve(square, residual - np.linalg.solve(square.T, pulls))
+        newton = np.linalg.solve(square, residual - np.linalg.solve(square.T, penalties))
         return np.asarray(newton, dtype=float), 1.0
     # Trading a column for those that make it up changes the penalty alone.
     first = dependent[0]
     direction = np.zeros(size)
     direction[:first] = np.linalg.solve(square[:first, :first], square[:first, first])
     direction[first] = -1
-    return (-direction if direction @ pulls > 0 else direction), np.inf
+    return (-direction if direction @ penalties > 0 else direction), np.inf

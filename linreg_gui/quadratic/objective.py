@@ -7,6 +7,7 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats, squared_length
 from linreg_gui.data.dataset import Rows
 from linreg_gui.data.scaling import Scaling
+from linreg_gui.model.curvature import Curvature
 from linreg_gui.model.fit import Metrics, mean_absolute_error
 from linreg_gui.model.losses import SquaredLoss
 from linreg_gui.model.objective import Objective
@@ -56,11 +57,17 @@ class QuadraticObjective(Objective):
         self.matrix = np.vstack([error.matrix, ridge])
         self.target = np.append(error.target, np.zeros(len(ridge)))
         self.sizes = error.sizes
-        self._forth, self._back = self.matrix.T, self.factor * self.matrix
+        self._transposed, self._times_factor = self.matrix.T, self.factor * self.matrix
 
     @cached_property
     def constant_hessian(self) -> Floats:
-        return np.asarray(self._back.T @ self.matrix)
+        return np.asarray(self._times_factor.T @ self.matrix)
+
+    def curvature(self, nullity: int) -> Curvature:
+        """From the SVD of the matrix, which keeps small eigenvalues that the Hessian has lost."""
+        _, values, directions = np.linalg.svd(self.matrix, full_matrices=False)
+        rank = self.matrix.shape[1] - nullity
+        return Curvature(self.constant_hessian, self.factor * values[:rank] ** 2, directions[:rank])
 
     def cost(self, theta: Floats) -> Floats:
         mean = squared_length(theta @ self.matrix.T - self.target) / 2
@@ -71,7 +78,7 @@ class QuadraticObjective(Objective):
     def gradient(self, theta: Floats) -> Floats:
         # Both make one call to BLAS for each vector, and so round alike. `dot` starts sooner.
         times = np.matmul if theta.ndim > 2 else np.ndarray.dot
-        gradient: Floats = times(times(theta, self._forth) - self.target, self._back)
+        gradient: Floats = times(times(theta, self._transposed) - self.target, self._times_factor)
         return gradient
 
     def hessian(self, theta: Floats) -> Floats:
@@ -80,8 +87,8 @@ class QuadraticObjective(Objective):
     def line_search(self, theta: Floats, gradient: Floats) -> float:
         """gᵀg / gᵀHg"""
         direction = gradient / (np.abs(gradient).max() or 1)
-        bend = self.factor * squared_length(self.matrix @ direction)
-        return float(direction @ direction / bend) if bend else 0.0
+        curvature = self.factor * squared_length(self.matrix @ direction)
+        return float(direction @ direction / curvature) if curvature else 0.0
 
     def newton_step(self, theta: Floats, gradient: Floats) -> Floats:
         """Solved from the residuals, which keeps the digits that forming H would lose."""

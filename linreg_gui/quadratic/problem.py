@@ -13,7 +13,7 @@ from linreg_gui.data.basis import same_basis
 from linreg_gui.data.dataset import Dataset, prepare
 from linreg_gui.data.scaling import fit_scaling
 from linreg_gui.data.table import Table
-from linreg_gui.model.curvature import Curvature
+from linreg_gui.model.penalty import usable_decades
 from linreg_gui.model.problem import Problem, Slice
 from linreg_gui.model.settings import Model
 from linreg_gui.model.uncertainty import Leverage
@@ -78,13 +78,10 @@ class LeastSquaresProblem(Problem):
         self.exact = replace(
             self.fit(self.optimum), intercept=solution.intercept, coefficients=solution.coefficients
         )
-        _, values, directions = np.linalg.svd(objective.matrix, full_matrices=False)
-        rank = self.size - solution.nullity
-        eigenvalues = objective.factor * values[:rank] ** 2
-        self.curvature = Curvature(objective.constant_hessian, eigenvalues, directions[:rank])
+        self.curvature = objective.curvature(solution.nullity)
         self._tolerances = Tolerances(objective, self.scaling, self.training.spread, solution)
         limit = self.curvature.stability_limit
-        _require_finite(self.optimum, self.exact.intercept, limit, eigenvalues)
+        _require_finite(self.optimum, self.exact.intercept, limit, self.curvature.eigenvalues)
 
     @cached_property
     def _slopes_at_optimum(self) -> Floats:
@@ -142,8 +139,8 @@ class LeastSquaresProblem(Problem):
     def equivalent_rows(self) -> Floats:
         """They have the training rows' means and covariances."""
         triangle = self.reduced.training.triangle
-        spokes = np.sqrt(len(triangle)) * triangle
-        return np.asarray(self.means + np.vstack([spokes, -spokes]))
+        deviations = np.sqrt(len(triangle)) * triangle
+        return np.asarray(self.means + np.vstack([deviations, -deviations]))
 
     def eigenvalues_if_normalized(self) -> Floats:
         return self._normalized_eigenvalues
@@ -172,8 +169,7 @@ class LeastSquaresProblem(Problem):
             values = values[values > 1e-6 * values.max(initial=0)]
             steep, flat = 2 * np.log10(values[[0, -1]]) if len(values) else (0, 0)
             low, high = flat - 2.5, steep + 2.5
-        high = min(max(high, -290), 300)
-        return max(min(low, high - 4), -300), high
+        return usable_decades(low, high)
 
 
 def reduce_table(

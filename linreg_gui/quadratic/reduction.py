@@ -71,9 +71,9 @@ def reduce_rows(rows: Rows, progress: Progress = unwatched) -> Reduction:
 
     whole = None
     if stride > 1:
-        whole = _from_products(over_blocks, _from_reflections(over_blocks, width, stride))
+        whole = _cholesky_qr(over_blocks, _tsqr(over_blocks, width, stride))
     if whole is None:
-        whole = _from_reflections(over_blocks, width)
+        whole = _tsqr(over_blocks, width)
     return Reduction(count, shifts + whole[0, 1:] / whole[0, 0], whole[1:, 1:] / np.sqrt(count))
 
 
@@ -90,8 +90,8 @@ def merged(parts: Sequence[Reduction]) -> Reduction:
     return Reduction(int(counts.sum()), parts[0].means + middle, triangle)
 
 
-def _from_reflections(over_blocks: Pass, width: int, stride: int = 1) -> Floats:
-    """Householder QR of blocks of (width, rows), which is accurate whatever they hold."""
+def _tsqr(over_blocks: Pass, width: int, stride: int = 1) -> Floats:
+    """Tall-skinny QR: Householder QR of pieces, then of their triangles. Accurate on any rows."""
     # Pieces this small stay in the cache, and LAPACK does not stop to share them among threads.
     size = max(_PIECE_CELLS // width, 8 * width)
 
@@ -105,24 +105,24 @@ def _from_reflections(over_blocks: Pass, width: int, stride: int = 1) -> Floats:
     return shrunk(np.vstack([*triangles, np.zeros((width, width))]))
 
 
-def _from_products(over_blocks: Pass, sample: Floats) -> Floats | None:
-    """The same triangle from the columns' inner products: five times faster, or None if unsafe.
+def _cholesky_qr(over_blocks: Pass, sample: Floats) -> Floats | None:
+    """The Cholesky factor of the columns' inner products: five times faster, or None if unsafe.
 
     Products keep their digits only if the columns are far from dependent. Columns that are not
     are first made nearly orthogonal, with the triangle of a sample of the rows. That spills
     rounding into later columns, so only the last, the target, may be wholly dependent.
     """
     sizes = lengths(sample)
-    level = sample / sizes
-    cosines = level.T @ level
+    unit_columns = sample / sizes
+    cosines = unit_columns.T @ unit_columns
     if not sample[-1, -1] or _independence(cosines[:-1, :-1]) < 1e-10:
         return None
     plain = np.abs(np.log10(sizes)).max() < 100 and _independence(cosines) > 1e-3
-    straighten = None if plain else np.linalg.inv(level).T / sizes
+    preconditioner = None if plain else np.linalg.inv(unit_columns).T / sizes
 
     def products_of(block: Floats) -> Floats:
-        straight = block if straighten is None else straighten @ block
-        return np.asarray(np.dot(straight, straight.T))
+        conditioned = block if preconditioner is None else preconditioner @ block
+        return np.asarray(np.dot(conditioned, conditioned.T))
 
     products = np.asarray(sum(over_blocks(products_of, 1)))
     if _independence(products) < 1e-4:

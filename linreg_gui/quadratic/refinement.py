@@ -1,4 +1,4 @@
-"""Recover the digits that floating point loses on an ill-conditioned table.
+"""Iterative refinement: recover the digits that floating point loses on an ill-conditioned table.
 
 The gradient at the current solution is computed exactly, in integers, from the rows as given.
 A Newton step on it then multiplies the error by about ε times the condition number.
@@ -53,12 +53,12 @@ def refine(
             reported[place] += share * solution[column]
         errors, error_unit = residuals(reported)
         mean = Fraction(errors.sum(), count) if scaling.intercept else Fraction(0)
-        pulls = [
+        covariances = [
             (x.dot(errors) - mean * x.sum()) * unit * error_unit / count for x, unit in columns
         ]
         slopes = [-Fraction(l2) * b * unit for b, unit in zip(solution, units, strict=True)]
         for place, column, share in shares:
-            slopes[column] += share * pulls[place] / units[column]
+            slopes[column] += share * covariances[place] / units[column]
         change = factored.solve_normal(np.array(slopes, dtype=float)) / scaling.units
         intercept = float(mean * error_unit)
         refined = np.array(solution, dtype=float)

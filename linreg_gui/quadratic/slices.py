@@ -36,18 +36,19 @@ class QuadraticSlice(Slice):
         self._root = np.sqrt(objective.factor / 2) * np.linalg.qr(columns, mode="r")
         slopes = objective.factor * (objective.matrix @ (theta - problem.optimum)) @ columns
         slopes += slopes_at_optimum[chosen]
-        pulls = np.zeros(problem.size)
-        pulls[objective.penalty.weights] = objective.penalty.l1
-        pulls = pulls[chosen]
-        signs = np.array(list(product(*((-1, 1) if pull else (0,) for pull in pulls))))
-        self._tilts = slopes + signs * pulls
-        self._lifts = (signs * self.base - np.abs(self.base)) @ pulls
-        self.slopes: Floats = slopes + pulls * np.sign(self.base)
+        l1s = np.zeros(problem.size)
+        l1s[objective.penalty.weights] = objective.penalty.l1
+        l1s = l1s[chosen]
+        signs = np.array(list(product(*((-1, 1) if l1 else (0,) for l1 in l1s))))
+        self._gradients = slopes + signs * l1s
+        """A row for each choice of signs: the linear term of that quadratic."""
+        self._constants = (signs * self.base - np.abs(self.base)) @ l1s
+        self.slopes: Floats = slopes + l1s * np.sign(self.base)
 
     @np.errstate(all="ignore")
     def excess(self, points: Floats) -> Floats:
         offsets = points - self.base
-        linear = (offsets @ self._tilts.T + self._lifts).max(axis=-1)
+        linear = (offsets @ self._gradients.T + self._constants).max(axis=-1)
         return np.asarray(squared_length(offsets @ self._root.T) + linear + self.height)
 
     @np.errstate(all="ignore")
@@ -73,13 +74,13 @@ class QuadraticSlice(Slice):
 
     def _chords(self, rises: Floats, starts: Floats, stride: Floats) -> tuple[Floats, Floats]:
         """Between which t the line start + t · stride is below each rise; NaN if it never is."""
-        bent, placed = self._root @ stride, starts @ self._root.T
-        curvature, tilts = bent @ bent, self._tilts @ stride
+        direction, placed = self._root @ stride, starts @ self._root.T
+        curvature, gradients = direction @ direction, self._gradients @ stride
         # The lowest point of the quadratic part first, so that a narrow valley keeps its digits.
-        centres = -(placed @ bent) / curvature
-        floors = squared_length(placed + centres[..., None] * bent) - rises
-        linear = starts @ self._tilts.T + centres[..., None] * tilts + self._lifts
-        depths, shifts = (floors[..., None] + linear) / curvature, tilts / curvature / 2
+        centres = -(placed @ direction) / curvature
+        floors = squared_length(placed + centres[..., None] * direction) - rises
+        linear = starts @ self._gradients.T + centres[..., None] * gradients + self._constants
+        depths, shifts = (floors[..., None] + linear) / curvature, gradients / curvature / 2
         far = -shifts - np.copysign(np.sqrt(shifts**2 - depths), shifts)
         near = np.where(far == 0, 0, depths / far)
         first, last = np.minimum(near, far).max(axis=-1), np.maximum(near, far).min(axis=-1)
@@ -94,7 +95,8 @@ class QuadraticSlice(Slice):
         """
         other = 1 - axis
         own, cross = self._root[:, other] @ self._root[:, [other, axis]]
-        floors = [(-tilt / own / 2, -cross / own) for tilt in set(self._tilts[:, other].tolist())]
+        gradients = set(self._gradients[:, other].tolist())
+        floors = [(-gradient / own / 2, -cross / own) for gradient in gradients]
         creases = [(-self.base[other], 0.0)] * (len(floors) > 1)
         firsts, lasts = [], []
         for offset, slope in floors + creases:

@@ -7,7 +7,7 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats, Indices, Mask
 from linreg_gui.basics.threads import for_each
 from linreg_gui.robust.spread import median, robust_spread
-from linreg_gui.robust.squared import SquaredFrame
+from linreg_gui.robust.squared import UnsolvedLeastSquares
 
 _BLOCK_CELLS = 180_000
 _UNSHARED_PRODUCTS = 500_000
@@ -50,7 +50,7 @@ class Design:
     Any other is just as descent sees it, so that a residual of exactly zero stays so.
     """
 
-    def __init__(self, squared: SquaredFrame) -> None:
+    def __init__(self, squared: UnsolvedLeastSquares) -> None:
         scaling, rows = squared.scaling, squared.dataset.training
         means, spreads = squared.means[:-1], squared.spreads[:-1]
         far = scaling.intercept & (np.abs(means - scaling.centres) > _FAR_OUT * spreads)
@@ -110,13 +110,15 @@ class Whitening:
     They leave out whatever changes no prediction, so collinear columns get the smallest weights.
     """
 
-    def __init__(self, squared: SquaredFrame, design: Design, with_ridge: bool = True) -> None:
+    def __init__(
+        self, squared: UnsolvedLeastSquares, design: Design, with_ridge: bool = True
+    ) -> None:
         matrix, factored = squared.objective.matrix, squared.factored
         if squared.model.l2 and not with_ridge:
             matrix = squared.training.matrix
             factored = squared.factor(matrix)
         rest, ones = squared.scaling.weights, int(squared.scaling.intercept)
-        rank = factored.inverse.shape[1] + ones
+        rank = factored.rank + ones
         self.to_local = np.eye(squared.size, rank)
         """(n, rank): a change in the local parameters is `to_local @ u`."""
         self.from_local = np.eye(rank, squared.size)

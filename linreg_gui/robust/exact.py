@@ -23,7 +23,7 @@ from linreg_gui.robust.piecewise import (
     RobustSolution,
     out_of_digits,
 )
-from linreg_gui.robust.quasi_newton import polish
+from linreg_gui.robust.quasi_newton import quasi_newton_fit
 from linreg_gui.robust.screening import radius_keeping, screen
 from linreg_gui.robust.simplex import minimize_absolute
 
@@ -59,7 +59,7 @@ class Solver:
             start = pilot.local
             if self.loss.smooth:
                 whole = (matrix, targets, self.loss, self.to_local, self.ridges)
-                if found := polish(*whole, sample, pilot, portion(progress, 0.2, 0.6)):
+                if found := quasi_newton_fit(*whole, sample, pilot, portion(progress, 0.2, 0.6)):
                     return found
             progress = portion(progress, 0.6 if self.loss.smooth else 0.2, 1)
         residuals = start @ matrix - targets
@@ -69,9 +69,8 @@ class Solver:
                 found, verified = self._among_near_rows(matrix, residuals, start, share, progress)
                 if verified:
                     return found
-                if nearer := self._cost(found.local, found.residuals) < self._cost(
-                    start, residuals
-                ):
+                nearer = self._cost(found.local, found.residuals) < self._cost(start, residuals)
+                if nearer:
                     start, residuals = found.local, found.residuals
             share *= 1.3 if nearer else 3
             progress = portion(progress, 1, 1)
@@ -89,10 +88,11 @@ class Solver:
         """Also return whether every other row has stayed on its piece of the loss."""
         loss = self.loss
         rows = (matrix, residuals, self.to_local, loss)
-        kept, tilt, bend = screen(*rows, radius_keeping(share, *rows), portion(progress, 0, 0.5))
+        radius = radius_keeping(share, *rows)
+        kept, far_gradient, far_hessian = screen(*rows, radius, portion(progress, 0, 0.5))
         cost = self._piecewise(matrix.take(kept, 1), residuals[kept], start, len(residuals))
-        cost.tilt[:] += tilt
-        cost.bend[:] += bend
+        cost.linear[:] += far_gradient
+        cost.quadratic[:] += far_hessian
         best = self._minimize(cost, portion(progress, 0.5, 1))
         change = self.to_local @ best.point
         moved = change @ matrix

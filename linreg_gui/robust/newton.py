@@ -20,15 +20,15 @@ def minimize_huber(cost: Piecewise, delta: float, progress: Progress = unwatched
     point, residuals = np.zeros(size), cost.residuals.copy()
     lengths = np.sqrt(squared_length(columns))
     # With too few rows within δ, the damping turns the step along the level directions.
-    damped = cost.bend + 1e-13 * np.diag(lengths**2 + np.diag(cost.bend) + 1e-3)
+    damped = cost.quadratic + 1e-13 * np.diag(lengths**2 + np.diag(cost.quadratic) + 1e-3)
     least = _ROUNDING * min(delta, np.abs(residuals).max(initial=0)) / 1e3
     previous = np.inf
     for step in range(1, 1000 + 200 * size):
         progress(step / (step + 4))
         slopes = residuals.clip(-delta, delta)
-        smooth = cost.tilt + cost.bend @ point
+        smooth = cost.linear + cost.quadratic @ point
         gradient = columns @ slopes + smooth
-        terms = np.abs(cost.tilt) + np.abs(cost.bend) @ np.abs(point)
+        terms = np.abs(cost.linear) + np.abs(cost.quadratic) @ np.abs(point)
         noise = _ROUNDING * (lengths * np.sqrt(slopes @ slopes) + terms).max() + least
         steepest = np.abs(gradient).max()
         # A long sum of equal terms rounds worse than most, which shows as a stall.

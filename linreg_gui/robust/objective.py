@@ -36,9 +36,9 @@ class Neighbourhood:
     residuals: Floats
     """At the centre, as are the slopes."""
     slopes: Floats
-    tilt: Floats
+    far_gradient: Floats
     """The other rows' gradient at the centre, in whitened coordinates."""
-    bend: Floats
+    far_hessian: Floats
     """Their Hessian."""
     radius: float = np.inf
     outer_rows: float = np.inf
@@ -59,7 +59,9 @@ class Neighbourhood:
 
     def within(self, radius: float) -> "Neighbourhood":
         loss, whitening = self.loss, self.whitening
-        kept, tilt, bend = screen(self.matrix, self.residuals, whitening.to_local, loss, radius)
+        kept, far_gradient, far_hessian = screen(
+            self.matrix, self.residuals, whitening.to_local, loss, radius
+        )
         return replace(
             self,
             matrix=self.matrix.take(kept, axis=1),
@@ -68,8 +70,8 @@ class Neighbourhood:
             slopes=self.slopes[kept],
             radius=radius,
             outer_rows=len(self.targets),
-            tilt=self.tilt + tilt,
-            bend=self.bend + bend,
+            far_gradient=self.far_gradient + far_gradient,
+            far_hessian=self.far_hessian + far_hessian,
         )
 
     def smallest_holding(self, distance: float) -> "Neighbourhood":
@@ -96,7 +98,7 @@ class Neighbourhood:
         total += summed(of_block, blocks(len(self.targets), len(self.matrix), len(changes)))
         if self.radius < np.inf:
             moves = changes @ self.whitening.from_local.T
-            total += np.vecdot(moves @ self.bend, moves) / 2
+            total += np.vecdot(moves @ self.far_hessian, moves) / 2
         return total
 
     def gradient(self, local: Floats, changes: Floats) -> Floats:
@@ -107,7 +109,7 @@ class Neighbourhood:
             total += self.loss.slope(local @ matrix - self.targets[part]) @ matrix.T
         if self.radius < np.inf:
             from_local = self.whitening.from_local
-            total += (self.tilt + changes @ from_local.T @ self.bend) @ from_local
+            total += (self.far_gradient + changes @ from_local.T @ self.far_hessian) @ from_local
         return total
 
 

@@ -8,19 +8,20 @@ from linreg_gui.basics.errors import InputError
 
 @dataclass(frozen=True, eq=False)
 class Piecewise:
-    """Σ loss(residuals + u @ columns) + tilt · u + u · bend · u / 2, as a function of u."""
+    """Σ loss(residuals + u @ columns) + u · linear + u · quadratic · u / 2, as a function of u."""
 
     columns: Floats
     """(k, rows)"""
     residuals: Floats
-    tilt: Floats
-    bend: Floats
+    linear: Floats
+    quadratic: Floats
     """(k, k)"""
 
     def curvature_along(self, direction: Floats) -> float:
-        """The bend's; zero where that may be rounding."""
-        curvature = float(direction @ self.bend @ direction)
-        return curvature if curvature > 1e-16 * self.bend.trace() * (direction @ direction) else 0.0
+        """The quadratic term's; zero where that may be rounding."""
+        curvature = float(direction @ self.quadratic @ direction)
+        rounding = 1e-16 * self.quadratic.trace() * (direction @ direction)
+        return curvature if curvature > rounding else 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +44,7 @@ class RobustSolution:
 
 
 class NoMinimumError(ArithmeticError):
-    """The tilt outweighs the rows, so that the cost falls for ever; or rounding hides the end."""
+    """The linear term outweighs the rows, so the cost falls for ever; or rounding hides the end."""
 
 
 def out_of_digits() -> InputError:

@@ -11,6 +11,7 @@ from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.errors import Progress, unwatched
 from linreg_gui.data.table import Table
 from linreg_gui.model.losses import LOSSES, AbsoluteLoss, HuberLoss, Loss
+from linreg_gui.model.penalty import usable_decades
 from linreg_gui.model.problem import Problem, Slice
 from linreg_gui.model.settings import Model
 from linreg_gui.quadratic import exact as least_squares
@@ -22,7 +23,7 @@ from linreg_gui.robust.objective import RobustObjective
 from linreg_gui.robust.piecewise import RobustSolution
 from linreg_gui.robust.slices import DrawnRows, RobustSlice
 from linreg_gui.robust.spread import automatic_delta
-from linreg_gui.robust.squared import SquaredFrame
+from linreg_gui.robust.squared import UnsolvedLeastSquares
 from linreg_gui.robust.uniqueness import is_unique
 
 _ROWS_FOR_DELTA = 2000
@@ -32,7 +33,7 @@ class RobustProblem(Problem):
     """Its `curvature` is that of the squared loss on the same rows, which bounds Huber's."""
 
     objective: RobustObjective
-    squared: SquaredFrame
+    squared: UnsolvedLeastSquares
     _design: Design
     _absolute: RobustSolution | None
     """The unpenalized absolute-loss fit to a sample. It gives δ, and solves a small table."""
@@ -49,7 +50,7 @@ class RobustProblem(Problem):
             similar = None
         same = similar and similar.squared.model == plain
         self.squared = squared = (
-            similar.squared if similar and same else SquaredFrame(reduced, plain)
+            similar.squared if similar and same else UnsolvedLeastSquares(reduced, plain)
         )
         self.model, self.dataset, self.scaling = model, squared.dataset, squared.scaling
         self.means, self.spreads = squared.means, squared.spreads
@@ -160,5 +161,4 @@ class RobustProblem(Problem):
         shift = math.log10(self.objective.loss.slope(np.array(error)) / error)
         if not self.objective.loss.smooth:
             low -= 1  # A weak ridge can still slide the fit along a nearly level edge.
-        high = min(max(high + shift, -290), 300)
-        return max(min(low + shift, high - 4), -300), high
+        return usable_decades(low + shift, high + shift)

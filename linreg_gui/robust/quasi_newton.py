@@ -35,11 +35,11 @@ class _Crossing:
     columns: Floats
     residuals: Floats
 
-    def pull(self, change: Floats) -> Floats:
-        """How much their pull after this change differs from what the Hessian foretells."""
+    def correction(self, change: Floats) -> Floats:
+        """How much their gradient after this change differs from what the Hessian predicts."""
         moves, slopes = change @ self.columns, self.loss.slope(self.residuals)
-        foretold = slopes + moves * (slopes == self.residuals)
-        return np.asarray(self.columns @ (self.loss.slope(self.residuals + moves) - foretold))
+        predicted = slopes + moves * (slopes == self.residuals)
+        return np.asarray(self.columns @ (self.loss.slope(self.residuals + moves) - predicted))
 
     def around(self, change: Floats, band: float) -> "_Crossing":
         """Those that cross on the way to this change, or end within `band` of doing so."""
@@ -48,7 +48,7 @@ class _Crossing:
         return _Crossing(self.loss, chosen_rows(self.columns, kept), self.residuals[kept])
 
 
-def polish(
+def quasi_newton_fit(
     matrix: Floats,
     targets: Floats,
     loss: Loss,
@@ -62,14 +62,14 @@ def polish(
     rows, within = len(targets), pilot.slopes == pilot.residuals
     inner = products(chosen_rows(sample, within)) / len(within) + np.diag(ridges)
     # If the sample's rows within δ curve the cost in every direction, the minimum is unique too.
-    curvatures = np.linalg.eigvalsh(to_local.T @ inner @ to_local)
-    if not curvatures[0] > 0.05:
+    eigenvalues = np.linalg.eigvalsh(to_local.T @ inner @ to_local)
+    if not eigenvalues[0] > 0.05:
         return None
     typical = np.abs(pilot.slopes).mean()
-    band = _STANDARD_ERRORS * typical * np.linalg.norm(1 / curvatures) / np.sqrt(len(within))
+    band = _STANDARD_ERRORS * typical * np.linalg.norm(1 / eigenvalues) / np.sqrt(len(within))
 
-    def survey(part: slice) -> tuple[Floats, Floats, Floats, Floats]:
-        """The pull, the products of the rows beyond δ, and the rows and residuals near it."""
+    def first_pass(part: slice) -> tuple[Floats, Floats, Floats, Floats]:
+        """The gradient, the products of the rows beyond δ, and the rows and residuals near it."""
         block = matrix[:, part]
         residuals = pilot.local @ block
         residuals -= targets[part]
@@ -78,24 +78,25 @@ def polish(
         return block @ slopes, beyond, chosen_rows(matrix, near, part.start), residuals[near]
 
     progress(0)
-    pulls, beyond, columns, before = zip(*shared(survey, blocks(rows, len(matrix))), strict=True)
+    by_block = shared(first_pass, blocks(rows, len(matrix)))
+    gradients, beyond, columns, before = zip(*by_block, strict=True)
     # Whitening makes the squared loss's Hessian the identity. Huber's lacks the rows beyond δ.
     hessian = np.eye(to_local.shape[1]) - to_local.T @ sum(beyond) @ to_local / rows
     inverse, negligible = np.linalg.pinv(hessian, rtol=0) @ to_local.T, _NEGLIGIBLE * typical
-    gradient = sum(pulls) / rows + ridges * pilot.local
+    gradient = sum(gradients) / rows + ridges * pilot.local
     crossing = _Crossing(loss, np.hstack(columns), np.concatenate(before))
 
     step, previous = inverse @ gradient, np.inf
     crossing = crossing.around(-to_local @ step, _SECOND_BAND * band)
     while True:
-        last, step = step, inverse @ (gradient + crossing.pull(-to_local @ step) / rows)
+        last, step = step, inverse @ (gradient + crossing.correction(-to_local @ step) / rows)
         if not negligible / 10 < (length := float(np.linalg.norm(step - last))) < previous / 2:
             break
         previous = length
 
     residuals, slopes = np.empty(rows), np.empty(rows)
 
-    def pull(local: Floats, part: slice) -> Floats:
+    def block_gradient(local: Floats, part: slice) -> Floats:
         np.subtract(local @ matrix[:, part], targets[part], out=residuals[part])
         slopes[part] = loss.slope(residuals[part])
         return matrix[:, part] @ slopes[part]
@@ -104,7 +105,7 @@ def polish(
     for passes in count(1):
         progress(passes / (passes + 1))
         local = local - to_local @ step
-        total = summed(partial(pull, local), blocks(rows, len(matrix)))
+        total = summed(partial(block_gradient, local), blocks(rows, len(matrix)))
         step = inverse @ (total / rows + ridges * local)
         if (length := float(np.linalg.norm(step))) <= negligible:
             return RobustSolution(local, residuals, slopes, None)

@@ -46,7 +46,8 @@ def screen(
     of the others can reach a corner while ‖u‖ is below the radius.
     """
     rows, size, whiten = len(residuals), to_local.shape[1], to_local.T.copy()
-    near, tilt, bend = np.empty(rows, dtype=bool), np.zeros(size), np.zeros((size, size))
+    near = np.empty(rows, dtype=bool)
+    far_gradient, far_hessian = np.zeros(size), np.zeros((size, size))
     for part in blocks(rows, *to_local.shape):
         progress(part.start / rows)
         columns = whiten @ matrix[:, part]
@@ -55,7 +56,7 @@ def screen(
         far &= leverages < _HIGH_LEVERAGE * size
         near[part] = ~far
         slopes = loss.slope(residuals[part])
-        tilt += columns @ (slopes * far)
+        far_gradient += columns @ (slopes * far)
         if loss.smooth:
-            bend += products(chosen_rows(columns, far & (slopes == residuals[part])))
-    return np.flatnonzero(near), tilt, bend
+            far_hessian += products(chosen_rows(columns, far & (slopes == residuals[part])))
+    return np.flatnonzero(near), far_gradient, far_hessian

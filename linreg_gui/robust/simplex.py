@@ -22,31 +22,32 @@ def minimize_absolute(cost: Piecewise, progress: Progress = unwatched) -> Minimu
     point, residuals = np.zeros(size), cost.residuals.copy()
     # Edge j moves row held[j] by one, and no other held row. The free edges span the face.
     held, normals, edges = np.full(size, _FREE), np.eye(size), np.eye(size)
-    curved, bend_sizes, face_is_level = bool(cost.bend.any()), np.abs(cost.bend), False
-    sums = np.sqrt(rows * squared_length(columns)) * (1 + rows**0.5 / 100) + np.abs(cost.tilt)
+    curved, quadratic_sizes = bool(cost.quadratic.any()), np.abs(cost.quadratic)
+    face_is_level = False
+    sums = np.sqrt(rows * squared_length(columns)) * (1 + rows**0.5 / 100) + np.abs(cost.linear)
     ties = _TieBreaker(cost.residuals)
     for step in range(1, 1000 + 200 * size):
         progress(step / (step + 4 * size))
         free = held == _FREE
         ties.separate(residuals, held[~free])
         slopes = np.sign(residuals)
-        gradient = columns @ slopes + cost.tilt + cost.bend @ point
-        noise = _ROUNDING * (sums + bend_sizes @ np.abs(point))
-        pulls = edges @ gradient
+        gradient = columns @ slopes + cost.linear + cost.quadratic @ point
+        noise = _ROUNDING * (sums + quadratic_sizes @ np.abs(point))
+        edge_slopes = edges @ gradient
         # Leaving zero costs a held row a slope of one.
-        gains = np.abs(pulls) - ~free - np.abs(edges) @ noise
+        gains = np.abs(edge_slopes) - ~free - np.abs(edges) @ noise
         if gains.max() <= 0:
-            slopes[held[~free]] = -pulls[~free]
+            slopes[held[~free]] = -edge_slopes[~free]
             drift = cost.residuals[held[~free]] + point @ columns[:, held[~free]]
             point = ties.rejoined(point - drift @ edges[~free])
             return Minimum(point, ties.rejoined(residuals), slopes.clip(-1, 1))
         if curved and not face_is_level and (gains[free] > 0).any():
-            direction = _along_face(edges[free], pulls[free], cost.bend)
+            direction = _along_face(edges[free], edge_slopes[free], cost.quadratic)
             slope, face_is_level = float(gradient @ direction), True
         else:
             edge = int((gains / np.sqrt(squared_length(edges))).argmax())
-            direction = -np.sign(pulls[edge]) * edges[edge]
-            slope, face_is_level = (not free[edge]) - abs(pulls[edge]), False
+            direction = -np.sign(edge_slopes[edge]) * edges[edge]
+            slope, face_is_level = (not free[edge]) - abs(edge_slopes[edge]), False
             held[edge], free[edge] = _FREE, True
         moves = direction @ columns
         moves[held[~free]] = 0
@@ -84,11 +85,11 @@ class _TieBreaker:
         return np.where(np.abs(values) < 1e20 * self._least, 0, values)
 
 
-def _along_face(edges: Floats, pulls: Floats, bend: Floats) -> Floats:
+def _along_face(edges: Floats, edge_slopes: Floats, quadratic: Floats) -> Floats:
     """Newton's direction. Where the face has no curvature it is very long, and downhill."""
-    hessian = edges @ bend @ edges.T
-    damping = 1e-14 * np.abs(bend).max() * squared_length(edges)
-    direction = -np.linalg.solve(hessian + np.diag(damping), pulls) @ edges
+    hessian = edges @ quadratic @ edges.T
+    damping = 1e-14 * np.abs(quadratic).max() * squared_length(edges)
+    direction = -np.linalg.solve(hessian + np.diag(damping), edge_slopes) @ edges
     return np.asarray(direction / np.abs(direction).max())
 
 

@@ -78,19 +78,17 @@ class RobustSlice(Slice):
             self._weighted[:, -1] -= rows.slopes * rows.weights
         ridges = np.zeros(problem.size)
         ridges[objective.penalty.weights] = objective.penalty.l2
-        self._ridges, self._tilt = ridges[chosen], (ridges * errors)[chosen]
-        self._lift = ridges @ errors**2 / 2
+        self._ridges, self._linear = ridges[chosen], (ridges * errors)[chosen]
+        self._constant = ridges @ errors**2 / 2
         [height], [slopes] = self._tangents(np.zeros((1, len(chosen))))
         self.height, self.slopes = float(height), slopes
         if theta is not None:
-            self.height, self.slopes = (
-                float(objective.excess(theta)),
-                objective.gradient(theta)[chosen],
-            )
+            self.height = float(objective.excess(theta))
+            self.slopes = objective.gradient(theta)[chosen]
             if self.sampled:
                 # The sample gives the shape, and the whole table the tangent at the base.
-                self._lift += self.height - height
-                self._tilt += self.slopes - slopes
+                self._constant += self.height - height
+                self._linear += self.slopes - slopes
 
     @property
     def sampled(self) -> bool:
@@ -132,14 +130,15 @@ class RobustSlice(Slice):
         """The excess and its gradient, at offsets of (count, axes) from the base."""
         rows, count = self._rows, max(1, _BLOCK_CELLS // len(self._rows.weights))
         places = np.column_stack([offsets, np.ones(len(offsets))])
-        planes, bends = np.empty(places.shape), np.zeros(len(places))
+        planes, squares = np.empty(places.shape), np.zeros(len(places))
         for first in range(0, len(places), count):
             part = slice(first, first + count)
             gaps = self._loss.slope(places[part] @ self._columns)
             gaps -= rows.slopes
             planes[part] = gaps @ self._weighted
             if self._loss.smooth:
-                bends[part] = np.square(gaps, out=gaps) @ rows.weights
+                squares[part] = np.square(gaps, out=gaps) @ rows.weights
         ridge = squared_length(offsets * np.sqrt(self._ridges)) / 2
-        values = np.vecdot(planes, places) - bends / 2 + ridge + offsets @ self._tilt + self._lift
-        return values, planes[:, :-1] + self._ridges * offsets + self._tilt
+        losses = np.vecdot(planes, places) - squares / 2
+        values = losses + ridge + offsets @ self._linear + self._constant
+        return values, planes[:, :-1] + self._ridges * offsets + self._linear

@@ -3,6 +3,7 @@
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.rounding import significant
 
 _NORMAL_SPREAD = 1.4826
 """A normal distribution's standard deviation, over its median distance from the middle."""
@@ -32,4 +33,4 @@ def automatic_delta(residuals: Floats, parameters: int, targets: Floats) -> floa
     if noise <= 1e-12 * spread + 1e-15 * size:
         # Most rows are on one line, and there is no noise to measure.
         noise = (spread or size or 1.0) / 10
-    return float(f"{_EFFICIENT * noise:.3g}")
+    return significant(_EFFICIENT * noise, 3)

@@ -3,25 +3,18 @@
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.model.curvature import Curvature
 from linreg_gui.quadratic.factorization import Factored, factor
 from linreg_gui.quadratic.problem import LeastSquaresProblem
 from linreg_gui.robust.piecewise import out_of_digits
 
 
-class SquaredFrame(LeastSquaresProblem):
+class UnsolvedLeastSquares(LeastSquaresProblem):
     """Least squares' scaling, scorers and curvature, without the work of solving it exactly."""
 
     def _solve(self) -> None:
-        objective = self.objective
-        self.factored = self.factor(objective.matrix)
-        null = self.factored.null
-        self.collinear = tuple(np.flatnonzero((np.abs(null) > 1e-12).any(axis=1)).tolist())
-        _, values, directions = np.linalg.svd(objective.matrix, full_matrices=False)
-        rank = self.size - null.shape[1]
-        self.curvature = Curvature(
-            objective.constant_hessian, values[:rank] ** 2, directions[:rank]
-        )
+        self.factored = self.factor(self.objective.matrix)
+        self.collinear = self.factored.collinear
+        self.curvature = self.objective.curvature(self.factored.nullity)
         if not 0 < self.curvature.stability_limit < np.inf:
             raise out_of_digits()
 

@@ -30,12 +30,8 @@ class _Screened(Objective):
     factor = 1
 
     def __init__(self, whole: RobustObjective, centre: Floats, radius: float) -> None:
-        self.loss, self.penalty, self._whole, self._centre = (
-            whole.loss,
-            whole.penalty,
-            whole,
-            centre,
-        )
+        self.loss, self.penalty = whole.loss, whole.penalty
+        self._whole, self._centre = whole, centre
         design = whole.design
         residuals = design.local(centre) @ design.matrix - design.targets
         rows = replace(whole.everywhere, residuals=residuals, slopes=self.loss.slope(residuals))
