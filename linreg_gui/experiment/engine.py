@@ -1,94 +1,21 @@
 """Turn requests into frames, a slice of work at a time. It knows nothing of threads."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cached_property
-from typing import Any
-
-import numpy as np
 
 from linreg_gui.basics.errors import InputError, Progress, unwatched
-from linreg_gui.diagnosis.remedies import Remedy
-from linreg_gui.diagnosis.trial import trials
-from linreg_gui.diagnosis.verdict import Verdict, judge
 from linreg_gui.experiment.clock import MAX_TICK, Clock
 from linreg_gui.experiment.comparisons import labels, with_other_scaling
-from linreg_gui.experiment.document import Experiment, RunStyle
-from linreg_gui.experiment.frame import Frame, Request, RunFrame, Study, StudyOf
+from linreg_gui.experiment.document import Experiment
+from linreg_gui.experiment.frame import Frame, Request
 from linreg_gui.experiment.hiding import as_shown
 from linreg_gui.experiment.models import build_problems
-from linreg_gui.experiment.row_passes import has_many_rows
+from linreg_gui.experiment.run_progress import RunProgress
+from linreg_gui.experiment.studies import StudyRunner
 from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
-from linreg_gui.optimize.snapshot import Snapshot
-from linreg_gui.optimize.trace import Trace, Tracer
 from linreg_gui.optimize.trajectory import Trajectory
-from linreg_gui.quadratic.stability import RateRanges, rate_ranges
-from linreg_gui.solving import start_run
-
-_PAGE_STEPS, _COSTLY_PAGE_STEPS = 100, 10
-
-
-class _RunProgress:
-    """One run's computation, and what has been derived from it."""
-
-    def __init__(self, problem: Problem, run: Run) -> None:
-        self.trajectory = start_run(problem, run)
-        self.tracer = Tracer(self.trajectory)
-        self._page: Trace | None = None
-        self._page_ends = 0, 0
-        self.remedy: Remedy | None = None
-
-    @cached_property
-    def ranges(self) -> RateRanges | None:
-        return rate_ranges(self.trajectory.plan)
-
-    @cached_property
-    def outcome(self) -> tuple[Snapshot, Verdict]:
-        final = self.trajectory.finish()
-        return final, judge(self.trajectory.plan, final)
-
-    @cached_property
-    def _trials(self) -> Iterator[Remedy | None]:
-        return trials(self.trajectory.plan, self.outcome[0])
-
-    def seek_remedy(self, time_is_up: Callable[[], bool]) -> bool:
-        """Go on trying remedies for a run that has ended, and say whether that is done."""
-        for found in self._trials:
-            self.remedy = found
-            if time_is_up():
-                return False
-        return True
-
-    def describe(
-        self, index: int, style: RunStyle, label: str, clock: Clock, tick: int
-    ) -> RunFrame:
-        trajectory = self.trajectory
-        step = clock.step_at(tick, trajectory.plan.batching)
-        final, verdict = self.outcome if trajectory.ending else (None, None)
-        now = final if final and step >= final.step else trajectory.snapshot(step)
-        plan, trace = trajectory.plan, self.tracer.trace
-        return RunFrame(
-            index, plan.asked, style, plan, label, trace, now, final, verdict, self.remedy
-        )
-
-    def tick(self, clock: Clock) -> int:
-        return clock.tick_of(self.trajectory.reached, self.trajectory.plan.batching)
-
-    def page(self, step: int) -> Trace:
-        problem = self.trajectory.plan.problem
-        costly = has_many_rows(problem) and not problem.objective.loss.quadratic
-        length = _COSTLY_PAGE_STEPS if costly else _PAGE_STEPS
-        first = step - step % length
-        last = min(first + length, self.trajectory.reached)
-        if self._page is None or self._page_ends != (first, last):
-            self._page_ends = first, last
-            steps, thetas = map(
-                np.concatenate, zip(*self.trajectory.history(first, last), strict=True)
-            )
-            self._page = Trace.of(problem, steps, thetas)
-        return self._page
 
 
 class Engine:
@@ -100,14 +27,12 @@ class Engine:
         self._prepared: tuple[Experiment, int | None] | None = None
         self._problems: list[Problem] = []
         """One for each of the experiment's `models`."""
-        self._studied: Problem | None = None
         self._rescaled_problem: Problem | None = None
-        self._known: dict[tuple[Problem, Run], _RunProgress] = {}
-        self._in_order: list[_RunProgress] = []
-        self._rescaled: _RunProgress | None = None
+        self._known: dict[tuple[Problem, Run], RunProgress] = {}
+        self._in_order: list[RunProgress] = []
+        self._rescaled: RunProgress | None = None
         self._labels: list[str] = []
-        self._studying: dict[Study[Any], Iterator[Any]] = {}
-        self._results: dict[Study[Any], Any] = {}
+        self._studies = StudyRunner()
 
     def frame(
         self,
@@ -124,7 +49,7 @@ class Engine:
         problem = self._problems[min(request.view.selected, len(self._problems) - 1)]
         clock = Clock.of(request.experiment.runs, request.view, problem.training.rows)
         self._advance(clock, request.view.step, time_is_up, future_can_wait)
-        self._study(problem, request.studies, time_is_up)
+        self._studies.advance(problem, request.studies, time_is_up)
         advised = self._advise(request, time_is_up)
 
         trajectories = [each.trajectory for each in self._known.values()]
@@ -154,8 +79,8 @@ class Engine:
                 rescaled = self._rescaled.describe(
                     selected.index, selected.style, label, clock, step
                 )
-        settled = all(t.ending for t in trajectories) and advised and not self._studying
-        results = dict(self._results)
+        settled = all(t.ending for t in trajectories) and advised and self._studies.done
+        results = dict(self._studies.results)
         whole = Frame(
             request,
             problem,
@@ -186,11 +111,11 @@ class Engine:
         if (experiment, compared) == self._prepared:
             return
         problems = _solved(experiment, [request.built, *self._problems], progress)
-        known: dict[tuple[Problem, Run], _RunProgress] = {}
+        known: dict[tuple[Problem, Run], RunProgress] = {}
 
-        def begun(problem: Problem, run: Run) -> _RunProgress:
+        def begun(problem: Problem, run: Run) -> RunProgress:
             key = problem, run
-            known[key] = known.get(key) or self._known.get(key) or _RunProgress(problem, run)
+            known[key] = known.get(key) or self._known.get(key) or RunProgress(problem, run)
             return known[key]
 
         in_order = list(map(begun, problems, experiment.runs))
@@ -230,34 +155,6 @@ class Engine:
             return True
         ended = all(each.trajectory.ending for each in self._in_order)
         return ended and not time_is_up() and selected[0].seek_remedy(time_is_up)
-
-    def _study(
-        self, problem: Problem, wanted: tuple[Study[Any], ...], time_is_up: Callable[[], bool]
-    ) -> None:
-        kept = [s for s in wanted if problem is self._studied or isinstance(s, StudyOf)]
-        self._results = {s: result for s, result in self._results.items() if s in kept}
-        self._studying = {s: work for s, work in self._studying.items() if s in kept}
-        self._studied = problem
-        for study in wanted:
-            if study not in self._results:
-                self._results[study], self._studying[study] = (
-                    None,
-                    _as_far_as_it_goes(study, problem),
-                )
-        for study, work in list(self._studying.items()):
-            for result in work:
-                if result is not None:
-                    self._results[study] = result
-                if time_is_up():
-                    break
-            else:
-                del self._studying[study]
-
-
-def _as_far_as_it_goes(study: Study[Any], problem: Problem) -> Iterator[Any]:
-    """It may have been asked for just before the problem changed, and must not refuse the edit."""
-    with suppress(InputError):
-        yield from study(problem)
 
 
 def _solved(
