@@ -9,12 +9,12 @@ from linreg_gui.basics.arrays import Floats
 from linreg_gui.diagnosis.check.comparison import FORM, WITHIN, Comparison
 from linreg_gui.diagnosis.check.faults import Fault
 from linreg_gui.diagnosis.check.match import Match
-from linreg_gui.diagnosis.check.matching import measures
+from linreg_gui.diagnosis.check.matching import cost_functions
 from linreg_gui.diagnosis.check.record import Record
 from linreg_gui.diagnosis.check.right import CostForm, plain
 from linreg_gui.diagnosis.check.setups import Setup
 
-Outcome = Literal[
+Conclusion = Literal[
     "right",
     "fault",
     "rivals",  # A right loop reproduces it, and so does a faulty one.
@@ -40,7 +40,7 @@ class Departure:
 
 @dataclass(frozen=True, eq=False)
 class Account:
-    outcome: Outcome
+    outcome: Conclusion
     record: Record
     setup: Setup
     rate: float | None = None
@@ -71,6 +71,9 @@ class Account:
     clues: tuple[str, ...] = ()
     """Sentences about a log that no loop reproduces, or about how it was read."""
 
+    def has_fault_in(self, place: str) -> bool:
+        return self.fault is not None and self.fault.place == place
+
     def step_of(self, row: int) -> int:
         """The number of updates behind a row, as far as that can be told."""
         before = self.record.steps[0] if self.start is None or not self.anchored else self.lead
@@ -83,7 +86,7 @@ class Account:
 
 
 @np.errstate(all="ignore")
-def account_of(outcome: Outcome, match: Match, **more: Any) -> Account:
+def account_of(outcome: Conclusion, match: Match, **more: Any) -> Account:
     hypothesis, record, loop = match.hypothesis, match.record, match.loop
     settings: dict[str, str | float] = dict(loop.settings) or {"method": "gd"}
     if loop.extra:
@@ -97,19 +100,19 @@ def account_of(outcome: Outcome, match: Match, **more: Any) -> Account:
         outcome,
         record,
         match.setup,
-        match.rate,
-        match.factor,
-        settings,
-        match.fault,
-        loop.detail,
-        loop.doubt,
-        match.form,
-        hypothesis.shift,
-        not match.tight,
-        hypothesis.lead,
-        match.start if known else None,
-        path,
-        loop.updates,
+        rate=match.rate,
+        factor=match.factor,
+        settings=settings,
+        fault=match.fault,
+        detail=loop.detail,
+        doubt=loop.doubt,
+        form=match.form,
+        shift=hypothesis.shift,
+        single=not match.tight,
+        lead=hypothesis.lead,
+        start=match.start if known else None,
+        path=path,
+        updates=loop.updates,
         **more,
     )
 
@@ -124,7 +127,7 @@ def logged_path(setup: Setup, record: Record) -> Floats | None:
 def departure_of(match: Match, record: Record) -> Departure | None:
     """Where `record` leaves plain descent from the match's start and at its rate."""
     setup, right = match.setup, plain(match.setup)
-    measure = match.hypothesis.measure and measures(setup, right, None)[0]
+    measure = match.hypothesis.measure and cost_functions(setup, right, None)[0]
     supposed = match.sampled.under(loop=right, measure=measure).hypothesis
     for count in (64, len(record)):
         comparison = Comparison(supposed, record.rows(slice(count)))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices, Mask
-from linreg_gui.diagnosis.check.loops import Loop, Measure
+from linreg_gui.diagnosis.check.loops import CostFunction, Loop
 from linreg_gui.diagnosis.check.record import Record
 from linreg_gui.diagnosis.check.right import cost_forms
 from linreg_gui.diagnosis.check.setups import Setup
@@ -20,7 +20,7 @@ DOUBLE, SINGLE = 2e-13, 2.5e-7
 """The relative error that one step's arithmetic may add, with room for long sums."""
 WITHIN = 1.1
 """In tolerances. The tenth is for the fit, which is never quite the best."""
-_HOPELESS = 1e30
+_LARGEST_RESIDUAL = 1e30
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Hypothesis:
     lead: int = 0
     """How many updates came before the log's first row."""
     free_start: bool = True
-    measure: Measure | None = None
+    measure: CostFunction | None = None
     """What was logged as the cost; None leaves the costs out of the comparison."""
     shift: int = 0
     """−1 if each row's cost was taken before that row's update, and +1 if after the next."""
@@ -77,8 +77,7 @@ class Comparison:
             else:
                 path = path[:, self.costed]
             parts.append(self.cost_residuals(hypothesis.costs(guesses, path), guesses[:, FORM]))
-        apart = np.hstack(parts)
-        return np.fmax(np.fmin(apart, _HOPELESS), -_HOPELESS)
+        return made_finite(np.hstack(parts))
 
     def cost_residuals(self, costs: Floats, forms: Floats) -> Floats:
         logged, tolerance = self.record.costs.values[self.costed, 0], self.cost_tolerance(forms)
@@ -94,15 +93,11 @@ class Comparison:
     @cached_property
     def _cost_tolerances(self) -> Floats:
         """(forms, costs)"""
-        costs, forms = (
-            self.record.costs[np.flatnonzero(self.costed)],
-            np.arange(0.0, len(self._forms)),
-        )
+        costs = self.record.costs[np.flatnonzero(self.costed)]
+        forms = np.arange(0.0, len(self._forms))
         factors, powers = self._forms.T[..., None]
-        size, optimum = (
-            np.abs(costs.values[:, 0]) ** (1 / powers) / factors,
-            self.setup.problem.optimum,
-        )
+        size = np.abs(costs.values[:, 0]) ** (1 / powers) / factors
+        optimum = self.setup.problem.optimum
         assert self.hypothesis.measure
         usual, least = np.abs(
             self.hypothesis.measure(np.array([0 * optimum, optimum]), np.zeros(2))
@@ -132,10 +127,10 @@ class Comparison:
         return np.asarray(sizes @ np.abs(setup.as_logged(np.eye(setup.size))))
 
     @cached_property
-    def news(self) -> Mask:
+    def changed(self) -> Mask:
         """Which of the residuals belong to numbers that differ from the one before."""
-        parts = [self.thetas.news[self.thetas.seen]] if self.thetas else []
-        return np.concatenate([*parts, self.record.costs.news[self.costed].ravel()])
+        parts = [self.thetas.changed[self.thetas.seen]] if self.thetas else []
+        return np.concatenate([*parts, self.record.costs.changed[self.costed].ravel()])
 
     @cached_property
     def series(self) -> Indices:
@@ -180,8 +175,13 @@ class Comparison:
         return thetas.values[thetas.seen], tolerance, usual + 1e-300
 
 
+def made_finite(residuals: Floats) -> Floats:
+    """NaN and infinity become very large, so that a fit can still rank them."""
+    return np.fmax(np.fmin(residuals, _LARGEST_RESIDUAL), -_LARGEST_RESIDUAL)
+
+
 def _apart(predicted: Floats, logged: Floats, tolerance: Floats, usual: Floats) -> Floats:
-    """The difference in tolerances. Beyond `usual` it grows as a logarithm, to tame divergence."""
+    """The difference in tolerances. Beyond `usual` it grows as a logarithm, for diverging runs."""
     usual = usual + 100 * tolerance * (np.abs(logged) < 100 * tolerance)
     stretch = np.hypot(logged, usual) / tolerance
     return np.asarray((np.arcsinh(predicted / usual) - np.arcsinh(logged / usual)) * stretch)

@@ -7,9 +7,9 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.diagnosis.check.comparison import FORM, LOG_RATE, Comparison
 from linreg_gui.diagnosis.check.faults import FAULTS, Fault
-from linreg_gui.diagnosis.check.loops import At, Loop
+from linreg_gui.diagnosis.check.loops import Loop, UpdateInputs
 from linreg_gui.diagnosis.check.match import Match
-from linreg_gui.diagnosis.check.matching import closest, measures
+from linreg_gui.diagnosis.check.matching import closest, cost_functions
 from linreg_gui.diagnosis.check.record import Record
 from linreg_gui.diagnosis.check.right import cost_forms, plain
 from linreg_gui.diagnosis.check.setups import Setup
@@ -23,7 +23,7 @@ def is_telling(match: Match) -> bool:
     """Whether it reproduces more numbers than its unknowns could have been bent to."""
     sampled = match.sampled
     unknowns = np.count_nonzero(sampled.nudges(match.guess, rate=match.factor is None))
-    return bool(sampled.news.sum() >= unknowns + 2)
+    return bool(sampled.changed.sum() >= unknowns + 2)
 
 
 def is_precise(match: Match) -> bool:
@@ -53,11 +53,11 @@ def is_certain(match: Match, record: Record) -> bool:
 
 def is_harmless(setup: Setup, loop: Loop) -> bool:
     """Whether on this data a faulty loop takes the very steps of a right one."""
-    if not (loop.forgetful and loop.smooth):
+    if not (loop.memoryless and loop.smooth):
         return False
     rate = np.full((1, 1), 1 / setup.problem.curvature.steepest)
     reach = np.abs(setup.problem.optimum).max() or 1.0
-    at = At(reach * np.eye(setup.size + 1, setup.size), rate, rate, 1, ())
+    at = UpdateInputs(reach * np.eye(setup.size + 1, setup.size), rate, rate, 1, ())
     right = at.theta - rate * setup.gradient(at.theta)
     apart, moves = np.abs(loop.step(at)[0] - right), np.abs(right - at.theta)
     return bool((apart.max(axis=0) <= 1e-7 * moves.max(axis=0)).all())
@@ -80,7 +80,7 @@ def _bits(match: Match, record: Record) -> float:
     """
     setup, hypothesis = match.setup, match.hypothesis
     right = plain(setup)
-    measure = hypothesis.measure and measures(setup, right, None)[0]
+    measure = hypothesis.measure and cost_functions(setup, right, None)[0]
     rows = record.sample if right.affine else record.sample[:12]
     free = hypothesis.free_start or bool(record.thetas.width)
     supposed = replace(hypothesis, loop=right, measure=measure, free_start=free)
@@ -91,7 +91,8 @@ def _bits(match: Match, record: Record) -> float:
         guesses = np.tile(guess, (len(forms), 1))
         guesses[:, FORM] = forms
         guess = guesses[np.abs(comparison.residuals(guesses)).sum(axis=1).argmin()]
-    misses, series = closest(comparison, guess)[comparison.news], comparison.series[comparison.news]
+    misses = closest(comparison, guess)[comparison.changed]
+    series = comparison.series[comparison.changed]
     # Digits that were cut off, not rounded, are out by up to two tolerances.
     if np.abs(misses).max() <= 2:
         return 0.0

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from linreg_gui.basics.arrays import Indices
+from linreg_gui.basics.rounding import significant
 from linreg_gui.basics.wording import Wording
 from linreg_gui.data.table import Table
 from linreg_gui.diagnosis.check.account import Account
 from linreg_gui.diagnosis.check.faults import FAULTS
-from linreg_gui.diagnosis.check.phrases import Ending
+from linreg_gui.diagnosis.check.phrases import FinalStatus
 from linreg_gui.diagnosis.check.sentences import wording
 from linreg_gui.model.conventions import CONVENTIONS
 from linreg_gui.model.problem import Problem
@@ -20,7 +21,7 @@ from linreg_gui.optimize.settings import MAX_STEPS, Run
 from linreg_gui.optimize.theory import full_batch_limit
 from linreg_gui.solving import start_run
 
-_TAME = 1e280
+_LARGEST_COST = 1e280
 """A cost beyond this is about to overflow, and cannot be shown."""
 
 
@@ -112,7 +113,7 @@ def finding_of(account: Account, given_cost: str) -> Finding:
 
 def _shown_cost(account: Account, run: Run) -> str | None:
     """The convention under which the window shows the learner's own costs, or else their own α."""
-    if account.form and account.form.convention and not _is_in(account, "cost"):
+    if account.form and account.form.convention and not account.has_fault_in("cost"):
         return account.form.convention
     factor = account.factor[0] if account.factor and not run.optimizer.adaptive else None
     return next(
@@ -120,14 +121,10 @@ def _shown_cost(account: Account, run: Run) -> str | None:
     )
 
 
-def _is_in(account: Account, place: str) -> bool:
-    return account.fault is not None and account.fault.place == place
-
-
 def _right_run(account: Account, run: Run, cost: str, log: Log | None) -> Run:
     """From the learner's start, at their rate, for as many steps."""
     factor = 1 if run.optimizer.adaptive else CONVENTIONS[cost].factor(account.setup.rows)
-    alpha = float(f"{account.rate / factor:.12g}") if account.rate else account.record.alpha
+    alpha = significant(account.rate / factor, 12) if account.rate else account.record.alpha
     start = account.start if log is None else log.thetas[0]
     chosen = tuple(start.tolist()) if start is not None and start.any() else None
     return replace(run, alpha=alpha, start=chosen, steps=min(int(_updates(account)[-1]), MAX_STEPS))
@@ -145,18 +142,20 @@ def _log(account: Account) -> Log | None:
         return None
     if account.lead and account.start is not None:
         steps, thetas = np.append(0, steps), np.vstack([account.start, thetas])
-    tame = np.logical_and.accumulate(account.setup.cost(thetas) < _TAME)
-    return Log(steps[tame], thetas[tame]) if tame[0] else None
+    showable = np.logical_and.accumulate(account.setup.cost(thetas) < _LARGEST_COST)
+    return Log(steps[showable], thetas[showable]) if showable[0] else None
 
 
-def _ending(account: Account, problem: Problem, run: Run, log: Log | None) -> Ending:
+def _ending(account: Account, problem: Problem, run: Run, log: Log | None) -> FinalStatus:
     steady = not (run.batch_size or run.optimizer.adaptive)
     # At the limit itself a run swings for ever, and does not diverge.
     limit = full_batch_limit(problem, run) * (1 + 1e-12) if steady else None
-    too_fast = limit and account.rate and account.rate > limit and not _is_in(account, "update")
+    too_fast = (
+        limit and account.rate and account.rate > limit and not account.has_fault_in("update")
+    )
     uphill = account.outcome == "fault" and account.fault is FAULTS["sign"]
     if too_fast or uphill:
-        return Ending("diverged", limit)
+        return FinalStatus("diverged", limit)
     if log is None:
-        return Ending(None if account.record.overflow is None else "diverged", limit)
-    return Ending(start_run(problem, replace(run, log=log)).finish().status, limit)
+        return FinalStatus(None if account.record.overflow is None else "diverged", limit)
+    return FinalStatus(start_run(problem, replace(run, log=log)).finish().status, limit)

@@ -5,7 +5,14 @@ from functools import lru_cache
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Mask
-from linreg_gui.diagnosis.check.comparison import EXTRA, FORM, LOG_RATE, START, Comparison
+from linreg_gui.diagnosis.check.comparison import (
+    EXTRA,
+    FORM,
+    LOG_RATE,
+    START,
+    Comparison,
+    made_finite,
+)
 from linreg_gui.diagnosis.check.least_squares import rms
 from linreg_gui.diagnosis.check.right import cost_forms, rate_factors
 
@@ -42,7 +49,7 @@ def from_start(head: Comparison, start: Floats) -> Floats:
         grid = _in_every_form(head, grid)
         costs = np.tile(costs, (grid[..., 0].size // len(flat), 1))
         residuals = head.cost_residuals(costs, grid[..., FORM].ravel())
-        residuals = np.fmax(np.fmin(residuals, 1e30), -1e30).reshape(*grid.shape[:2], -1)
+        residuals = made_finite(residuals).reshape(*grid.shape[:2], -1)
     misses = rms(residuals)
     if by_lookup:
         return _best(grid, misses, misses <= 3 * _doubt(head))
@@ -97,11 +104,9 @@ def _grid(head: Comparison, start: Floats, *, sweep: bool = True) -> Floats:
     rates = _log_rates(steepest, head.record.alpha, setup.rows, narrow if sweep else None)
     extras = loop.extra.guesses if loop.extra else (0.0,)
     grid = np.zeros((len(extras), len(rates), START.start + setup.size))
-    grid[..., LOG_RATE], grid[..., EXTRA], grid[..., START] = (
-        rates,
-        np.array(extras)[:, None],
-        start,
-    )
+    grid[..., LOG_RATE] = rates
+    grid[..., EXTRA] = np.array(extras)[:, None]
+    grid[..., START] = start
     return grid
 
 

@@ -37,14 +37,14 @@ def judge(search: Search) -> Account:
     if is_still(record) and (still := still_account(search, lambda part: judge(search.of(part)))):
         return still
     # A start that the log does not show is zeros, if any loop can make sense of that.
-    account = _weighed(search, any_start=False)
+    account = _best_account(search, any_start=False)
     hidden = record.thetas.width < search.problem.size or record.thetas[1:].constant.any()
     if hidden and account is None:
-        account = _weighed(search, any_start=True)
+        account = _best_account(search, any_start=True)
     return account or _thinned(search) or unknown_account(search)
 
 
-def _weighed(search: Search, *, any_start: bool) -> Account | None:
+def _best_account(search: Search, *, any_start: bool) -> Account | None:
     matches, setups = partial(search.matches, any_start=any_start), search.setups
     right = _best(matches(search.plain(setups)))
     if right is None:
@@ -69,7 +69,7 @@ def _weighed(search: Search, *, any_start: bool) -> Account | None:
     if right and right.complete:
         return _beside_a_right_loop(search, right, faults)
     if faults and (faults[0].complete or not right):
-        return _accused(search, faults)
+        return _as_fault(search, faults)
     if right and is_telling(right):
         return account_of("other-costs", right, rivals=_named(faults))
     return None
@@ -98,7 +98,7 @@ def _beside_a_right_loop(search: Search, right: Match, faults: list[Match]) -> A
     if rivals := [fault for fault in faults if fault.complete and not _outranks(right, fault)]:
         strained = (rivals[0].tight and not right.tight) or not _is_round(right)
         if strained and is_certain(rivals[0], record):
-            return _accused(search, rivals)
+            return _as_fault(search, rivals)
         if _outranks(rivals[0], right) and is_telling(rivals[0]):
             equals = _named(fault for fault in rivals if _rank(fault) == _rank(rivals[0]))
             if len(equals) <= 2:
@@ -118,7 +118,7 @@ def _beside_a_right_loop(search: Search, right: Match, faults: list[Match]) -> A
     return account_of("right", right, harmless=harmless_faults(right.setup, record))
 
 
-def _accused(search: Search, faults: list[Match]) -> Account:
+def _as_fault(search: Search, faults: list[Match]) -> Account:
     match, record = faults[0], search.record
     equals = _named(fault for fault in faults if _rank(fault) == _rank(match))
     # The start was taken to be zeros, and a right loop from another may give the same costs.

@@ -1,4 +1,4 @@
-"""Fit a few unknowns to residuals that are measured in tolerances, from several guesses at once."""
+"""Nonlinear least squares and minimax fits of a few unknowns, with residuals in tolerances."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats, squared_length
 
-Residuals = Callable[[Floats], Floats]
+ResidualFunction = Callable[[Floats], Floats]
 """From unknowns of (guesses, P) to finite residuals of (guesses, N)."""
 
 _DAMPINGS = np.array([1e-22, 1e-22, 1e-22, 1e-22, 1e-9, 1e-5, 1e-2, 1.0])
@@ -20,7 +20,7 @@ def rms(residuals: Floats) -> Floats:
 
 
 def levenberg_marquardt(
-    residuals: Residuals, guesses: Floats, nudges: Floats, rounds: int = 30
+    residuals: ResidualFunction, guesses: Floats, nudges: Floats, rounds: int = 30
 ) -> tuple[Floats, Floats]:
     """Return the improved guesses and the RMS of their residuals.
 
@@ -55,7 +55,7 @@ def levenberg_marquardt(
     return guesses, misses
 
 
-def minimax(residuals: Residuals, guess: Floats, nudges: Floats, enough: float) -> Floats:
+def minimax(residuals: ResidualFunction, guess: Floats, nudges: Floats, enough: float) -> Floats:
     """Lower the largest residual of a least-squares fit to `enough`, by Lawson's algorithm."""
     free = np.flatnonzero(nudges)
     (here,), (jacobian,) = _linearized(residuals, guess[None], nudges)
@@ -79,7 +79,9 @@ def minimax(residuals: Residuals, guess: Floats, nudges: Floats, enough: float) 
     return improved if np.abs(residuals(improved[None])).max() < np.abs(here).max() else guess
 
 
-def _linearized(residuals: Residuals, guesses: Floats, nudges: Floats) -> tuple[Floats, Floats]:
+def _linearized(
+    residuals: ResidualFunction, guesses: Floats, nudges: Floats
+) -> tuple[Floats, Floats]:
     """The residuals, and their change (guesses, N, free unknowns) for one nudge of each."""
     offsets = np.vstack([np.zeros(len(nudges)), np.diag(nudges)[nudges != 0]])
     near = residuals((guesses[:, None] + offsets).reshape(-1, len(nudges)))

@@ -14,7 +14,7 @@ _FAR = 2.0**300
 """So far out that an affine map's offset is lost in rounding, which leaves its matrix."""
 
 
-class At(NamedTuple):
+class UpdateInputs(NamedTuple):
     """What an update reads. Each array has a row for each of the candidates being tried."""
 
     theta: Floats
@@ -26,9 +26,7 @@ class At(NamedTuple):
     memory: tuple[Floats, ...]
 
 
-Update = Callable[[At], Floats | tuple[Floats, ...]]
-"""Returns the next θ, followed by the new memory if the loop has any."""
-Measure = Callable[[Floats, Floats], Floats]
+CostFunction = Callable[[Floats, Floats], Floats]
 """A cost on the scale of half MSE, given θ of (candidates, n) and each one's extra unknown."""
 
 
@@ -44,7 +42,8 @@ class Extra:
 
 @dataclass(frozen=True, eq=False)
 class Loop:
-    update: Update
+    update: Callable[[UpdateInputs], Floats | tuple[Floats, ...]]
+    """Returns the next θ, followed by the new memory if the loop has any."""
     detail: str = ""
     """What sets it apart, as it stands in a sentence."""
     memory: int = 0
@@ -59,7 +58,7 @@ class Loop:
     """How many updates one step of the log stands for."""
     smooth: bool = True
     """Whether the path changes smoothly with the rate."""
-    cost: Measure | None = None
+    cost: CostFunction | None = None
     """A cost of its own, which it may log in place of the true one."""
     slow_cost: bool = False
     """Whether that cost visits every row, so that a long log can only be sampled."""
@@ -71,7 +70,7 @@ class Loop:
     """Why a loop that may be right may also be a slip."""
 
     @property
-    def forgetful(self) -> bool:
+    def memoryless(self) -> bool:
         """Whether the next θ depends on this θ alone, so that any row can serve as the start."""
         return not (self.memory or self.counts)
 
@@ -85,7 +84,7 @@ class Loop:
     ) -> Floats:
         """(candidates, steps, n), for rising `steps`. `tick` is called often, and may cancel."""
         memory = self.begin(starts) if self.begin else (np.zeros_like(starts),) * self.memory
-        at = At(starts, rates[:, None], extras[:, None], 1, memory)
+        at = UpdateInputs(starts, rates[:, None], extras[:, None], 1, memory)
         if self.affine and steps[-1] * self.updates > _STEPPED + starts.shape[1]:
             state = np.hstack([starts, *memory, np.ones((len(starts), 1))])
             return _powers(state, self._matrices(at), steps)[..., : starts.shape[1]]
@@ -96,25 +95,25 @@ class Loop:
                 done += 1
                 if done % 256 == 0:
                     tick()
-                    if self.forgetful and np.array_equal(theta, at.theta):
+                    if self.memoryless and np.array_equal(theta, at.theta):
                         path[:, row:] = theta[:, None]
                         return path
-                at = At(theta, at.rate, at.extra, done + 1, tuple(kept))
+                at = UpdateInputs(theta, at.rate, at.extra, done + 1, tuple(kept))
             path[:, row] = at.theta
         return path
 
-    def step(self, at: At) -> tuple[Floats, ...]:
+    def step(self, at: UpdateInputs) -> tuple[Floats, ...]:
         after = self.update(at)
         return after if isinstance(after, tuple) else (after,)
 
-    def _matrices(self, at: At) -> Floats:
+    def _matrices(self, at: UpdateInputs) -> Floats:
         """One update as a matrix for each candidate, which acts on the row (θ, memory, 1)."""
         count, size = at.theta.shape
         width = size * (1 + self.memory)
         probes = np.tile(_FAR * np.eye(width + 1, width), (count, 1))
         theta, *memory = (probes[:, j : j + size] for j in range(0, width, size))
         rate, extra = (np.repeat(each, width + 1, axis=0) for each in (at.rate, at.extra))
-        after = np.hstack(self.step(At(theta, rate, extra, 1, tuple(memory))))
+        after = np.hstack(self.step(UpdateInputs(theta, rate, extra, 1, tuple(memory))))
         matrices = np.zeros((count, width + 1, width + 1))
         matrices[..., :width] = after.reshape(count, width + 1, width)
         matrices[:, :width] /= _FAR

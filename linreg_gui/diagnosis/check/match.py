@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
+from linreg_gui.basics.rounding import significant
 from linreg_gui.diagnosis.check.comparison import (
     DOUBLE,
     EXTRA,
@@ -46,11 +47,11 @@ class Match:
 
     @property
     def rate(self) -> float:
-        return float(f"{np.exp(self.guess[LOG_RATE]):.12g}")
+        return significant(np.exp(self.guess[LOG_RATE]), 12)
 
     @property
     def extra(self) -> float:
-        return float(f"{self.guess[EXTRA]:.12g}")
+        return significant(self.guess[EXTRA], 12)
 
     @property
     def beta(self) -> float:

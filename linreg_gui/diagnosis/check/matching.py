@@ -19,7 +19,7 @@ from linreg_gui.diagnosis.check.comparison import (
 )
 from linreg_gui.diagnosis.check.faults import Fault
 from linreg_gui.diagnosis.check.least_squares import levenberg_marquardt, minimax, rms
-from linreg_gui.diagnosis.check.loops import Loop, Measure
+from linreg_gui.diagnosis.check.loops import CostFunction, Loop
 from linreg_gui.diagnosis.check.match import Match, sample_for
 from linreg_gui.diagnosis.check.openings import openings
 from linreg_gui.diagnosis.check.record import Record
@@ -30,13 +30,13 @@ _STEPPED_REFIT = 4000
 """Beyond this many steps, a loop that cannot skip them is too slow to fit again."""
 
 
-def measures(setup: Setup, loop: Loop, fault: Fault | None) -> list[Measure]:
+def cost_functions(setup: Setup, loop: Loop, fault: Fault | None) -> list[CostFunction]:
     """What the loop may have logged as its cost."""
     own = [loop.cost] if loop.cost else []
     if fault and fault.place == "cost":
         return own
-    true: list[Measure] = [lambda theta, _: setup.cost(theta)]
-    if setup.problem.model.l1 or setup.problem.model.l2:
+    true: list[CostFunction] = [lambda theta, _: setup.cost(theta)]
+    if setup.problem.model.penalized:
         true.append(lambda theta, _: setup.problem.training.mse(theta) / 2)
     return true + own
 
@@ -58,12 +58,12 @@ def match_loop(
     """
     base = Hypothesis(setup, loop, tick, error=SINGLE if record.may_be_single else DOUBLE)
     sample = sample_for(record, loop)
-    costs = [None] if record.thetas.width else measures(setup, loop, fault)
+    costs = [None] if record.thetas.width else cost_functions(setup, loop, fault)
     for measure in costs:
         hypothesis = replace(base, measure=measure)
         for head, guesses in openings(hypothesis, sample, any_start, near):
             whole = Comparison(head.hypothesis, sample)
-            if (guess := _followed(whole, len(head.record), guesses)) is not None:
+            if (guess := _fitted_in_stages(whole, len(head.record), guesses)) is not None:
                 return Match(head.hypothesis, guess, record, fault)
     return None
 
@@ -72,7 +72,9 @@ def refitted(
     comparison: Comparison, guess: Floats, *, rate: bool = True, extra: bool = True
 ) -> Floats | None:
     """A guess near this one that reproduces every number, if there is one."""
-    fit = _unbounded(comparison, guess, comparison.nudges(guess, rate=rate, extra=extra))
+    fit = _refitted_without_bounds(
+        comparison, guess, comparison.nudges(guess, rate=rate, extra=extra)
+    )
     bounds = comparison.hypothesis.loop.extra
     if fit is None or bounds is None or bounds.low <= fit[EXTRA] <= bounds.high:
         return fit
@@ -83,7 +85,9 @@ def refitted(
     return refitted(comparison, fit, rate=rate, extra=False)
 
 
-def _unbounded(comparison: Comparison, guess: Floats, nudges: Floats) -> Floats | None:
+def _refitted_without_bounds(
+    comparison: Comparison, guess: Floats, nudges: Floats
+) -> Floats | None:
     if np.abs(comparison.residuals(guess[None])).max() <= 1:
         return guess
     if not comparison.hypothesis.loop.smooth:
@@ -102,7 +106,7 @@ def with_costs(match: Match) -> Match:
     forms = len(cost_forms(match.setup.rows))
     guesses = np.tile(match.guess, (forms, 1))
     guesses[:, FORM] = np.arange(forms)
-    for measure, shift in product(measures(match.setup, match.loop, match.fault), (0, -1, 1)):
+    for measure, shift in product(cost_functions(match.setup, match.loop, match.fault), (0, -1, 1)):
         joint = match.sampled.under(measure=measure, shift=shift)
         if not joint.costed.any():
             continue
@@ -130,9 +134,8 @@ def confirmed(match: Match, **free: bool) -> Match | None:
         stretches = np.array_split(np.arange(len(misses)), min(24, len(misses)))
         worst = [stretch[misses[stretch].argmax()] for stretch in stretches]
         rows = np.union1d(rows, whole.rows[worst])
-        if (
-            better := refitted(Comparison(match.hypothesis, record.rows(rows)), guess, **free)
-        ) is None:
+        comparison = Comparison(match.hypothesis, record.rows(rows))
+        if (better := refitted(comparison, guess, **free)) is None:
             break
         guess = better
     return None
@@ -169,11 +172,11 @@ def _stages(first: int, rows: int) -> Iterator[int]:
     yield rows
 
 
-def _followed(whole: Comparison, head: int, guesses: Floats) -> Floats | None:
+def _fitted_in_stages(whole: Comparison, head: int, guesses: Floats) -> Floats | None:
     if not len(guesses):
         return None
     if not whole.hypothesis.loop.smooth:
-        return _zoomed(whole, guesses[0])
+        return _fitted_by_sweeps(whole, guesses[0])
     for count in _stages(head, len(whole.record)):
         part = Comparison(whole.hypothesis, whole.record.first(count))
         guesses, misses = levenberg_marquardt(part.residuals, guesses, part.nudges(guesses[0]))
@@ -188,7 +191,7 @@ def _followed(whole: Comparison, head: int, guesses: Floats) -> Floats | None:
     return next((fit for fit in fits if fit is not None), None)
 
 
-def _zoomed(whole: Comparison, guess: Floats) -> Floats | None:
+def _fitted_by_sweeps(whole: Comparison, guess: Floats) -> Floats | None:
     """Search ever finer sweeps of the rate, for a loop that has no derivative."""
     lows = []
     for width in 0.8 / 8.0 ** np.arange(15):

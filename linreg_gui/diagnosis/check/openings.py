@@ -40,7 +40,7 @@ def openings(
     ):
         yield opening, _mirrored(near) if any_start else near.guess[None]
     if shown:
-        at_rest = loop.forgetful or not first.any()
+        at_rest = loop.memoryless or not first.any()
         for lead in [0] if at_rest else sorted(sample.leads):
             if lead and (opening := head(lead, False)):
                 yield opening, guessing.from_start(opening, zeros)
@@ -51,10 +51,10 @@ def openings(
             if opening := head(lead, False):
                 yield opening, guessing.from_start(opening, zeros)
     elif sample.thetas.width:
-        if loop.forgetful and (opening := head(0, True)):
+        if loop.memoryless and (opening := head(0, True)):
             yield opening, guessing.from_start(opening, first)
     elif loop.centre is not None:
-        for lead in [0] if loop.forgetful else sorted(sample.leads):
+        for lead in [0] if loop.memoryless else sorted(sample.leads):
             if opening := head(lead, True):
                 yield opening, guessing.from_costs(opening)
 

@@ -22,7 +22,7 @@ _SHOWN_PARAMETERS = 6
 
 
 @dataclass(frozen=True)
-class Ending:
+class FinalStatus:
     """Where the logged run stands at its last row."""
 
     status: str | None
@@ -79,7 +79,7 @@ def conventions(account: Account) -> str:
         said.append("It fits no intercept.")
     elif setup.columns[0] > 0 and not record.names:
         said.append("The intercept comes last in your θ; here it is called θ₀.")
-    if account.form and not (account.fault and account.fault.place == "cost"):
+    if account.form and not account.has_fault_in("cost"):
         when = {0: "", -1: ", taken before each update", 1: ", taken one update later"}
         said.append(f"Your cost is {account.form.name}{when[account.shift]}.")
     if account.single:
@@ -87,7 +87,7 @@ def conventions(account: Account) -> str:
     return joined(*said)
 
 
-def outlook(account: Account, ending: Ending) -> str:
+def outlook(account: Account, ending: FinalStatus) -> str:
     record, setup = account.record, account.setup
     if ending.status == "diverged":
         overflow = "" if record.overflow is None else " That is why the log ends in NaN or inf."

@@ -39,15 +39,15 @@ class Numbers:
         return ~np.isnan(self.values)
 
     @cached_property
-    def news(self) -> Mask:
+    def changed(self) -> Mask:
         """The numbers that differ from the one above them. A repeat is no further evidence."""
         return np.asarray(self.seen & (np.diff(self.values, axis=0, prepend=np.nan) != 0))
 
     @cached_property
     def moved(self) -> Indices:
-        """The rows that have news, and are clearly away from the first."""
+        """The rows that have changed, and are clearly away from the first."""
         away = np.abs(self.values - self.values[0]) > 10 * (self.rounding + self.rounding[0])
-        return np.flatnonzero((away & self.news).any(axis=1))
+        return np.flatnonzero((away & self.changed).any(axis=1))
 
     @cached_property
     def constant(self) -> Mask:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
-from linreg_gui.diagnosis.check.loops import At, Extra, Loop
+from linreg_gui.diagnosis.check.loops import Extra, Loop, UpdateInputs
 from linreg_gui.diagnosis.check.setups import Setup
 from linreg_gui.model.conventions import CONVENTIONS
 from linreg_gui.model.penalty import soft_threshold
@@ -87,7 +87,7 @@ def variations(setup: Setup) -> Iterator[Loop]:
         )
     yield from (_by_rule(setup, name) for name, method in METHODS.items() if method.adaptive)
     for size in _BATCH_SIZES:
-        if size < setup.rows and not (model.l1 or model.l2):
+        if size < setup.rows and not model.penalized:
             yield from _in_order(setup, size)
 
 
@@ -95,7 +95,7 @@ def _by_rule(setup: Setup, name: str) -> Loop:
     method, usual = METHODS[name], Run(method=name).rule
     has_beta = _BETA.setting in method.coefficients
 
-    def update(at: At) -> tuple[Floats, ...]:
+    def update(at: UpdateInputs) -> tuple[Floats, ...]:
         betas: dict[str, Any] = {_BETA.setting: at.extra}  # One for each candidate.
         rule = method.rule(betas) if has_beta else usual
         gradient, objective = setup.gradient(at.theta), setup.problem.objective
@@ -112,7 +112,7 @@ def _by_rule(setup: Setup, name: str) -> Loop:
     )
 
 
-def _looking_ahead(momentum: Loop, at: At) -> tuple[Floats, ...]:
+def _looking_ahead(momentum: Loop, at: UpdateInputs) -> tuple[Floats, ...]:
     """Nesterov's method as Sutskever wrote it."""
     ahead = at.theta - at.rate * at.extra * at.memory[0]
     _, velocity = momentum.step(at._replace(theta=ahead))
@@ -141,7 +141,7 @@ def _in_order(setup: Setup, size: int) -> Iterator[Loop]:
         x, y = batch(index)
         return np.asarray(theta - rate / len(y) * ((theta @ x.T - y) @ x))
 
-    def epoch(at: At) -> Floats:
+    def epoch(at: UpdateInputs) -> Floats:
         theta = at.theta
         for index in range(batches):
             theta = after(theta, at.rate, index)

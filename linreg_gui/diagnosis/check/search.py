@@ -1,4 +1,4 @@
-"""Try loops on a log, and make of each match the plainest story that still reproduces it."""
+"""Try loops on a log, and give each match the simplest settings that still reproduce it."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -8,6 +8,7 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.errors import Progress
+from linreg_gui.basics.rounding import significant
 from linreg_gui.diagnosis.check.comparison import DOUBLE, EXTRA, LOG_RATE, START
 from linreg_gui.diagnosis.check.evidence import is_harmless
 from linreg_gui.diagnosis.check.faults import FAULTS, Fault
@@ -99,7 +100,7 @@ class Search:
 
     @cached_property
     def _unaliased(self) -> Record:
-        """The log without the numbers that may be later ones in disguise."""
+        """The log without the numbers that aliasing may have overwritten with the last ones."""
         thetas = self.record.thetas
         hidden = thetas[1:].constant & (thetas.values == thetas.values[-1])
         hidden[-1] = False
@@ -161,5 +162,5 @@ def plainest(match: Match, *, check: bool = False) -> Match:
 
 def _round(value: float, units: tuple[float, ...]) -> Iterator[float]:
     """Round numbers of each unit near this value, the roundest first."""
-    near = (unit * float(f"{value / unit:.{digits}g}") for digits in (1, 2, 3) for unit in units)
+    near = (unit * significant(value / unit, digits) for digits in (1, 2, 3) for unit in units)
     return (each for each in dict.fromkeys(near) if 0 < each < np.inf)

@@ -7,7 +7,7 @@ from linreg_gui.basics.wording import Wording
 from linreg_gui.diagnosis.check.account import Account
 from linreg_gui.diagnosis.check.faults import FAULTS
 from linreg_gui.diagnosis.check.phrases import (
-    Ending,
+    FinalStatus,
     all_rows,
     also,
     cause,
@@ -23,7 +23,7 @@ from linreg_gui.diagnosis.check.phrases import (
 )
 
 
-def wording(account: Account, ending: Ending) -> Wording:
+def wording(account: Account, ending: FinalStatus) -> Wording:
     headline, paragraphs, advice = _WORDS[account.outcome](account, ending)
     caption, table = first_wrong(account, account.departure) if account.departure else ("", ())
     mend = account.fault.mend if account.fault and account.outcome == "fault" else ()
@@ -40,7 +40,7 @@ _IF_UNMEANT = {
 }
 
 
-def _right(account: Account, ending: Ending) -> _Words:
+def _right(account: Account, ending: FinalStatus) -> _Words:
     headline = f"Correct. Your loop is {descent(account)}."
     if ending.status == "diverged":
         headline = f"Correct, but α is too large. Your loop is {descent(account)}."
@@ -54,7 +54,7 @@ def _right(account: Account, ending: Ending) -> _Words:
     return headline, [joined(reproduced, conventions(account)), outlook(account, ending)], notes
 
 
-def _fault(account: Account, ending: Ending) -> _Words:
+def _fault(account: Account, ending: FinalStatus) -> _Words:
     fault = account.fault
     assert fault
     found = ""
@@ -70,7 +70,7 @@ def _fault(account: Account, ending: Ending) -> _Words:
     return f"Found it: your loop {fault.gist}.", paragraphs, [after]
 
 
-def _rivals(account: Account, ending: Ending) -> _Words:
+def _rivals(account: Account, ending: FinalStatus) -> _Words:
     if len(account.rivals) > 3:
         both = (
             f"A right loop can give {all_rows(account)}, but so can one that "
@@ -91,7 +91,7 @@ def _rivals(account: Account, ending: Ending) -> _Words:
     return headline, paragraphs, [joined(ruled_out(account.rivals), advice)]
 
 
-def _suspect(account: Account, _: Ending) -> _Words:
+def _suspect(account: Account, _: FinalStatus) -> _Words:
     fault = account.fault
     assert fault
     close = (
@@ -102,7 +102,7 @@ def _suspect(account: Account, _: Ending) -> _Words:
     return headline, [close, cause(account, fault)], [what_next(account)]
 
 
-def _intent(account: Account, ending: Ending) -> _Words:
+def _intent(account: Account, ending: FinalStatus) -> _Words:
     found = f"Your loop is {descent(account)}, which reproduces {all_rows(account)}."
     doubt = account.doubt
     if abs(float(account.settings.get("l2", 0)) * (account.rate or 0) - 1) < 1e-3:
@@ -114,7 +114,7 @@ def _intent(account: Account, ending: Ending) -> _Words:
     return "That depends on what you meant.", paragraphs, []
 
 
-def _scant(account: Account, _: Ending) -> _Words:
+def _scant(account: Account, _: FinalStatus) -> _Words:
     found = (
         f"Right {descent(account)} reproduces {all_rows(account)}, but so few digits could "
         "agree by chance."
@@ -122,7 +122,7 @@ def _scant(account: Account, _: Ending) -> _Words:
     return "Cannot tell from so little.", [found], [what_next(account)]
 
 
-def _other_costs(account: Account, ending: Ending) -> _Words:
+def _other_costs(account: Account, ending: FinalStatus) -> _Words:
     found = f"Your parameters follow {descent(account)}."
     if account.rivals:
         found += f" With these digits, so would those of a loop that {gists(account.rivals)}."
@@ -143,7 +143,7 @@ def _other_costs(account: Account, ending: Ending) -> _Words:
     return "The updates look right, but the costs are unexplained.", paragraphs, [advice]
 
 
-def _still(account: Account, _: Ending) -> _Words:
+def _still(account: Account, _: FinalStatus) -> _Words:
     causes = (
         "Every row is the same. The usual cause is a history that holds one array many times over, "
         "which history.append(theta.copy()) mends. Otherwise the update may never be assigned, θ "
@@ -153,7 +153,7 @@ def _still(account: Account, _: Ending) -> _Words:
     return "Cannot tell: nothing in this log changes.", [causes], [what_next(account)]
 
 
-def _unknown(account: Account, _: Ending) -> _Words:
+def _unknown(account: Account, _: FinalStatus) -> _Words:
     tried = (
         "These were tried, on raw and on scaled features, and none fits: plain descent, momentum, "
         "ridge, the adaptive methods, batches in the table's order, and each of the "

@@ -10,6 +10,7 @@ from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.errors import InputError
 from linreg_gui.data.table import Column, Table
 from linreg_gui.diagnosis.check.record import Numbers, Record
+from linreg_gui.model.predictions import design_matrix
 from linreg_gui.model.problem import Problem
 from linreg_gui.solving import build_problem
 
@@ -78,20 +79,17 @@ class Setup:
         """These rows as the loop sees them, (rows, n), and their targets."""
         training = self.problem.dataset.training
         x = np.array([column[rows] for column in training.x]).T
-        return self._scaled(x), training.y[rows]
+        return design_matrix(self.problem.scaling, x), training.y[rows]
 
     @cached_property
     def mean_row(self) -> tuple[Floats, float]:
-        return self._scaled(self.problem.means[None, :-1])[0], float(self.problem.means[-1])
+        return design_matrix(self.problem.scaling, self.problem.means[None, :-1])[0], float(
+            self.problem.means[-1]
+        )
 
     def mean_error(self, theta: Floats) -> Floats:
         row, target = self.mean_row
         return np.asarray(theta @ row - target)
-
-    def _scaled(self, x: Floats) -> Floats:
-        scaling = self.problem.scaling
-        ones = np.ones((len(x), int(self.intercept)))
-        return np.hstack([ones, (x - scaling.centres) / scaling.units])
 
     def arranged(self, logged: Numbers) -> Numbers:
         """The logged θ in the problem's order."""

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices, Mask
+from linreg_gui.basics.rounding import significant
 from linreg_gui.diagnosis.check.account import Account
 from linreg_gui.diagnosis.check.faults import FAULTS
 from linreg_gui.diagnosis.check.logged_steps import LoggedSteps
@@ -178,5 +179,5 @@ def _plainest_rate(
     for factor in rate_factors(rows) if alpha else []:
         if low <= (rate := sign * factor[0] * (alpha or 0)) <= high:
             return rate, factor
-    rounded = (float(f"{(low + high) / 2:.{digits}g}") for digits in range(1, 18))
+    rounded = (significant((low + high) / 2, digits) for digits in range(1, 18))
     return next(rate for rate in rounded if low <= rate <= high), None
