@@ -63,7 +63,7 @@ class Setting:
             return value
         elif self.kind is str and not self.choices and isinstance(value, Integral):
             return str(value)
-        raise InputError(f"{name} must be {self._expected()}, not {value!r}.")
+        raise InputError(f"{name} must be {self._expected()}, not {value!r:.80}.")
 
     def _in_range(self, value: Any) -> bool:
         if isinstance(value, bool) or not isinstance(value, Real):

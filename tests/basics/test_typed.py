@@ -1,6 +1,11 @@
+import math
+import random
+from contextlib import suppress
+
 import pytest
 
-from linreg_gui.basics.typed import read_typed
+from linreg_gui.basics.errors import InputError
+from linreg_gui.basics.typed import read_typed, readings_of
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.settings import Run
 
@@ -27,3 +32,15 @@ DECLARED = Run.declared() | Model.declared()
 )
 def test_values_are_read_as_people_type_them(name, text, value):
     assert read_typed(text, DECLARED[name]) == value
+
+
+def test_any_typing_gives_finite_numbers_or_a_refusal():
+    rng, found = random.Random(0), []
+    keys = [*"0011599.,;-−e/% ٣²", "nan", "inf", "e999", "×10^", "9" * 400]
+    for _ in range(2000):
+        text = "".join(rng.choices(keys, k=rng.randint(1, 5)))
+        found += readings_of(text)
+        for name in ("alpha", "steps", "holdout"):
+            with suppress(InputError):
+                found.append(DECLARED[name].accept(name, read_typed(text, DECLARED[name])) or 0)
+    assert len(found) > 500 and all(map(math.isfinite, found))

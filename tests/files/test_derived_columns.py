@@ -211,6 +211,20 @@ def test_real_names_win_at_every_depth():
         assert column_for(table, name).values == pytest.approx(values), name
 
 
+def test_any_formula_is_refused_or_gives_a_column_that_its_name_finds_again():
+    table = Table("t", (Column("a", A - 5), Column("b", B * 1e150)))
+    rng, made = np.random.default_rng(0), 0
+    pieces = ["a", "b", "a*", "b *", "log(", "SQRT (", "category(", "(", ")", "a)", "b)", "\0"]
+    for _ in range(3000):
+        try:
+            column = column_for(table, "".join(rng.choice(pieces, rng.integers(2, 6))))
+        except InputError:
+            continue
+        made += 1
+        assert column_for(table, column.name) is column and not np.isinf(column.values).any()
+    assert made > 50
+
+
 def test_a_derived_column_follows_edits_and_renames():
     table = table_of(a=A, b=B, y=Y)
     assert column_for(with_cells(table, 0, {"a": 100}), "sqrt(a)*b").values[0] == 10 * B[0]

@@ -138,6 +138,9 @@ def test_missing_settings_take_their_defaults():
         (lambda m: m["table"].update(rows=10**9), "over the limit"),
         (lambda m: m["table"].update(rows=3), "damaged"),
         (lambda m: m["table"]["columns"][1].update(levels=[]), "damaged"),
+        (lambda m: m["table"]["columns"][0].update(missing=[float("nan")]), "damaged"),
+        (lambda m: m.update(runs=[{}] * 200_000), "At most 12 runs"),
+        (lambda m: m.update(note=["x" * 10_000]), r"must be text, not \['x{78}\.$"),
     ],
 )
 def test_an_unusable_file_is_refused_and_left_untouched(saved, change, message):

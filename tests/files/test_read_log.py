@@ -211,6 +211,8 @@ def test_no_example_is_taken_for_a_log():
         (str(np.arange(2000.0)), "left out"),
         (NAMED["a sentence"] * 2, "step 0 follows step 11"),
         ("run,step,cost\n1,0,5\n1,1,4\n2,0,5\n", "several runs"),
+        ("run,step,cost\ninf,0,5\ninf,1,4\n", "several runs"),
+        ("step,cost\n0,5\ninf,4\ninf,3\n", "whole numbers"),
         ('{"w": [1, 2, 3], "b": [1, 2]}', "from 2 to 3"),
     ],
 )

@@ -20,7 +20,7 @@ REVEALS = {
 
 def check_length(what: str, text: object, most: int = MAX_TEXT) -> None:
     if not isinstance(text, str):
-        raise InputError(f"{what} must be text, not {text!r}.")
+        raise InputError(f"{what} must be text, not {text!r:.80}.")
     if len(text) > most:
         raise InputError(f"{what} may have {most:,} characters, not {len(text):,}; shorten it.")
 

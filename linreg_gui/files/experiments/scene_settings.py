@@ -40,7 +40,8 @@ def settings_of(scene: Scene) -> dict[str, Any]:
 def scene_from_settings(table: Table, mapping: Mapping[str, Any]) -> Scene:
     """The keys are model, runs, view, notation and note; what is missing takes its default."""
     runs, styles = [], []
-    for index, settings in enumerate(map(dict, mapping.get("runs", [{}]))):
+    # One run too many is enough for `Experiment` to refuse them.
+    for index, settings in enumerate(map(dict, mapping.get("runs", [{}])[: MAX_RUNS + 1])):
         styles.append(RunStyle(settings.pop("colour", index), settings.pop("hidden", False)))
         settings.pop("log", None)  # Its numbers are a member of the file.
         own_model = tuple(dict(settings.pop("model", {})).items())

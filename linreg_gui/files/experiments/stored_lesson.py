@@ -115,7 +115,7 @@ def restore(
 def _question(entry: Mapping[str, Any]) -> Question:
     fields = dict(entry)
     if (kind := fields.pop("kind")) not in KINDS:
-        raise InputError(f"A question's kind must be one of {', '.join(KINDS)}, not {kind!r}.")
+        raise InputError(f"A question's kind must be one of {', '.join(KINDS)}, not {kind!r:.80}.")
     if fields.get("measure") is not None:
         fields["measure"] = Measure(**fields["measure"])
     if "options" in fields:

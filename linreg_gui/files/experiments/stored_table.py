@@ -126,4 +126,5 @@ def _column(entry: Mapping[str, Any], values: Any) -> Column:
     named, decimal, form = typed(entry["named"], bool), entry["decimal"], entry["date_form"]
     require(decimal in ("", *DECIMALS) and form in ("", codes.SERIAL, *ORDERS))
     missing = tuple(typed(code, float) for code in entry["missing"])
+    require(np.isfinite(missing).all())
     return Column(name, values, kind, levels, strays, doubt, unit, named, decimal, form, missing)

@@ -34,6 +34,7 @@ def check_width(columns: int) -> None:
         )
 
 
+@np.errstate(invalid="ignore", over="ignore")
 def records_of(columns: list[LogColumn], alpha: float | None) -> list[Record]:
     """Every way to read the columns, the likeliest first. One that cannot be used is left out."""
     if any(np.ptp(column.numbers.values) for column in _having(columns, "run")):
