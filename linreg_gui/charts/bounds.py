@@ -85,16 +85,13 @@ def bounds_around(
     reaches = cost_slice.reaches(max(min(rise, height), height / 100))
     around = np.fmax(0.33 * (needed[1] - needed[0]), np.nan_to_num(0.4 * reaches, posinf=0))
     around = np.maximum(around, 1e-12 * np.abs(cost_slice.base) + 1e-300)
-    low, high = (
-        np.minimum(needed[0], cost_slice.base - around),
-        np.maximum(needed[1], cost_slice.base + around),
-    )
+    low = np.minimum(needed[0], cost_slice.base - around)
+    high = np.maximum(needed[1], cost_slice.base + around)
     margin = 0.12 * (high - low)
     highest = max([height, *(float(trace.excess[mask].max(initial=0)) for trace, mask in kept)])
-    low, high = (
-        _rounded(low - margin / 2, high + margin / 2) if hides else (low - margin, high + margin)
-    )
-    return PlotBounds(low, high, needed, highest)
+    if hides:
+        return PlotBounds(*_rounded(low - margin / 2, high + margin / 2), needed, highest)
+    return PlotBounds(low - margin, high + margin, needed, highest)
 
 
 def overshoots(problem: Problem, starts: Floats) -> Floats:

@@ -23,6 +23,7 @@ from linreg_gui.charts.slice_plot import SlicePlot
 from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Ranges
 from linreg_gui.charts.wrong_step import ring_key
+from linreg_gui.diagnosis.explanation import update_on_show
 from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.model.problem import Slice
 from linreg_gui.optimize.snapshot import Update
@@ -50,16 +51,14 @@ class BowlPlot(SlicePlot):
         self._index = index = bowl_axis(frame.view, frame.problem)
         self.update_slice((index,))
         if self.bounds is not self._ranged_for:
-            self._ranged_for, self._ranges = (
-                self.bounds,
-                bowl_spans(self.slice, self.bounds, frame.hides),
-            )
+            self._ranged_for = self.bounds
+            self._ranges = bowl_spans(self.slice, self.bounds, frame.hides)
         self.paths.update(
             [RunCurve(r, lambda t: (t.thetas[:, index], t.costs), index) for r in runs]
         )
         run = self.leading_run
         self._current = self._before = frame.problem.slice((index,), run.now.theta) if run else None
-        self._update = (run.now.arrival or run.now.departure) if run else None
+        self._update = update_on_show(run.now) if run else None
         if run and run.now.arrival:
             self._before = frame.problem.slice((index,), run.now.arrival.before[0])
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.rounding import significant
 from linreg_gui.charts.colours import MUTED, Pen
 from linreg_gui.charts.marks import Layer
 from linreg_gui.charts.plot import Editor, Hint, Plot
@@ -50,4 +51,4 @@ class ChoicePlot(Plot):
         if gaps and min(gaps.values()) <= _SNAP_REACH * self.style.zoom:
             return min(gaps, key=gaps.__getitem__)
         exponent = self.viewport.points(pixel)[0].clip(-300, 300)
-        return float(f"{10**exponent:.2g}")
+        return significant(10**exponent, 2)

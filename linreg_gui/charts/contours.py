@@ -8,6 +8,7 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.notation import number
+from linreg_gui.basics.rounding import significant
 from linreg_gui.charts.axes import Axis, Side
 from linreg_gui.charts.bounds import chosen_axes, overshoots
 from linreg_gui.charts.colours import INK, MUTED, PAPER, Colour, fine_pen
@@ -70,8 +71,7 @@ class ContourPlot(SlicePlot):
 
     def penalty_region(self) -> Floats:
         """Its outline, which passes through the minimum; empty if there is none to show."""
-        model = self.frame.problem.model
-        shown = (model.l1 or model.l2) and not self.frame.hides_solution()
+        shown = self.frame.problem.model.penalized and not self.frame.hides_solution()
         return region_outline(self.slice) if shown else np.zeros((0, 2))
 
     def key(self) -> list[KeyEntry]:
@@ -249,5 +249,5 @@ class ContourPlot(SlicePlot):
 
 def _roughly(factor: float) -> str:
     if factor < 1e4:
-        return number(float(f"{factor:.2g}"))
+        return number(significant(factor, 2))
     return f"{Decimal(factor):.0e}".replace("+", "")

@@ -45,7 +45,7 @@ class CostPlot(StepPlot):
             return [Quantity("J − minimum", lambda _, trace: trace.excess)]
         drawn = [Quantity("J", lambda _, trace: trace.costs)]
         # A penalty makes J no match for the hold-out's error, so the training error joins them.
-        if problem.holdout and _penalized(problem):
+        if problem.holdout and problem.model.penalized:
             drawn.append(Quantity("training error", partial(_error, False), band=2))
         if held := problem.dataset.holdout:
             sampled = not problem.objective.loss.quadratic and len(held) > _MOST_ROWS
@@ -57,7 +57,7 @@ class CostPlot(StepPlot):
         problem, what = self.frame.problem, "J − minimum" if self._excess else "cost J"
         loss = problem.objective.loss
         cost = problem.model.convention.name if loss.quadratic else f"{loss.name} loss"
-        name = f"{what} ({cost}{' + penalty' * _penalized(problem)})"
+        name = f"{what} ({cost}{' + penalty' * problem.model.penalized})"
         return Axis(name, ticks.linear if self._linear else ticks.logarithmic, gridded=True)
 
     def upright_range(self, runs: Sequence[RunFrame]) -> Span:
@@ -123,10 +123,6 @@ class CostPlot(StepPlot):
             yield level_line(viewport, viewport.y_of(self._floor), EXACT_PEN)
 
 
-def _penalized(problem: Problem) -> bool:
-    return bool(problem.model.l1 or problem.model.l2)
-
-
 @np.errstate(all="ignore")
 def _error(held_out: bool, problem: Problem, trace: Trace) -> Floats:
     """In J's units; for the RSS, as if there were as many rows as in training."""
@@ -137,10 +133,8 @@ def _error(held_out: bool, problem: Problem, trace: Trace) -> Floats:
     if not (held_out and held):
         return trace.costs - objective.penalty.value(trace.thetas)
     some = slice(None, None, -(-len(held) // _MOST_ROWS))
-    scaled = (
-        np.reshape([x[some] for x in held.x], (-1, len(held.y[some]))).T - scaling.centres
-    ) / scaling.units
-    predicted = (
-        trace.thetas[:, scaling.weights] @ scaled.T + trace.thetas[:, :1] * scaling.intercept
-    )
-    return np.asarray(objective.loss.value(predicted - held.y[some]).mean(axis=1))
+    thetas, targets = trace.thetas, held.y[some]
+    columns = np.reshape([x[some] for x in held.x], (-1, len(targets))).T
+    scaled = (columns - scaling.centres) / scaling.units
+    predicted = thetas[:, scaling.weights] @ scaled.T + thetas[:, :1] * scaling.intercept
+    return np.asarray(objective.loss.value(predicted - targets).mean(axis=1))

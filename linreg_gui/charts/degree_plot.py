@@ -14,8 +14,7 @@ from linreg_gui.charts.key import KeyEntry
 from linreg_gui.charts.labels import LabelPlacer
 from linreg_gui.charts.marks import Layer, Mark
 from linreg_gui.charts.plot import Editor, Hint, Plot
-from linreg_gui.charts.row_marks import dots
-from linreg_gui.charts.shapes import ball, curve, edge_arrowhead, upright_line
+from linreg_gui.charts.shapes import ball, curve, dots, edge_arrowhead, upright_line
 from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Ranges, padded
 from linreg_gui.experiment.degrees import DegreeErrors, DegreeStudy

@@ -1,29 +1,20 @@
 """The fit plot: the rows, each run's line at the cursor, and the exact fit."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
-
-from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.notation import number
 from linreg_gui.charts import fit_answers as answers
 from linreg_gui.charts import wrong_step
-from linreg_gui.charts.colours import EXACT_PEN, INK, MUTED, PAPER, Colour, Pen
-from linreg_gui.charts.fit_handles import LineHandles
+from linreg_gui.charts.colours import EXACT_PEN, INK, MUTED, Colour, Pen
+from linreg_gui.charts.editable_plot import EditablePlot
 from linreg_gui.charts.fit_lines import MOST_RESIDUALS, FitLines
-from linreg_gui.charts.guessing import can_place_points, cell, typical_cells
 from linreg_gui.charts.key import KeyEntry
-from linreg_gui.charts.marks import Layer, Mark, Points, Text
+from linreg_gui.charts.marks import Layer, Mark, Text
 from linreg_gui.charts.other_fits import FRESH_SAMPLES, FreshFits, OtherLosses
-from linreg_gui.charts.plot import DragHandler, Editor, Hint
-from linreg_gui.charts.row_plot import RowPlot
 from linreg_gui.charts.scatter import MOST_POINTS
 from linreg_gui.charts.style import Style
-from linreg_gui.data.editing import with_cells, with_row, with_row_toggled, without_rows
 from linreg_gui.data.synthetic import GeneratedTable
-from linreg_gui.data.table import Table
 from linreg_gui.experiment.frame import Frame, RunFrame, Study
 from linreg_gui.model.losses import LOSSES
 from linreg_gui.model.problem import Problem
@@ -31,10 +22,8 @@ from linreg_gui.model.problem import Problem
 _MOST_PREDICTIONS = 1200
 
 
-class FitPlot(RowPlot):
+class FitPlot(EditablePlot):
     controls = ("fit_feature", "residuals", "colour_by", "band", "truth", "edit_points")
-    follows_pointer = True
-    drag_threshold = 3
 
     def __init__(self, style: Style) -> None:
         super().__init__(style)
@@ -68,8 +57,8 @@ class FitPlot(RowPlot):
             Layer("left out", list(scatter.crosses(viewport, zoom)) * self.shows_rows),
             Layer("levels", self._level_labels()),
             Layer("marked row", [m for r in leading for m in self._marked_row(r)]),
-            Layer("pointer", list(self._pointed_row())),
-            Layer("handles", list(self._handle_marks())),
+            Layer("pointer", list(self.pointed_row())),
+            Layer("handles", list(self.handle_marks())),
         ]
 
     def key(self) -> list[KeyEntry]:
@@ -82,9 +71,9 @@ class FitPlot(RowPlot):
             entries.append(KeyEntry("✕ left out"))
         if scatter.colours:
             entries += scatter.colours.key()
-        if self._editing:
+        if self.editing:
             entries.append(KeyEntry("click to add, drag to move, right-click to delete"))
-        elif self._toggles:
+        elif self.toggles:
             entries.append(KeyEntry("click a point to leave it out"))
         for run in self.runs[-1:]:
             if run.plan.batching.stochastic:
@@ -93,63 +82,9 @@ class FitPlot(RowPlot):
                 entries.append(self._squares_entry(run))
         return entries
 
-    def hover(self, pixel: Floats) -> Hint | None:
-        found, handles = self.row_at(pixel), self._handles()
-        words, row = (self.describe(found[0]), found[0]) if found else ("", None)
-        if found and self._toggles:
-            out = found[0] in self.scatter.problem.dataset.table.left_out
-            words += "\nClick to bring it back" if out else "\nClick to leave it out"
-            return Hint("move" if self._editing else "point", words, row)
-        if handles and handles.gripped(pixel) is not None:
-            return Hint("move_up", words, row)
-        return Hint("cross" if self._editing else "arrow", words, row)
-
-    def click(self, pixel: Floats, editor: Editor) -> None:
-        if found := self.row_at(pixel):
-            # Rows are known by number, which an edit that is not yet drawn may have changed.
-            if self._toggles and editor.frame_is_fresh:
-                _edit_table(editor, lambda table: with_row_toggled(table, found[0]))
-        elif self._editing and (placed := self._cells(pixel)):
-            cells = typical_cells(self.scatter.problem.dataset) | placed
-            _edit_table(editor, lambda table: with_row(table, cells))
-
-    def right_click(self, pixel: Floats, editor: Editor) -> None:
-        if self._editing and editor.frame_is_fresh and (found := self.row_at(pixel)):
-            _edit_table(editor, lambda table: without_rows(table, [found[0]]))
-
-    def drag(self, pixel: Floats, editor: Editor) -> DragHandler | None:
-        if not editor.frame_is_fresh:
-            return None
-        if handles := self._handles():
-            return handles.drag(pixel, editor)
-        if not self._editing or not (found := self.row_at(pixel)):
-            return None
-
-        def move(to: Floats) -> None:
-            if cells := self._cells(to):
-                _edit_table(editor, lambda table: with_cells(table, found[0], cells), dragging=True)
-
-        return move
-
-    @property
-    def _editing(self) -> bool:
-        possible = can_place_points(self.scatter.problem.dataset, self.scatter.projection.across)
-        return self.style.interactive and self.frame.view.edit_points and possible
-
-    @property
-    def _toggles(self) -> bool:
-        """Whether a click leaves a row out. On the first screen a stray one changes nothing."""
-        return self._editing or (self.style.interactive and self.scatter.projection.residuals)
-
-    @property
-    def _leading_problem(self) -> Problem:
-        return self.runs[-1].plan.problem if self.runs else self.scatter.problem
-
     def _truth(self, frame: Frame) -> GeneratedTable | None:
-        across, wanted = (
-            self.scatter.projection.across,
-            frame.view.truth and not frame.hides_solution(),
-        )
+        across = self.scatter.projection.across
+        wanted = frame.view.truth and not frame.hides_solution()
         return answers.truth_along(frame.problem.dataset, across) if wanted else None
 
     def _banded(self) -> list[Problem]:
@@ -182,10 +117,8 @@ class FitPlot(RowPlot):
     def _runs(self) -> Iterator[Mark]:
         # The runs on screen share the time for drawing points.
         budget = MOST_POINTS if self.scatter.projection.residuals else _MOST_PREDICTIONS
-        most, in_order = (
-            budget // max(1, len(self.frame.visible)),
-            sorted(r.index for r in self.runs),
-        )
+        most = budget // max(1, len(self.frame.visible))
+        in_order = sorted(r.index for r in self.runs)
         for run in self.runs:
             place = in_order.index(run.index) - (len(self.runs) - 1) / 2
             yield from self._lines[run.plan.problem].run(run, place, most, run is self.runs[-1])
@@ -205,7 +138,7 @@ class FitPlot(RowPlot):
 
     def _level_labels(self) -> list[Text]:
         """On the exact lines or, while they are hidden, on the leading run's."""
-        problem = self._leading_problem
+        problem = self.leading_problem
         hidden = self.frame.hides_solution(problem)
         thetas = [run.now.theta for run in self.runs[-1:]] if hidden else [problem.optimum]
         return [
@@ -261,37 +194,7 @@ class FitPlot(RowPlot):
         text = f"{words}, {number(fit.metrics.rss)}" if fit else "no squares: the run has diverged"
         return KeyEntry(text, reserve=f"{words}, 0.000e-000")
 
-    def _pointed_row(self) -> Iterator[Mark]:
-        if self._toggles and self.pointer is not None and (found := self.row_at(self.pointer)):
-            yield Points(found[1][None], self.scatter.radius + 3.5, PAPER.faded(0), Pen(INK, 1.2))
-
     def _marked_row(self, run: RunFrame) -> Iterator[Mark]:
         view = self.frame.view
         if view.shows_shares and view.marked_row is not None and run is self.frame.selected:
             yield from self._lines[run.plan.problem].ring(run, view.marked_row)
-
-    def _handles(self) -> LineHandles | None:
-        if not self.runs or not self.style.interactive or self._editing or self.scatter.categorical:
-            return None
-        section = self.scatters[self._leading_problem].section
-        run = self.runs[-1]
-        if run.run.log or not section:
-            return None
-        return LineHandles(run, section, self.viewport, self.style)
-
-    def _handle_marks(self) -> Iterator[Mark]:
-        hovered = self.pointer is not None
-        wanted = self.runs and (hovered or self.runs[-1].now.step == 0)
-        if wanted and (handles := self._handles()):
-            yield from handles.marks(hovered, not self.frame.hides_solution())
-
-    def _cells(self, pixel: Floats) -> dict[str, float]:
-        """What puts a row's point at this pixel; empty if nothing does."""
-        columns = self.scatter.projection.across, self.scatter.problem.dataset.target
-        placed = zip(columns, self.viewport.points(pixel), np.abs(self.viewport.pixel), strict=True)
-        cells = dict(cell(column, value, size) for column, value, size in placed if column)
-        return cells if np.isfinite(list(cells.values())).all() else {}
-
-
-def _edit_table(editor: Editor, change: Callable[[Table], Table], dragging: bool = False) -> None:
-    editor.edit(lambda e: replace(e, table=change(e.table)), dragging)

@@ -12,15 +12,13 @@ from linreg_gui.charts.labels import LabelPlacer
 from linreg_gui.charts.marks import Mark, Polygons, Text
 from linreg_gui.charts.other_fits import Optima
 from linreg_gui.charts.row_colours import level_label
-from linreg_gui.charts.row_marks import dots
 from linreg_gui.charts.section import inputs_at
-from linreg_gui.charts.shapes import curve
+from linreg_gui.charts.shapes import curve, dots
 from linreg_gui.charts.style import Style
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.derived import inputs_of
 from linreg_gui.data.synthetic import GeneratedTable, generated_table
 from linreg_gui.data.table import Column
-from linreg_gui.model.distributions import t_95
 
 NO_ERROR_PEN = Pen(INK.faded(0.55))
 TRUTH_PEN = Pen(INK, 2)
@@ -53,10 +51,9 @@ def band(lines: FitLines) -> Iterator[Mark]:
     scatter, shapes = lines.scatter, []
     if not (uncertainty := scatter.problem.uncertainty):
         return
-    scale = t_95(uncertainty.degrees_of_freedom) * uncertainty.noise
     for terms, heights in zip(lines.terms, lines.heights(uncertainty.theta), strict=True):
-        reach = scale * np.sqrt(uncertainty.leverage.at(list(terms.T)))
-        edges = lines.pixels(np.array([heights - reach, heights + reach]))
+        margin = uncertainty.margin_of_error(list(terms.T))
+        edges = lines.pixels(np.array([heights - margin, heights + margin]))
         edges = edges[:, np.isfinite(edges).all(axis=(0, 2))].clip(-1e5, 1e5)
         pieces = edges.shape[1] // 2 if scatter.categorical else 1
         for low, high in np.split(edges, pieces, axis=1) if edges.size else ():

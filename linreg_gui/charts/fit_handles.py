@@ -7,12 +7,12 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.notation import number
 from linreg_gui.charts.colours import PAPER, Colour
-from linreg_gui.charts.guessing import freedoms, through
+from linreg_gui.charts.guessing import line_moves, through
 from linreg_gui.charts.labels import tag
 from linreg_gui.charts.marks import Mark
 from linreg_gui.charts.plot import DragHandler, Editor
-from linreg_gui.charts.row_marks import dots
 from linreg_gui.charts.section import Section
+from linreg_gui.charts.shapes import dots
 from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Viewport
 from linreg_gui.experiment.frame import RunFrame
@@ -27,7 +27,7 @@ class LineHandles:
     def __init__(self, run: RunFrame, section: Section, viewport: Viewport, style: Style) -> None:
         self._run, self._section, self._viewport, self._style = run, section, viewport, style
         self._problem = run.plan.problem
-        count, inset = freedoms(section).shape[1], 7 * style.zoom
+        count, inset = line_moves(section).shape[1], 7 * style.zoom
         corners = [(0.15 * viewport.width, inset), (0.85 * viewport.width, viewport.height - inset)]
         x, (top, bottom) = viewport.points(np.array(corners)).T
         x = np.sort(x[np.argsort(-np.abs(x))[:count]])

@@ -8,12 +8,13 @@ from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.charts.colours import INK, PAPER, Colour, Pen, run_pen
 from linreg_gui.charts.marks import Lines, Mark, Points, Polygons
 from linreg_gui.charts.polyline import clipped, segments_of
-from linreg_gui.charts.row_marks import Scatter, dots
+from linreg_gui.charts.row_marks import Scatter
 from linreg_gui.charts.scatter import PlottedRows
-from linreg_gui.charts.section import design, level_names
-from linreg_gui.charts.shapes import edge_arrowhead
+from linreg_gui.charts.section import level_names
+from linreg_gui.charts.shapes import dots, edge_arrowhead
 from linreg_gui.charts.viewport import Viewport
 from linreg_gui.experiment.frame import RunFrame
+from linreg_gui.model.predictions import design_matrix
 
 MOST_RESIDUALS = 400
 _MOST_IN_A_BATCH = 500
@@ -34,7 +35,7 @@ class FitLines:
             count = 2 + (fine or not section.straight) * int(viewport.width / 3)
             self.x = values = np.linspace(*viewport.across, count)
         self.terms = section.terms(values)
-        self._design = design(scatter.problem, self.terms)
+        self._design = design_matrix(scatter.problem.scaling, self.terms)
 
     @np.errstate(all="ignore")
     def heights(self, theta: Floats) -> Floats:

@@ -5,13 +5,14 @@ import math
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.rounding import significant
 from linreg_gui.charts.section import Section, inputs_at, is_category
 from linreg_gui.data.dataset import Dataset
 from linreg_gui.data.derived import categories_of, functions_to_invert, inputs_of
 from linreg_gui.data.table import Column
 
 
-def freedoms(section: Section) -> Floats:
+def line_moves(section: Section) -> Floats:
     """(n, k): the changes of θ that lift the line and that tilt it, where the model can."""
     problem, features = section.problem, section.problem.dataset.features
     intercept, terms = problem.scaling.intercept, enumerate(problem.dataset.terms)
@@ -20,8 +21,8 @@ def freedoms(section: Section) -> Floats:
 
 
 def through(section: Section, theta: Floats, x: Floats, y: Floats) -> Floats:
-    """Lift and tilt θ's first line until it passes through one point for each freedom."""
-    matrix, changes = section.design(x)[0], freedoms(section)
+    """Lift and tilt θ's first line until it passes through one point for each such move."""
+    matrix, changes = section.design(x)[0], line_moves(section)
     effects, gaps = matrix @ changes, y - matrix @ theta
     if len(x) == 1:
         return np.asarray(theta + changes[:, 0] * (gaps[0] / effects[0, 0] if effects[0, 0] else 0))
@@ -47,7 +48,7 @@ def cell(column: Column, value: float, pixel: float) -> tuple[str, float]:
     rounded = float(value > 0.5) if column.kind == "boolean" else round(float(value), digits)
     (source,) = inputs_of([column])
     raw = float(inputs_at(column, np.array([rounded]))[source][0])
-    return source.name, float(f"{raw:.{max(digits, 0) + 6}g}") if column.derivation else raw
+    return source.name, significant(raw, max(digits, 0) + 6) if column.derivation else raw
 
 
 def typical_cells(dataset: Dataset) -> dict[str, float]:

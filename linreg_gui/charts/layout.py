@@ -137,11 +137,11 @@ class PlotLayout:
     def _parts(self, frame: Frame) -> list[tuple[ChartBuilder, Frame, Sequence[RunFrame]]]:
         """Each plot, with the frame that it is given and the runs that it draws."""
         if self._side_by_side and frame.visible:
-            parts = []
+            parts: list[tuple[ChartBuilder, Frame, Sequence[RunFrame]]] = []
             for place, run in enumerate(frame.visible):
                 own = frame_of(run, frame)
                 parts.append((self._builder(shown_for(self._name, own), 0, place), own, (run,)))
-            return [*parts]
+            return parts
         own, name = frame_for(self._name, frame), shown_for(self._name, frame)
         count = len(plot_types(name))
         return [(self._builder(name, part, part), own, own.visible) for part in range(count)]

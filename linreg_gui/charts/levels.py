@@ -8,6 +8,7 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.notation import number
+from linreg_gui.basics.rounding import significant
 from linreg_gui.charts.polyline import segments_of, spaced_along
 from linreg_gui.charts.viewport import Viewport
 from linreg_gui.model.problem import Slice
@@ -95,12 +96,8 @@ def label_places(
 def _contours(
     cost_slice: Slice, viewport: Viewport, levels: Sequence[tuple[float, str]]
 ) -> list[Contour]:
-    left, top, right, bottom = (
-        -_BORDER,
-        -_BORDER,
-        viewport.width + _BORDER,
-        viewport.height + _BORDER,
-    )
+    left = top = -_BORDER
+    right, bottom = viewport.width + _BORDER, viewport.height + _BORDER
     low, high = viewport.points(np.array([[left, bottom], [right, top]]))
     outlines = cost_slice.outlines(np.array([excess for excess, _ in levels]), low, high)
     return [
@@ -112,7 +109,7 @@ def _contours(
 def _round_level(minimum: float, radius: float, gap: float) -> tuple[float, str]:
     """The excess near radius² at which the cost has the fewest digits, and that cost."""
     for digits in range(1, _MOST_DIGITS + 1):
-        cost = float(f"{minimum + radius * radius:.{digits}g}")
+        cost = significant(minimum + radius * radius, digits)
         if cost > minimum and abs(math.sqrt(cost - minimum) - radius) < 0.1 * gap:
             return cost - minimum, number(cost, max(digits, 4))
     return radius * radius, ""

@@ -1,7 +1,7 @@
 """What a penalty does as it grows: the exact weights above, and their errors below."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,11 +15,12 @@ from linreg_gui.charts.colours import ACCENT, INK, MUTED, PANEL, PAPER, RULE, Co
 from linreg_gui.charts.key import KeyEntry
 from linreg_gui.charts.labels import LabelPlacer, tag
 from linreg_gui.charts.marks import Layer, Mark, Polygons
+from linreg_gui.charts.penalty_scale import ERROR_HEIGHTS, WEIGHT_HEIGHTS, PenaltyScale, ScalePart
 from linreg_gui.charts.penalty_study import PenaltyPath, PenaltyStudy
 from linreg_gui.charts.plot import Editor
 from linreg_gui.charts.shapes import ball, curve, upright_line
 from linreg_gui.charts.style import Style
-from linreg_gui.charts.viewport import Box, Ranges, Span
+from linreg_gui.charts.viewport import Box, Ranges
 from linreg_gui.experiment.editing import with_model_edit
 from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.model.fit import METRICS
@@ -30,58 +31,12 @@ _WIDEST_GUTTER = 0.3
 _WIDEST_IN_A_GUTTER = 60
 """A figure puts longer names in its key, where they need not be cut short."""
 _NAMES = {"l1": "Lasso (L1)", "l2": "Ridge (L2)"}
-_WEIGHT_HEIGHTS, _ERROR_HEIGHTS = (0.45, 0.98), (0, 0.36)
 _ERRORS = {
     "Training": Pen(MUTED, 1.8),
     "Hold-out": Pen(INK, 1.8, (2, 1.8)),
     "Cross-validated": Pen(ACCENT, 1.8),
 }
 """In the order of `PenaltyPath.errors`."""
-
-
-@dataclass(frozen=True)
-class _Band:
-    """A range of values laid on part of the upright axis, which runs from 0 to 1."""
-
-    values: Span
-    heights: Span
-
-    def place(self, values: Floats) -> Floats:
-        (low, high), (bottom, top) = self.values, self.heights
-        with np.errstate(all="ignore"):
-            return np.asarray(bottom + (values - low) / (high - low) * (top - bottom))
-
-
-@dataclass(frozen=True)
-class _SplitScale:
-    """The upright axis, with ticks for each of its two bands."""
-
-    weights: _Band = _Band((0, 1), _WEIGHT_HEIGHTS)
-    errors: _Band = _Band((0, 1), _ERROR_HEIGHTS)
-
-    @classmethod
-    def fitting(cls, path: PenaltyPath) -> "_SplitScale":
-        weights = np.nan_to_num(path.weights)
-        low, high = float(weights.min(initial=0)), float(weights.max(initial=0))
-        margin = 0.04 * (high - low) or 1
-        # An overfitted model's hold-out error can dwarf all the rest.
-        errors = np.nan_to_num(path.errors)
-        worst = min(errors.max(), 2 * max(errors[:, 0].max(), errors[-1].max()))
-        return cls(
-            _Band((low - margin, high + margin), _WEIGHT_HEIGHTS),
-            _Band((0, 1.08 * float(worst) or 1), _ERROR_HEIGHTS),
-        )
-
-    def __call__(self, _low: float, _high: float) -> Iterator[ticks.Ticks]:
-        for most in (8, 6, 5, 4, 3, 2):
-            places: list[float] = []
-            labels: list[str] = []
-            for band, count in ((self.errors, max(2, round(0.6 * most))), (self.weights, most)):
-                few = (t for t in ticks.linear(*band.values) if len(t.labels) <= count)
-                chosen = next(few, ticks.Ticks())
-                places += band.place(np.array(chosen.positions)).tolist()
-                labels += chosen.labels
-            yield ticks.Ticks(tuple(places), tuple(labels))
 
 
 class PenaltyPathPlot(ChoicePlot):
@@ -91,7 +46,7 @@ class PenaltyPathPlot(ChoicePlot):
     def __init__(self, style: Style) -> None:
         super().__init__(style)
         self.path: PenaltyPath | None = None
-        self._scale = _SplitScale()
+        self._scale = PenaltyScale()
         self._subject: Hashable = None
         self._penalty, self._metric = "l2", ""
         self._decades = [0.0, 1.0]
@@ -112,12 +67,12 @@ class PenaltyPathPlot(ChoicePlot):
         if self.studies(frame):
             self.path, self._subject = frame.result(study), _subject(frame)
             if self.path:
-                self._scale = _SplitScale.fitting(self.path)
+                self._scale = PenaltyScale.fitting(self.path)
                 self._decades = np.log10(self.path.strengths[[0, -1]]).tolist()
 
     def axes(self) -> dict[Side, Axis]:
         return {
-            "left": Axis(" ", self._scale),  # Room for the names of the two bands.
+            "left": Axis(" ", self._scale),  # Room for the names of the two parts.
             "bottom": Axis(f"{_NAMES[self._penalty]} strength", ticks.logarithmic),
         }
 
@@ -153,7 +108,7 @@ class PenaltyPathPlot(ChoicePlot):
         return not self.style.interactive and any(w > _WIDEST_IN_A_GUTTER for w in widths)
 
     def margin_marks(self, box: Box, area: Box) -> Iterator[Mark]:
-        for name, heights in (("weights", _WEIGHT_HEIGHTS), (self._metric, _ERROR_HEIGHTS)):
+        for name, heights in (("weights", WEIGHT_HEIGHTS), (self._metric, ERROR_HEIGHTS)):
             bottom, top = (area.bottom - share * area.height for share in heights)
             beside = Box(box.left, top, name_height(self.style), bottom - top)
             yield axis_name(self.style, beside, name, upright=True)
@@ -181,12 +136,12 @@ class PenaltyPathPlot(ChoicePlot):
     def choose(self, value: float, editor: Editor) -> None:
         editor.edit(lambda e: with_model_edit(e, editor.view, **{self._penalty: value}))
 
-    def _pixels(self, path: PenaltyPath, band: _Band, values: Floats) -> Floats:
-        return self.viewport.pixels(np.column_stack([np.log10(path.strengths), band.place(values)]))
+    def _pixels(self, path: PenaltyPath, part: ScalePart, values: Floats) -> Floats:
+        return self.viewport.pixels(np.column_stack([np.log10(path.strengths), part.place(values)]))
 
     def _path(self) -> Iterator[Mark]:
         if path := self.path:
-            below = self.viewport.box.inset(top=self.viewport.y_of(_ERROR_HEIGHTS[1] + 0.03))
+            below = self.viewport.box.inset(top=self.viewport.y_of(ERROR_HEIGHTS[1] + 0.03))
             yield Polygons([below.corners], PAPER.mixed(PANEL, 0.8))
             yield Layer("weights", list(self._weights(path, below.top)))
             yield Layer("errors", list(self._errors(path)), clip=below)
@@ -194,11 +149,11 @@ class PenaltyPathPlot(ChoicePlot):
 
     def _weights(self, path: PenaltyPath, floor: float) -> Iterator[Mark]:
         """The largest few are coloured and named."""
-        viewport, band, named = self.viewport, self._scale.weights, []
-        zero = self._pixels(path, band, np.zeros(len(path.strengths)))
+        viewport, part, named = self.viewport, self._scale.weights, []
+        zero = self._pixels(path, part, np.zeros(len(path.strengths)))
         yield curve(viewport, zero, Pen(RULE, 0))
         for rank, term in reversed(list(enumerate(_by_size(path)))):
-            pixels = self._pixels(path, band, path.weights[:, term])
+            pixels = self._pixels(path, part, path.weights[:, term])
             if rank < _MOST_NAMED:
                 yield curve(viewport, pixels, Pen(Colour(rank), 1.8))
                 named.append((pixels[0], self._terms[term], Colour(rank)))
@@ -245,7 +200,7 @@ class PenaltyPathPlot(ChoicePlot):
             yield upright_line(viewport, x, Pen(INK, 1.2))
         else:
             words = f"← {words}" if x < 0 else f"{words} →"
-        between = viewport.y_of(_ERROR_HEIGHTS[1]) + 4 * self.style.zoom
+        between = viewport.y_of(ERROR_HEIGHTS[1]) + 4 * self.style.zoom
         yield tag(self.style, viewport, words, x, between)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.errors import InputError
+from linreg_gui.basics.rounding import significant
 from linreg_gui.diagnosis.cross_validation import errors_along
 from linreg_gui.model.problem import Problem
 
@@ -55,7 +56,7 @@ class PenaltyStudy:
         cells = 0 if problem.objective.loss.quadratic else problem.training.rows * problem.size
         count = 70 if problem.size <= _SMALL and cells <= _FEW_CELLS else 30
         spread = np.logspace(*problem.penalty_decades(self.penalty), count)
-        strengths = np.array([float(f"{strength:.2g}") for strength in spread])
+        strengths = np.array([significant(strength, 2) for strength in spread])
         weights = np.full((count, len(problem.dataset.terms)), np.nan)
         errors = np.full((count, 3), np.nan)
         for index, strength in enumerate(strengths.tolist()):

@@ -53,7 +53,7 @@ class RateMapPlot(ChoicePlot):
 
     def update(self, frame: Frame, runs: Sequence[RunFrame]) -> None:
         super().update(frame, runs)
-        if (unit := "epoch" if frame.clock.finest else "step") != self._unit:
+        if (unit := frame.clock.unit) != self._unit:
             self._unit = unit
             self.reframe()
         study = self.studies(frame)[0]

@@ -9,6 +9,7 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.errors import InputError
+from linreg_gui.basics.rounding import significant
 from linreg_gui.model.problem import Problem
 from linreg_gui.optimize.batches import Batching
 from linreg_gui.optimize.plan import Plan
@@ -50,7 +51,7 @@ class RateMap:
             arrived = np.isfinite(self.steps).any()
             return float(self.rates[np.nanargmin(self.steps)]) if arrived else None
         exact = self.ranges.fastest
-        nearest = float(f"{exact:.3g}")
+        nearest = significant(exact, 3)
         if self.steps_at(nearest) <= 1.05 * self.steps_at(exact) + 1:
             return nearest
         return float(Context(prec=3, rounding=ROUND_DOWN).create_decimal(exact))
@@ -75,9 +76,9 @@ class RateStudy:
 
     @classmethod
     def of(cls, run: Run) -> "RateStudy":
-        """Equal for runs that differ only in their rate, their look or when they stop."""
-        unruled = replace(run, steps=None, epochs=None, stop=None, tolerance=None)
-        return cls(replace(unruled, alpha=None, branches=()))
+        """Equal for runs that differ only in their rate, or in when they stop."""
+        endless = replace(run, steps=None, epochs=None, stop=None, tolerance=None)
+        return cls(replace(endless, alpha=None, branches=()))
 
     def __call__(self, problem: Problem) -> Iterator[RateMap | None]:
         try:
@@ -91,18 +92,18 @@ class RateStudy:
 
     def _measured(self, plan: Plan) -> Iterator[RateMap | None]:
         problem, lasting = plan.problem, _hops(plan)
-        affordable = float(f"{_MOST_CELLS / _cells_per_step(plan):.0e}")
+        affordable = significant(_MOST_CELLS / _cells_per_step(plan), 1)
         budget = int(np.clip(affordable, 50 if lasting else 20, _MOST_STEPS))
         goal = yield from self._goal(plan, budget)
         limit = full_batch_limit(problem, plan.run)
         highest = min(300 * plan.alpha, 5 * limit, 1e300)
         lowest = max(min(plan.alpha / 30, highest / 1000), 1e-300)
         spread = np.geomspace(lowest, highest, 17 if lasting and affordable < budget else 33)
-        rates = np.array([float(f"{rate:.2g}") for rate in spread])
+        rates = np.array([significant(rate, 2) for rate in spread])
         # The quick ones, near the automatic rate, appear first.
         order = np.argsort(np.abs(np.log(rates) - np.log(plan.alpha))).tolist()
         rates[order[0]] = self.run.optimizer.natural_rate or rates[order[0]]
-        if plan.batching.stochastic or self.run.decay not in (None, "none") or problem.model.l1:
+        if plan.batching.stochastic or self.run.decays or problem.model.l1:
             limit = np.inf
         steps = np.full(len(rates), np.nan)
         for index in order:

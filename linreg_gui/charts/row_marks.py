@@ -7,10 +7,12 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.charts.colours import INK, MUTED, PAPER, Colour, Pen
-from linreg_gui.charts.marks import Image, Lines, Mark, Points
+from linreg_gui.charts.density import Counts
+from linreg_gui.charts.marks import Image, Lines, Mark
 from linreg_gui.charts.row_colours import RowColours
-from linreg_gui.charts.scatter import MOST_POINTS, Counts, PlottedRows, Projection, sample
+from linreg_gui.charts.scatter import MOST_POINTS, PlottedRows, Projection, sample
 from linreg_gui.charts.section import Section, is_category
+from linreg_gui.charts.shapes import dots
 from linreg_gui.charts.viewport import Box, Ranges, Viewport, padded
 from linreg_gui.data.dataset import Rows
 from linreg_gui.model.problem import Problem
@@ -102,9 +104,8 @@ class Scatter:
         if rows := self.left_out:
             for colour, points in self.coloured(rows.indices, rows.xy, INK):
                 pixels = viewport.pixels(points)
-                strokes = (pixels[viewport.holds(pixels), None, None] + zoom * _CROSS).reshape(
-                    -1, 2, 2
-                )
+                shown = pixels[viewport.holds(pixels)]
+                strokes = (shown[:, None, None] + zoom * _CROSS).reshape(-1, 2, 2)
                 yield from (Lines(strokes, Pen(PAPER, 4)), Lines(strokes, Pen(colour, 1.6)))
 
     def coloured(
@@ -115,15 +116,6 @@ class Scatter:
             return [(plain, points)]
         groups = self.colours.groups(indices[: len(points)])
         return [(colour, points[among]) for colour, among in groups if among.any()]
-
-
-def dots(
-    viewport: Viewport, points: Floats, radius: float, fill: Colour, rim: Colour | None = None
-) -> Points:
-    """Those of the points (k, 2), in the axes' coordinates, that are in view."""
-    pixels = viewport.pixels(points)
-    outline = Pen(rim, 0.4 * radius) if rim else None
-    return Points(pixels[viewport.holds(pixels)], radius, fill, outline, snapped=True)
 
 
 def _density(viewport: Viewport, counts: Counts) -> Iterator[Image]:

@@ -17,6 +17,7 @@ from linreg_gui.data.derived import (
     parts,
 )
 from linreg_gui.data.table import Column
+from linreg_gui.model.predictions import design_matrix
 from linreg_gui.model.problem import Problem
 
 MOST_LEVELS = 6
@@ -50,14 +51,6 @@ def inputs_at(column: Column, values: Floats) -> dict[Column, Floats]:
     elif functions_to_invert(column):
         known[source] = inverted(column, values)
     return known
-
-
-def design(problem: Problem, terms: Floats) -> Floats:
-    """From the basis's columns (k, p), unscaled, the matrix (k, n) that takes θ to predictions."""
-    scaling = problem.scaling
-    with np.errstate(all="ignore"):
-        scaled = (terms - scaling.centres) / scaling.units
-    return np.concatenate([np.ones((*terms.shape[:-1], int(scaling.intercept))), scaled], axis=-1)
 
 
 class Section:
@@ -113,7 +106,7 @@ class Section:
 
     def design(self, values: Floats) -> Floats:
         """(lines, k, n): takes θ to each line's heights."""
-        return design(self.problem, self.terms(values))
+        return design_matrix(self.problem.scaling, self.terms(values))
 
     def _known(self, values: Floats, level: int) -> dict[Column, Floats]:
         grouped = inputs_at(self.group, np.full(len(values), float(level))) if self.group else {}

@@ -1,4 +1,4 @@
-"""Marks that several plots use: curves, balls, stars and arrows."""
+"""Marks that several plots use: curves, dots, balls, stars and arrows."""
 
 import numpy as np
 
@@ -22,6 +22,15 @@ def level_line(viewport: Viewport, y: float, pen: Pen) -> Lines:
 
 def upright_line(viewport: Viewport, x: float, pen: Pen) -> Lines:
     return Lines(segment(x, 0, x, viewport.height), pen)
+
+
+def dots(
+    viewport: Viewport, points: Floats, radius: float, fill: Colour, rim: Colour | None = None
+) -> Points:
+    """Those of the points (k, 2), in the axes' coordinates, that are in view."""
+    pixels = viewport.pixels(points)
+    outline = Pen(rim, 0.4 * radius) if rim else None
+    return Points(pixels[viewport.holds(pixels)], radius, fill, outline, snapped=True)
 
 
 def ball(pixel: Floats, colour: Colour, radius: float, shape: Shape = ()) -> list[Mark]:

@@ -9,8 +9,7 @@ from typing import ClassVar
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
-from linreg_gui.basics.notation import number, signed
-from linreg_gui.charts import ticks
+from linreg_gui.basics.notation import signed
 from linreg_gui.charts.axes import Axis, Side
 from linreg_gui.charts.colours import MUTED, PAPER, Colour, Pen
 from linreg_gui.charts.key import KeyEntry
@@ -18,12 +17,12 @@ from linreg_gui.charts.marks import Layer, Mark
 from linreg_gui.charts.paths import RunCurve, RunPaths, diverges
 from linreg_gui.charts.plot import DragHandler, Editor, Hint, Plot
 from linreg_gui.charts.shapes import edge_arrowhead, upright_line
+from linreg_gui.charts.step_axis import StepAxis
 from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Ranges, Span
 from linreg_gui.charts.wrong_step import ring_key
 from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.model.problem import Problem
-from linreg_gui.optimize.batches import Batching
 from linreg_gui.optimize.trace import Trace
 
 CURSOR_PEN = Pen(MUTED.faded(0.5))
@@ -55,9 +54,7 @@ class StepPlot(Plot):
     def __init__(self, style: Style) -> None:
         super().__init__(style)
         self._bands, self._paths = RunPaths(self, "bands", ball_radius=3.5), RunPaths(self)
-        self._logarithmic = False
-        self._end = 1.0
-        """Of the axis, in steps or in epochs."""
+        self._axis = StepAxis()
         self._up: Span = (0, 1)
         self._framed_for: object = None
         self._subject: object = None
@@ -99,6 +96,7 @@ class StepPlot(Plot):
 
     def update(self, frame: Frame, runs: Sequence[RunFrame]) -> None:
         super().update(frame, runs)
+        self._axis.clock = frame.clock
         # A zoom into one quantity means nothing for another.
         if (subject := (frame.problem, self.settings(), frame.clock.unit)) != self._subject:
             self._subject = subject
@@ -114,34 +112,18 @@ class StepPlot(Plot):
         self._paths.update([self._curve(run, q) for run in runs for q in quantities if not q.band])
 
     def axes(self) -> dict[Side, Axis]:
-        clock, step, logarithmic = self.frame.clock, self.frame.step, self._logarithmic
-        name, remark = (
-            clock.unit + ", logarithmic" * logarithmic,
-            f"at {clock.unit} {clock.reading(step)}",
-        )
-        if shared := self._shared_batching():
-            remark += f", epoch {number(float(shared.epochs_at(step)), 3)}"
-        if self._cursor_time > self._end:
-            remark = f"{clock.unit} {clock.reading(step)} is further right →"
-        scale = ticks.linear if clock.finest and not logarithmic else ticks.Steps(logarithmic)
-        steps = Axis(name, scale, remark=remark)
-        axes: dict[Side, Axis] = {"left": self.upright_axis(), "bottom": steps}
-        if shared:
-            axes["top"] = Axis(scale=ticks.Steps(logarithmic, shared.steps_per_epoch))
-        return axes
+        return {"left": self.upright_axis(), **self._axis.sides(self.frame)}
 
     def ranges(self, width: float, height: float) -> Ranges:
-        right = float(self._position(self._end))
+        right = float(self._axis.position(self._axis.end))
         return (-0.02 * right, (1 + self.room_on_the_right) * right), self._up
 
     def layers(self) -> list[Layer]:
         x = self._cursor_x
         cursor = upright_line(self.viewport, x, CURSOR_PEN)
+        shown = self._axis.reaches(self.frame.step) and 0 <= x <= self.viewport.width
         return [
-            Layer(
-                "cursor",
-                [cursor] * (self._cursor_time <= self._end and 0 <= x <= self.viewport.width),
-            ),
+            Layer("cursor", [cursor] * shown),
             self._bands.ahead(),
             self._paths.ahead(),
             self._bands.so_far(),
@@ -168,33 +150,19 @@ class StepPlot(Plot):
 
     def cursor_places(self, ticks: Indices) -> Floats:
         """(k, 2): the pixel at the top of the cursor's line, at each of these ticks."""
-        across = self._position(self._time(ticks, self.frame.clock.finest))
+        across = self._axis.position(self._axis.time_at(ticks))
         return self.viewport.pixels(np.column_stack([across, [self.viewport.up[1]] * len(across)]))
-
-    def _time(self, steps: Indices | int, batching: Batching | None) -> Floats:
-        """In the axis's unit. By epochs, each run stands at the rows that it has seen."""
-        if batching and self.frame.clock.finest:
-            return batching.epochs_at(steps)
-        return np.asarray(steps, float)
-
-    def _position(self, time: Floats | float) -> Floats:
-        return np.log10(1.0 + np.asarray(time)) if self._logarithmic else np.asarray(time, float)
-
-    @property
-    def _cursor_time(self) -> float:
-        return float(self._time(self.frame.step, self.frame.clock.finest))
 
     @property
     def _cursor_x(self) -> float:
-        return self.viewport.x_of(float(self._position(min(self._cursor_time, self._end))))
+        time = min(float(self._axis.time_at(self.frame.step)), self._axis.end)
+        return self.viewport.x_of(float(self._axis.position(time)))
 
     def _is_on_cursor(self, pixel: Floats) -> bool:
         return bool(abs(self._cursor_x - pixel[0]) <= _REACH * self.style.zoom)
 
     def _seek(self, pixel: Floats, editor: Editor) -> None:
-        position = float(self.viewport.points(pixel)[0].clip(0, self._position(self._end)))
-        time = 10**position - 1 if self._logarithmic else position
-        editor.look(step=self.frame.clock.tick_at(time))
+        editor.look(step=self._axis.tick_at(self.viewport.points(pixel)[0]))
 
     def _curve(self, run: RunFrame, quantity: Quantity) -> RunCurve:
         def coordinates(trace: Trace) -> tuple[Floats, Floats]:
@@ -202,10 +170,16 @@ class StepPlot(Plot):
             if diverges(run):
                 # Swinging ever wider, it would otherwise shade the whole plot on its way past.
                 heights[trace.steps > self._last_seen(quantity, run) + 1] = np.nan
-            return self._position(self._time(trace.steps, run.plan.batching)), heights
+            return self._axis.position(self._axis.time(trace.steps, run.plan.batching)), heights
 
         pen = band_pen(Colour(run.style.colour), quantity.band) if quantity.band else None
-        key = (quantity.name, self.settings(), self._logarithmic, self._up, self.frame.clock.unit)
+        key = (
+            quantity.name,
+            self.settings(),
+            self._axis.logarithmic,
+            self._up,
+            self.frame.clock.unit,
+        )
         return RunCurve(run, coordinates, key, pen, partial(quantity.describe, run.plan.problem))
 
     def _frame_axes(self) -> None:
@@ -216,34 +190,34 @@ class StepPlot(Plot):
             self._grow_axes(steady)
         else:
             self._fit_axes(steady)
-        was, chosen, last = self._logarithmic, frame.view.step_scale, self._end
+        was, chosen, last = self._axis.logarithmic, frame.view.step_scale, self._axis.end
         if chosen in ("linear", "log"):
-            self._logarithmic = chosen == "log"
+            self._axis.logarithmic = chosen == "log"
         elif frame.hides:
-            self._logarithmic = last > _LONGEST_HIDDEN_LINEAR
+            self._axis.logarithmic = last > _LONGEST_HIDDEN_LINEAR
         elif not frame.request.dragging:
             early = (self._nearly_done_by(run) < _EARLY * last for run in steady)
-            self._logarithmic = last >= _FEWEST_FOR_A_LOG and any(early)
-        if self._logarithmic != was:
+            self._axis.logarithmic = last >= _FEWEST_FOR_A_LOG and any(early)
+        if self._axis.logarithmic != was:
             self.zoomed_to = None
 
     def _fit_axes(self, steady: Sequence[RunFrame]) -> None:
         self._up, self._grown_for = self.upright_range(steady), None
         lasts = [(run.final.step if run.final else run.plan.last_step, run) for run in steady]
         lasts = lasts or [(self._steps_to_leave(run), run) for run in self.frame.visible]
-        ends = (float(self._time(step, run.plan.batching)) for step, run in lasts)
-        self._end = max(ends, default=0) or 1.0
+        ends = (float(self._axis.time(step, run.plan.batching)) for step, run in lasts)
+        self._axis.end = max(ends, default=0) or 1.0
 
     def _grow_axes(self, steady: Sequence[RunFrame]) -> None:
         """With the future hidden, the axes grow in a few leaps, and shrink only at step 0."""
         frame, (low, high) = self.frame, self.upright_range(steady)
-        end = float(self._time(frame.last_step, frame.clock.finest)) or 1.0
+        end = float(self._axis.time_at(frame.last_step)) or 1.0
         plans = [run.plan for run in frame.visible]
         if frame.step and plans == self._grown_for:
             (bottom, top), spare = self._up, (high - low) / 2
             low, high = low - spare if low < bottom else bottom, high + spare if high > top else top
-            end = max(end, self._end)
-        self._up, self._end, self._grown_for = (low, high), end, plans
+            end = max(end, self._axis.end)
+        self._up, self._axis.end, self._grown_for = (low, high), end, plans
 
     def _nearly_done_by(self, run: RunFrame) -> float:
         """The time by which the run's curves have come nearly all of their way."""
@@ -255,7 +229,9 @@ class StepPlot(Plot):
             return np.inf
         # Noise may throw a stochastic run back, so its first arrival is what counts.
         far, peak = left > (1 - _NEARLY_ALL) * left.max(), int(left.argmax())
-        return float(self._time(run.trace.steps[peak + far[peak:].argmin()], run.plan.batching))
+        return float(
+            self._axis.time(run.trace.steps[peak + far[peak:].argmin()], run.plan.batching)
+        )
 
     def _steps_to_leave(self, run: RunFrame) -> int:
         """Long enough to watch a diverging run leave the picture."""
@@ -281,15 +257,6 @@ class StepPlot(Plot):
         for index, colour in enumerate(sorted(gone)):
             at = x - 11 * zoom * index * (1 if x > viewport.width / 2 else -1)
             yield edge_arrowhead(viewport, at, True, Colour(colour), zoom)
-
-    def _shared_batching(self) -> Batching | None:
-        """A second axis can count epochs only if they are equally long for every run."""
-        frame = self.frame
-        batchings = {run.plan.batching.size: run.plan.batching for run in frame.visible}
-        if len(batchings) != 1 or frame.clock.finest or frame.view.side_by_side:
-            return None
-        (batching,) = batchings.values()
-        return batching if batching.stochastic else None
 
 
 def band_pen(colour: Colour, width: float) -> Pen:

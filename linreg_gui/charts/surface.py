@@ -55,10 +55,8 @@ class SurfacePlot(SlicePlot):
             self._meshed_for, self.mesh = subject, SurfaceMesh(*subject)
         if self._angled_for is not self.bounds:
             starts = [run.plan.start for run in frame.visible]
-            self._angled_for, self._azimuth = (
-                self.bounds,
-                best_azimuth(self.mesh, starts, View().elevation),
-            )
+            self._angled_for = self.bounds
+            self._azimuth = best_azimuth(self.mesh, starts, View().elevation)
         azimuth = self._azimuth if frame.view.azimuth is None else frame.view.azimuth
         self.camera = camera = Camera(azimuth, frame.view.elevation)
         mesh, axes = self.mesh, list(self.slice.axes)

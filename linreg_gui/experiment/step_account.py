@@ -12,11 +12,11 @@ from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.optimize.snapshot import Update
 
 MAX_ELEMENTS = 12
-Account = tuple[str, str, str, str]
+StepAccount = tuple[str, str, str, str]
 """A title, the rule, its numbers, and what became of the cost."""
 
 
-def step_account(frame: Frame) -> Account:
+def step_account(frame: Frame) -> StepAccount:
     if (each := frame.selected) is None:
         return "No step", "", "", ""
     update = update_on_show(each.now)
@@ -27,7 +27,7 @@ def listed_symbols(frame: Frame) -> tuple[str, ...]:
     return frame.problem.symbols(frame.experiment.notation)[:MAX_ELEMENTS]
 
 
-def _describe(frame: Frame, each: RunFrame, update: Update) -> Account:
+def _describe(frame: Frame, each: RunFrame, update: Update) -> StepAccount:
     plan, names = each.plan, listed_symbols(frame)
     title = f"Step {update.number:,}" if each.now.arrival else "The first step will be"
     if update.rows is not None:
@@ -45,7 +45,7 @@ def _describe(frame: Frame, each: RunFrame, update: Update) -> Account:
     return title, f"{rule_in_symbols(plan)}\n{remark(plan)}".strip(), gap.join(blocks), cost
 
 
-def _standing(frame: Frame, each: RunFrame) -> Account:
+def _standing(frame: Frame, each: RunFrame) -> StepAccount:
     """Where θ is, when there is no update to show."""
     now, named = each.now, zip(listed_symbols(frame), each.now.theta, strict=False)
     if each.run.log:

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from linreg_gui.charts.colours import INK, PAPER, Colour
+from linreg_gui.charts.density import Density
 from linreg_gui.charts.marks import Image, Polygons
-from linreg_gui.charts.scatter import Density
 from tests.charts.charting import EXACT, Charted, X, Y, Z, descend, scene, table
 
 ROWS = np.column_stack([X, Y])
