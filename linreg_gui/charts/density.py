@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices, frozen
-from linreg_gui.charts.scatter import PlottedRows, Projection
+from linreg_gui.charts.projection import PlottedRows, Projection
 from linreg_gui.charts.section import variables
 from linreg_gui.charts.viewport import Ranges, Span, padded
 from linreg_gui.model.problem import Problem

@@ -12,7 +12,7 @@ from linreg_gui.charts.fit_lines import MOST_RESIDUALS, FitLines
 from linreg_gui.charts.key import KeyEntry
 from linreg_gui.charts.marks import Layer, Mark, Text
 from linreg_gui.charts.other_fits import FRESH_SAMPLES, FreshFits, OtherLosses
-from linreg_gui.charts.scatter import MOST_POINTS
+from linreg_gui.charts.projection import MOST_POINTS
 from linreg_gui.charts.style import Style
 from linreg_gui.data.synthetic import GeneratedTable
 from linreg_gui.experiment.frame import Frame, RunFrame, Study

@@ -8,8 +8,8 @@ from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.charts.colours import INK, PAPER, Colour, Pen, run_pen
 from linreg_gui.charts.marks import Lines, Mark, Points, Polygons
 from linreg_gui.charts.polyline import clipped, segments_of
-from linreg_gui.charts.row_marks import Scatter
-from linreg_gui.charts.scatter import PlottedRows
+from linreg_gui.charts.projection import PlottedRows
+from linreg_gui.charts.scatter import Scatter
 from linreg_gui.charts.section import level_names
 from linreg_gui.charts.shapes import dots, edge_arrowhead
 from linreg_gui.charts.viewport import Viewport

@@ -2,8 +2,8 @@
 
 from linreg_gui.charts.fit_answers import truth_along
 from linreg_gui.charts.guessing import can_place_points
+from linreg_gui.charts.projection import needs_a_column, projection_of
 from linreg_gui.charts.row_colours import colouring_columns
-from linreg_gui.charts.scatter import needs_a_column, projection_of
 from linreg_gui.charts.section import variables
 from linreg_gui.experiment.frame import Frame
 

@@ -13,9 +13,9 @@ from linreg_gui.charts.colours import Colour
 from linreg_gui.charts.density import Counts, Density
 from linreg_gui.charts.fit_handles import REACH
 from linreg_gui.charts.plot import Plot
+from linreg_gui.charts.projection import projection_of
 from linreg_gui.charts.row_colours import RowColours, colouring_columns, level_label, spare_colours
-from linreg_gui.charts.row_marks import Scatter
-from linreg_gui.charts.scatter import projection_of
+from linreg_gui.charts.scatter import Scatter
 from linreg_gui.charts.section import is_category, level_names
 from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Ranges

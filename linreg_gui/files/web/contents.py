@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from linreg_gui.basics.errors import Progress, unwatched
 from linreg_gui.basics.notation import counted
+from linreg_gui.charts.projection import MOST_POINTS, projection_of
 from linreg_gui.charts.row_colours import colouring_columns
-from linreg_gui.charts.scatter import MOST_POINTS, projection_of
 from linreg_gui.charts.slide import subject_of
 from linreg_gui.experiment.models import build_problems
 from linreg_gui.experiment.view import Scene, View
