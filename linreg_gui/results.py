@@ -23,7 +23,8 @@ from linreg_gui.experiment.outcome import Outcome
 from linreg_gui.experiment.view import Scene, View
 from linreg_gui.files.escaping import printable
 from linreg_gui.files.export.equations import equation_text
-from linreg_gui.files.export.report import Export, remedy_entry
+from linreg_gui.files.export.report import Export
+from linreg_gui.files.export.report_entries import remedy_entry
 from linreg_gui.files.export.report_text import render_text
 from linreg_gui.files.predictions import coded_columns, matching_columns
 from linreg_gui.files.read import table_from_arrays

@@ -9,7 +9,8 @@ from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import counted
 from linreg_gui.data.features import Term
-from linreg_gui.files.export.report import Export, convention
+from linreg_gui.files.export.report import Export
+from linreg_gui.files.export.report_entries import convention
 from linreg_gui.files.export.script_objective import objective_class
 from linreg_gui.files.export.script_predict import (
     baseline_comments,

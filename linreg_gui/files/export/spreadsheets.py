@@ -15,7 +15,8 @@ from linreg_gui.experiment.history import check_history_size, history_blocks
 from linreg_gui.files.date_text import iso_dates
 from linreg_gui.files.escaping import delimited_text, spreadsheet_text
 from linreg_gui.files.export.baselines import EPOCH, baselines, dates
-from linreg_gui.files.export.report import EXACT, Export
+from linreg_gui.files.export.report import Export
+from linreg_gui.files.export.report_entries import EXACT
 from linreg_gui.files.predictions import (
     actual_values,
     coded_columns,
