@@ -3,9 +3,9 @@
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
 from linreg_gui.basics.errors import InputError
+from linreg_gui.cli.loading import load
 from linreg_gui.cli.terminal import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, emit, say, write_utf8
 
 COMMANDS = {"fit": "fitting", "check": "checking", "desktop": "desktop"}
@@ -37,8 +37,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _dispatch(arguments: list[str]) -> int:
     # Each command loads only what it needs: fitting never waits for Qt.
     if arguments and (name := arguments[0]) in COMMANDS:
-        command = getattr(import_module(f"{__name__}.{COMMANDS[name]}"), name)
+        command = getattr(load(f"{__name__}.{COMMANDS[name]}"), name)
         return int(command(arguments[1:]))
-    from linreg_gui.cli.window import open_window
-
-    return open_window(arguments)
+    return int(load(f"{__name__}.window").open_window(arguments))

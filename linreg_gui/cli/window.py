@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from linreg_gui.cli.arguments import Parser, file_name, source_of
+from linreg_gui.cli.loading import load
 from linreg_gui.cli.terminal import INTERRUPTED
 from linreg_gui.files.overrides import Overrides
 
@@ -45,6 +46,7 @@ def _launch(given: Mapping[str, Any], overrides: Overrides) -> None:
 
     # A missing system library would otherwise end the next import in a traceback.
     check_display()
+    load("linreg_gui.ui.app")
 
     from linreg_gui.files.examples import examples
     from linreg_gui.ui.app import launch

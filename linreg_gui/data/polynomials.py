@@ -60,7 +60,7 @@ def orthogonal(x: Floats, degree: int, intercept: bool) -> Recurrence:
     Without an intercept each is a multiple of x, as plain powers are.
     """
     counted = x if intercept else x[x != 0]
-    distinct = len(np.unique(counted[:1000]))
+    distinct = len(set(counted[:1000].tolist()))
     if distinct <= degree:
         distinct = len(np.unique(counted))
     steps: list[Step] = []

@@ -1,6 +1,7 @@
 """What the Python process must do differently while a window is open, and undo afterwards."""
 
 import atexit
+import gc
 import signal
 import socket
 import sys
@@ -35,6 +36,8 @@ class Interpreter:
             self._usual_switch = sys.getswitchinterval()
             sys.setswitchinterval(_SWITCH_SECONDS)
             self._guard.start()
+            # A full collection would go through every module, and stall the window for two frames.
+            gc.freeze()
         self._windows.append(window)
         collector = QTimer(window, interval=_COLLECT_MS)
         collector.timeout.connect(self._guard.catch_up)
@@ -47,6 +50,7 @@ class Interpreter:
         if not self._windows:
             sys.setswitchinterval(self._usual_switch)
             self._guard.stop()
+            gc.unfreeze()
 
     def _close_all(self) -> None:
         for window in list(self._windows):

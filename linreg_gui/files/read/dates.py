@@ -41,7 +41,7 @@ _TIME = (
     r" ?(?P<half>[ap]\.?m\.?)? ?(?:Z|UTC|GMT)?(?:(?P<zone>[-+])(?P<zh>99):?(?P<zm>99)?)?)?"
 )
 _PATTERNS = [
-    re.compile(_WEEKDAY + date + _TIME, re.IGNORECASE)
+    _WEEKDAY + date + _TIME
     for date in (
         r"(?P<y>9999)(?P<mark>[-/.])(?P<m>99?)(?P=mark)(?P<d>99?)",
         r"(?P<y>9999)(?P<m>99)(?P<d>99)(?=[T_ ])",  # Without a time, it is a number.
@@ -69,7 +69,7 @@ def match_date(shape: str) -> re.Match[str] | None:
     if "99" not in shape or len(shape) > 60:
         return None
     for pattern in _PATTERNS:
-        if match := pattern.fullmatch(shape.replace("\u202f", " ")):
+        if match := re.fullmatch(pattern, shape.replace("\u202f", " "), re.IGNORECASE):
             name = match.groupdict().get("name")
             return match if name is None or is_month(name) else None
     return None
