@@ -73,7 +73,17 @@ def test_every_key_in_the_guide_is_a_shortcut(app):
     assert len(keys) > 10 and set(keys) - shortcuts == {"Esc"}
 
 
-def test_every_link_leads_somewhere():
-    for file in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        links = re.findall(r"\]\(([^)#]+)", file.read_text(encoding="utf-8"))
-        assert [link for link in links if not (file.parent / link).exists()] == []
+def anchors(file):
+    headings = re.findall(r"^#+ (.+)", file.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere_and_every_picture_is_used():
+    linked = set()
+    for file in [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]:
+        for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)", file.read_text(encoding="utf-8")):
+            target = (file.parent / name if name else file).resolve()
+            assert target.exists(), (file.name, name)
+            assert not anchor or anchor in anchors(target), (file.name, name, anchor)
+            linked.add(target)
+    assert set((ROOT / "docs" / "pictures").resolve().iterdir()) <= linked
