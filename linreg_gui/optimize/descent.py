@@ -35,13 +35,13 @@ class Descent(Trajectory):
         alike = [each for each in others if isinstance(each, Descent) and self._keeps_step(each)]
         if len(alike) > 1 and not self._next:
             steppers, heads = [each.stepper for each in alike], [each._head for each in alike]
-            blocks = self.stepper.blocks_with(steppers, self.reached, heads)
+            blocks = self.stepper.stacked_blocks(steppers, self.reached, heads)
             for each, block in zip(alike, blocks, strict=True):
                 each._next = block
 
     def _keeps_step(self, other: "Descent") -> bool:
         waiting = other.reached == self.reached and not (other.ending or other._next)
-        return waiting and other.stepper.likeness == self.stepper.likeness
+        return waiting and other.stepper.stacking_key == self.stepper.stacking_key
 
     def extend(self) -> None:
         with np.errstate(all="ignore"):

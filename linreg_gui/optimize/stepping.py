@@ -63,14 +63,14 @@ class Stepper:
         return Block.through(first, self.walk(first, state, self._count(first)))
 
     @cached_property
-    def likeness(self) -> Hashable:
+    def stacking_key(self) -> Hashable:
         """Steppers for which this is equal differ only in their rates and starts."""
         plain = type(self) is Stepper and self.objective.stacks_runs and not self.batches
         if not plain or OBJECTIVE in self.run.optimizer.symbols:
             return self
         return self.objective, self.run.optimizer, *self.run.coefficients.items()
 
-    def blocks_with(
+    def stacked_blocks(
         self, alike: Sequence["Stepper"], first: int, states: Sequence[Floats]
     ) -> list[Block]:
         """The next block of each of several steppers like this one, stepped as one array."""

@@ -56,7 +56,7 @@ class AffineScanStepper(Stepper):
         # A map is (size + 1)², to act on a state with a 1 after it.
         maps = np.repeat(np.eye(size + 1)[..., None], segments, axis=2)
         inputs.advance(maps[:size].reshape(*state.shape, size + 1, segments))
-        heads = _chain(maps.transpose(2, 0, 1).copy(), np.append(state, 1.0))[:, :size, 0]
+        heads = _prefix_scan(maps.transpose(2, 0, 1).copy(), np.append(state, 1.0))[:, :size, 0]
 
         def fill() -> Floats:
             states = np.empty((size, segments * length + 1))
@@ -70,10 +70,10 @@ class AffineScanStepper(Stepper):
         return Block(first, segments * length, heads[-1].reshape(state.shape).copy(), fill)
 
 
-def _chain(maps: Floats, start: Floats) -> Floats:
+def _prefix_scan(maps: Floats, start: Floats) -> Floats:
     """(maps + 1, size, 1): where a vector stands after none of the maps, one, two, and so on."""
     heads = np.empty((len(maps) + 1, len(start), 1))
-    heads[::2] = _chain(maps[1::2] @ maps[:-1:2], start) if len(maps) > 1 else start[:, None]
+    heads[::2] = _prefix_scan(maps[1::2] @ maps[:-1:2], start) if len(maps) > 1 else start[:, None]
     heads[1::2] = maps[::2] @ heads[:-1:2]
     return heads
 
