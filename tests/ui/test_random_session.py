@@ -8,12 +8,21 @@ import os
 import random
 from dataclasses import replace
 from itertools import cycle
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, Qt, QThread
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu, QSpinBox
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QGraphicsView,
+    QMenu,
+    QSpinBox,
+)
 
 from linreg_gui.basics.notation import number
 from linreg_gui.data.editing import with_cells, with_row, with_row_toggled, without_rows
@@ -25,12 +34,14 @@ from linreg_gui.model.losses import LOSSES
 from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.schedules import DECAYS
 from linreg_gui.solving import build_problem, start_run
+from linreg_gui.ui import desktop
 from linreg_gui.ui.dialogs.check import CheckDialog
 from linreg_gui.ui.fields import Chooser
 from linreg_gui.ui.panels.offers import choose_features
 from linreg_gui.workspace.opening import Opening
 from tests.learners import FAULTY, RIGHT
 from tests.learners import run as run_loop
+from tests.random_hand import RandomHand, items_of
 
 ACTIONS = int(os.environ.get("LINREG_GUI_ACTIONS", "200"))
 SEED = int(os.environ.get("LINREG_GUI_SEED", "0"))
@@ -76,16 +87,26 @@ COMMANDS = (
     *("compare_degrees", "compare_losses", "next_run", "hide_answers"),
     *("next_page", "next_page", "previous_page", "restart_page"),
 )
+DIALOGS = ("export", "export", "table", "table", "generate", "edit_lesson", "open_with_options")
 
 
 class Session:
-    def __init__(self, open_driver, folder):
+    def __init__(self, open_driver, folder, monkeypatch):
         self.random, self._open, self._folder = random.Random(SEED), open_driver, folder
+        self.hand = RandomHand(self.random)
+        monkeypatch.setattr(QFileDialog, "getOpenFileName", self._file_to_open)
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", self._file_to_save)
+        # The real ones would change the desktop of whoever runs the tests.
+        for change in ("add", "remove"):
+            monkeypatch.setattr(desktop, change, lambda: "Done.")
         self.app = open_driver()
 
     def act(self):
         moves = [self.command] * 6 + [self.edit_run] * 4 + [self.edit_model, self.look] * 2
+        moves += [self.use_menu, self.use_control, self.use_plot, self.use_dialog] * 3
         moves += [
+            self.paste,
+            self.press_key,
             self.open,
             self.lesson,
             self.answer,
@@ -107,7 +128,8 @@ class Session:
         # Sometimes a second action lands while the worker is still on the first.
         if self.random.random() < 0.2 and not self.app.workspace.jobs.running:
             self.command()
-        self._discard_if_asked()
+        self._finish_with_dialogs()
+        self.app.window.player.pause()
         # Looping methods would otherwise spend their whole budget after every action.
         if any(
             not (run.log or run.has_length or self._leaps(run)) for run in self._experiment.runs
@@ -127,7 +149,37 @@ class Session:
     def _discard_if_asked(self):
         self.app.qtbot.waitUntil(lambda: not self.app.workspace.jobs.running, timeout=60_000)
         while self.app.question:
-            self.app.answer("Discard")
+            buttons = self.app.question.buttons()
+            next((each for each in buttons if each.text() == "Discard"), buttons[-1]).click()
+            self.app.qtbot.waitUntil(lambda: not self.app.workspace.jobs.running, timeout=60_000)
+
+    def _finish_with_dialogs(self):
+        """Work any that are open, and leave a few open for the next action."""
+        for _ in range(self.random.randrange(8)):
+            self.app.qtbot.waitUntil(lambda: not self.app.workspace.jobs.running, timeout=60_000)
+            if dialogs := self._dialogs:
+                self.hand.use_any(self.app.question or dialogs[-1])
+        self._discard_if_asked()
+        for dialog in reversed(self._dialogs):
+            if self.random.random() < 0.7:
+                dialog.close()
+        self._discard_if_asked()
+        self.app.activate()
+
+    @property
+    def _dialogs(self):
+        return [each for each in self.app.window.findChildren(QDialog) if each.isVisible()]
+
+    def _file_to_open(self, *_):
+        return str(self.random.choice([self._table_file(), *sorted(self._folder.iterdir())])), ""
+
+    def _file_to_save(self, _parent, _title, suggested, _kinds):
+        return str(self._folder / f"saved{Path(suggested).suffix}"), ""
+
+    def _table_file(self):
+        path = self._folder / "table.csv"
+        path.write_text(TABLES[self.random.choice(list(TABLES))], encoding="utf-8")
+        return path
 
     def _pick(self, values):
         name = self.random.choice(list(values))
@@ -135,6 +187,29 @@ class Session:
 
     def command(self):
         self.app.find(self.random.choice(COMMANDS), QAction).trigger()
+
+    def use_menu(self):
+        """Any command but Quit, which `close` stands for. The lessons have a move of their own."""
+        items = items_of(self.app.window.menuBar())
+        self.random.choice([i for i in items if i.objectName() not in ("", "quit")]).trigger()
+
+    def use_control(self):
+        self.hand.use_any(self.app.window)
+
+    def use_plot(self):
+        self.hand.use_any(self.app.window, QGraphicsView)
+
+    def use_dialog(self):
+        self.app.trigger(self.random.choice(DIALOGS))
+
+    def press_key(self):
+        key = self.random.choice(["Tab", "Tab", "Escape", "Up", "Down", "Left", "Right", "1", "2"])
+        self.app.press(Qt.Key[f"Key_{key}"])
+
+    def paste(self):
+        log = "".join(f"Iteration {k}: cost {0.9**k:.6f}\n" for k in range(9))
+        QApplication.clipboard().setText(self.random.choice([*TABLES.values(), log]))
+        self.app.trigger("paste")
 
     def edit_run(self):
         self.app.window.runs.change(**self._pick(RUN_VALUES))
@@ -179,11 +254,9 @@ class Session:
 
     def open(self):
         if self.random.random() < 0.3:
-            self.random.choice(self.app.find("examples", QMenu).actions()).trigger()
-            return
-        path = self._folder / "table.csv"
-        path.write_text(TABLES[self.random.choice(list(TABLES))], encoding="utf-8")
-        self.app.window.files.open(Opening(path))
+            self.hand.choose_from(self.app.find(self.random.choice(["examples", "recent"]), QMenu))
+        else:
+            self.app.window.files.open(Opening(self._table_file()))
 
     def lesson(self):
         self.random.choice(self.app.find("lessons", QMenu).actions()).trigger()
@@ -208,14 +281,11 @@ class Session:
                 self.app.choose(box.objectName(), box.itemText(self.random.randrange(box.count())))
             self._click_any(editor)
             self._discard_if_asked()
-        if self.random.random() < 0.7:
-            editor.close()
-        self.app.activate()
 
     def _click_any(self, part):
-        """Any button but those that open a menu or ask for a file."""
+        """Any button but those that open a menu."""
         buttons = (each for each in part.findChildren(QAbstractButton) if each.isVisible())
-        if safe := [each for each in buttons if each.text() not in ("⋯", "Save", "Hand out…")]:
+        if safe := [each for each in buttons if each.text() != "⋯"]:
             self.random.choice(safe).click()
 
     def play(self):
@@ -324,8 +394,8 @@ def check_against_a_fresh_computation(app):
     app.window.repaint()
 
 
-def test_a_random_session_always_shows_the_truth(open_driver, tmp_path):
-    session = Session(open_driver, tmp_path)
+def test_a_random_session_always_shows_the_truth(open_driver, tmp_path, monkeypatch):
+    session = Session(open_driver, tmp_path, monkeypatch)
     for _ in range(ACTIONS):
         session.act()
         check_against_a_fresh_computation(session.app)
