@@ -29,7 +29,7 @@ def test_every_example_of_the_command_succeeds(tmp_path, monkeypatch):
     rows = (f"{a},{['north', 'south'][i % 2]},{3 * a + i % 7}\n" for i, a in enumerate(areas))
     Path("houses.csv").write_text("area,region,price\n" + "".join(rows), encoding="utf-8")
     lines = examples("command", "sh").splitlines()
-    assert {main(shlex.split(line)[1:]) for line in lines} == {0}
+    assert {main(shlex.split(line, comments=True)[1:]) for line in lines} == {0}
 
 
 def test_the_examples_of_the_library_run():
