@@ -44,7 +44,6 @@ def check(app, text, alpha=""):
     app.press(Qt.Key.Key_K, CTRL)
     dialog = app.window.findChild(CheckDialog)
     QGuiApplication.clipboard().setText(text)
-    app.find("log_text").selectAll()
     QTest.keyClick(app.find("log_text"), Qt.Key.Key_V, CTRL)
     app.type("believed_alpha", alpha)
     if not dialog.isVisible():
@@ -250,3 +249,18 @@ def test_a_loop_that_scales_its_target_leaves_the_table_to_undo(app):
     assert "copy of the table" in app.text("message")
     app.press(Qt.Key.Key_Z, CTRL)
     assert app.workspace.document.version is before
+
+
+def test_a_second_log_is_pasted_over_the_first(app):
+    check(app, printed(*loop_on(app, FAULTY["sequential"])))
+    check(app, mended := printed(*loop_on(app, RIGHT["plain"])))
+    assert app.find("log_text").toPlainText() == mended
+
+
+def test_an_unexplained_log_is_drawn_by_its_names():
+    path = [(0.0, 0.0), (0.9, 0.3), (1.7, 0.2), (1.9, 0.9), (2.05, 1.0)]
+    # Read the other way round, this path would end far nearer the minimum.
+    log = "".join(f"step {k}: intercept {b:.4f}, w {w:.4f}\n" for k, (b, w) in enumerate(path))
+    finding = linreg_gui.check(X, Y, log)
+    assert finding.correct is None
+    assert finding.log.thetas[-1] == pytest.approx(path[-1])

@@ -18,7 +18,9 @@ from linreg_gui.diagnosis.check.setups import Setup
 
 def unknown_account(search: Search) -> Account:
     record = search.record
-    setup = min(search.setups, key=lambda each: _misfit(each, record))
+    setup = min(
+        search.setups, key=lambda each: (_defies_names(each, record), _misfit(each, record))
+    )
     account = Account("unknown", record, setup, path=logged_path(setup, record))
     clues = []
     if prefix := _longest_right_start(search):
@@ -40,6 +42,15 @@ def unknown_account(search: Search) -> Account:
             f"possible is {number(setup.problem.minimum)}."
         )
     return replace(account, clues=tuple(clues))
+
+
+def _defies_names(setup: Setup, record: Record) -> bool:
+    """Whether it takes another column for the intercept than the one that the log calls so."""
+    names = [name.lower() for name in record.names]
+    # Beside an a, b may as well be the slope.
+    words = {"intercept", "bias"} if "a" in names else {"intercept", "bias", "b"}
+    named = [index for index, name in enumerate(names) if name in words]
+    return setup.intercept and len(named) == 1 and setup.columns[0] != named[0]
 
 
 def _misfit(setup: Setup, record: Record) -> float:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Signal
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtGui import QFontDatabase, QShowEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QScrollArea, QWidget
 
 from linreg_gui.basics.errors import InputError, Progress
@@ -126,6 +126,13 @@ class CheckDialog(QDialog):
             "Checking your descent", work, partial(self._found, experiment.table), self._refuse
         )
         self._show_progress()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not event.spontaneous():
+            # The log of the mended loop is then pasted over the last one.
+            self._text.setFocus()
+            self._text.selectAll()
 
     def done(self, result: int) -> None:
         self._clear()

@@ -119,5 +119,5 @@ def _numbers(wording: Wording) -> QGridLayout:
             if place:
                 label.setAlignment(Qt.AlignmentFlag.AlignRight)
             grid.addWidget(label, line, place)
-            grid.setColumnStretch(place, 2 if place else 1)
+            grid.setColumnStretch(place, 1)
     return grid
