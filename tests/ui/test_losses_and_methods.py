@@ -18,7 +18,8 @@ _rng = np.random.default_rng(3)
 X = _rng.uniform(0, 4, 40)
 Y = 3 + 2 * X + _rng.standard_t(2, 40)
 DESIGN = np.column_stack([np.ones(40), X])
-GROUPS = ["Choose when to stop", "Resist outliers", "Explore overfitting", "Match my course"]
+GROUPS = ["Choose when to stop", "Resist outliers", "Explore overfitting"]
+GROUPS += ["Test on unseen rows", "Match my course"]
 
 
 @pytest.fixture
@@ -40,6 +41,19 @@ def test_each_group_under_more_fits_the_window(app, qtbot):
         app.click(title.lower())
         qtbot.waitUntil(lambda: app.window.sidebar.verticalScrollBar().maximum() == 0)
     assert app.find("method").isVisible() and not app.find("loss").isVisible()
+
+
+def test_settings_that_a_choice_brings_scroll_into_view(app, qtbot):
+    app.window.showNormal()
+    app.window.resize(1280, 720)
+    app.click("More")
+    app.type("batch_size", "4")
+    app.find("method").setFocus()
+    app.choose("method", "Adam")
+    last = app.find("match my course")
+    qtbot.waitUntil(app.find("beta2").isVisible)
+    qtbot.waitUntil(lambda: last.visibleRegion().boundingRect() == last.rect())
+    assert app.window.sidebar.verticalScrollBar().maximum() > 0
 
 
 def test_a_cost_convention_gives_way_to_another_loss(opened):

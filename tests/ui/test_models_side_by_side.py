@@ -88,6 +88,7 @@ def test_a_remedy_changes_only_its_own_runs_model(open_driver):
 
 def test_folds_give_a_column_and_too_many_are_refused(open_driver):
     app = opened(open_driver)
+    app.click("Test on unseen rows")
     app.type("folds", "31")
     assert app.workspace.experiment.folds is None
     app.type("folds", "30")

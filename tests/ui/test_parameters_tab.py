@@ -50,3 +50,13 @@ def test_a_baseline_is_named(open_driver):
     app = open_driver(Scene(Experiment(table, Model(features=["side"]))))
     app.tab("Parameters")
     assert app.text("coding") == "The baseline of “side” is “left”."
+
+
+def test_a_short_name_is_whole_however_long_the_numbers(open_driver):
+    table = table_from_arrays({"displacement": YEAR * 1e4}, WAVE)
+    app = open_driver(Scene(Experiment(table), View(readout="parameters", step=5)))
+    app.window.showNormal()
+    app.window.resize(1000, 720)
+    grid = app.find("parameters")
+    app.qtbot.waitUntil(lambda: grid.horizontalScrollBar().maximum() > 0)
+    assert grid.columnWidth(0) >= grid.sizeHintForColumn(0)

@@ -125,7 +125,7 @@ def _caption(frame: Frame) -> str:
     elif experiment.folds:
         sentences.append("The folds test each model's exact solution.")
     elif not experiment.model.holdout:
-        sentences.append("Set a hold-out or folds, under More, to test on new rows.")
+        sentences.append("For a hold-out or folds, see Test on unseen rows, under More.")
     if not _same_rows(frame):
         sentences.append(OTHER_ROWS)
     return " ".join(sentences)

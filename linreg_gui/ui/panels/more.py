@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from linreg_gui.diagnosis.cross_validation import check_folds
@@ -27,7 +28,7 @@ _COEFFICIENTS = ("momentum", "rho", "beta1", "beta2", "epsilon")
 
 class More(SettingsPanel):
     regrouped = Signal()
-    """Another group has been opened."""
+    """Another group has been opened, or a choice has brought further settings."""
 
     def __init__(
         self, workspace: Workspace, theme: Theme, runs: RunEdits, actions: Actions
@@ -58,7 +59,6 @@ class More(SettingsPanel):
             spacing=4,
         )
         method = "method", *_COEFFICIENTS, "batch_size", "seed", "decay", "half_life"
-        overfitting = "degree", "powers", "l2", "l1", "holdout", "holdout_seed"
         groups: dict[str, tuple[Part, ...]] = {
             "Try another method": (self.run_form(*method), compare),
             "Choose when to stop": (self.run_form("epochs", "stop", "tolerance"), self._share),
@@ -68,19 +68,19 @@ class More(SettingsPanel):
             ),
             "Explore overfitting": (
                 button("Compare degrees", actions["compare_degrees"]),
-                self.model_form(*overfitting),
-                self._folds,
+                self.model_form("degree", "powers", "l2", "l1"),
             ),
+            "Test on unseen rows": (self.model_form("holdout", "holdout_seed"), self._folds),
             "Match my course": (self.model_form("cost", "intercept"), self._notation),
         }
         self._groups: dict[str, FoldingSection] = {}
         for title, parts in groups.items():
             content = QWidget()
-            content.setLayout(column(*parts, margins=(0, 2)))
+            content.setLayout(column(*parts, margins=(0, 1)))
             self._groups[title] = group = FoldingSection(title, content, open=not self._groups)
             group.heading.setStyleSheet("font-weight: normal; padding-left: 8px")
             group.heading.clicked.connect(self._fold_the_others)
-        self.setLayout(column(self._one_model, *self._groups.values(), spacing=1))
+        self.setLayout(column(self._one_model, *self._groups.values(), spacing=0))
 
     def show_run(self, frame: Frame, run: Run, plan: Plan) -> None:
         super().show_run(frame, run, plan)
@@ -100,6 +100,11 @@ class More(SettingsPanel):
             forms = group.findChildren(SettingsForm)
             count = sum(name in changed for form in forms for name in form.declared)
             group.heading.setText(f"{title}  ·  {count} set" if count else title)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        in_use = (focused := self.focusWidget()) and focused.hasFocus()
+        if in_use and event.size().height() > event.oldSize().height():
+            self.regrouped.emit()
 
     def _fold_the_others(self) -> None:
         for group in self._groups.values():

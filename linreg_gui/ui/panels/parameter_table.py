@@ -24,6 +24,8 @@ Columns = dict[str, list[str]]
 _METRICS = ("R²", "RMSE", "MAE", "RSS")
 _HOLDOUT_METRICS = ("Hold-out R²", "Hold-out RMSE", "Hold-out MAE")
 _PADDING = 10
+_NAME_LETTERS = 13
+"""So many show even if the table must scroll. No metric's name is longer."""
 
 
 class ParameterTable(TextTable):
@@ -32,7 +34,6 @@ class ParameterTable(TextTable):
         self.horizontalHeader().setMinimumSectionSize(56)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
-        self._metric_names: list[str] = []
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._subject: list[str] = []
         """What the columns were last fitted to, short of what changes in play."""
@@ -54,7 +55,6 @@ class ParameterTable(TextTable):
         if folds := frame.experiment.folds:
             label = f"{folds:,}-fold RMSE"
             metrics.insert(_METRICS.index("RMSE") + 1, (label, "—", folded, *[""] * len(extra)))
-        self._metric_names = [row[0] for row in metrics]
         # Comparing the errors is then the point, and many terms would push them out of sight.
         rows = metrics + parameters if problem.holdout or folds else parameters + metrics
         linear = problem.objective.loss.quadratic and not problem.model.l1
@@ -81,8 +81,8 @@ class ParameterTable(TextTable):
         self._fit_names()
 
     def _fit_names(self) -> None:
-        """A long feature's name may be cut short, but the table scrolls before a metric's is."""
-        least = max(map(self.fontMetrics().horizontalAdvance, self._metric_names), default=0)
+        starts = (texts[0][:_NAME_LETTERS] for texts in self.texts)
+        least = max(map(self.fontMetrics().horizontalAdvance, starts), default=0)
         numbers = sum(map(self.columnWidth, range(1, self.columnCount())))
         self.setColumnWidth(0, max(self.viewport().width() - numbers, least + _PADDING))
 

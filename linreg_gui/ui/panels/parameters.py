@@ -37,6 +37,7 @@ from linreg_gui.workspace.workspace import Workspace
 
 _EQUATION_LENGTH = 108
 _EQUATION_TERMS = 8
+_NOTES_LENGTH = 150
 _CURSOR_RESTS_MS = 250
 
 
@@ -132,7 +133,7 @@ class ParametersPanel(Panel):
         if self._coded and self._coded() is dataset:
             return
         self._coded, sentences = ref(dataset), baseline_notes(dataset)
-        self._coding.setText(shorten(" ".join(sentences), _EQUATION_LENGTH, placeholder=" …"))
+        self._coding.setText(shorten(" ".join(sentences), _NOTES_LENGTH, placeholder=" …"))
         self._coding.setToolTip(as_markup("\n".join(sentences)))
         self._coding.setVisible(bool(sentences))
 
