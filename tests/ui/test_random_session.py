@@ -126,7 +126,9 @@ class Session:
         move = self.close if self.random.random() < 0.01 else self.random.choice(moves)
         move()
         # Sometimes a second action lands while the worker is still on the first.
-        if self.random.random() < 0.2 and not self.app.workspace.jobs.running:
+        if self.random.random() < 0.2 and not (
+            self.app.workspace.jobs.running or self.app.question
+        ):
             self.command()
         self._finish_with_dialogs()
         self.app.window.player.pause()
@@ -389,7 +391,8 @@ def check_against_a_fresh_computation(app):
         caution = find_caution(build_problem(experiment.table, frame.problem.model))
         caution = None if frame.hides_solution() else caution
         assert app.text("caution") == (caution.sentence if caution else "")
-        assert app.find("caution").isVisible() == bool(caution)
+        # A widget that moves to another parent is shown by a later event.
+        app.qtbot.waitUntil(lambda: app.find("caution").isVisible() == bool(caution))
     assert "nan" not in app.text("message").lower().split()
     app.window.repaint()
 

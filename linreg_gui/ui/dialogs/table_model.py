@@ -127,7 +127,8 @@ class TableModel(QAbstractTableModel):
 
     def refresh(self, only_results: bool = False) -> None:
         first, last = (len(self._columns) + 1) * only_results, self.columnCount() - 1
-        self.dataChanged.emit(self.index(0, first), self.index(len(self._rows) - 1, last))
+        if len(self._rows):
+            self.dataChanged.emit(self.index(0, first), self.index(len(self._rows) - 1, last))
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, first, last)
 
     def table_row(self, shown: int) -> int:
