@@ -35,6 +35,7 @@ _MENUS: Mapping[Submenu, tuple[Command | Submenu | None, ...]] = {
         Command("export", "&Export…", "Ctrl+E"),
         None,
         Command("hand_out", "&Hand Out the Lesson…"),
+        Command("lesson_as_page", "Export the Lesson as a &Web Page…"),
         Command("leave_lesson", "&Leave the Lesson"),
         None,
         Command("quit", "&Quit", "Ctrl+Q"),

@@ -1,9 +1,11 @@
 """An instructor writes a lesson in the window, and a student opens it."""
 
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QFileDialog, QMenu
 
 from linreg_gui.experiment.lesson.drafting import quantities_for
 from linreg_gui.experiment.lesson.questions import REVEALS
@@ -228,3 +230,27 @@ def test_a_copy_to_hand_out_cannot_replace_the_authors_own(editing, choose_file,
     editing.click("Hand out…")
     assert "another name" in editing.text("message")
     assert load_scene(path).experiment.lesson.current == 1
+
+
+def test_a_web_page_is_of_the_scene_that_the_author_keeps(editing, monkeypatch):
+    write(editing, edit_lesson_title="Rates of 0.1")
+    editing.window.runs.change(alpha=0.0123)
+    editing.click("Web page…")
+    editing.click("Keep in the page", editing.question)
+    assert lesson_of(editing).page.scene.experiment.runs[0].alpha == 0.0123
+
+    suggested = []
+    monkeypatch.setattr(
+        QFileDialog, "getSaveFileName", lambda *given: (suggested.append(given[2]), "")
+    )
+    editing.click("&Save…")
+    assert Path(suggested[0]).name == "Rates-of-0-1-page.html"
+
+
+def test_the_menus_hold_a_lessons_commands_only_while_one_is_open(app):
+    def offered():
+        return {item.objectName() for item in app.find("view", QMenu).actions() if item.isVisible()}
+
+    assert "next_page" not in offered()
+    edit(app)
+    assert "next_page" in offered()

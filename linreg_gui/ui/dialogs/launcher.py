@@ -14,6 +14,7 @@ from linreg_gui.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from linreg_gui.ui.dialogs.check import CheckDialog
+    from linreg_gui.ui.export.dialog import ExportDialog
 
 
 class Dialogs(QObject):
@@ -38,6 +39,10 @@ class Dialogs(QObject):
             about=self._about,
         )
 
+    def export_web_page(self) -> None:
+        _bring_forward(self._export)
+        self._export.choose("Web page")
+
     @cached_property
     def _table(self) -> QDialog:
         from linreg_gui.ui.dialogs.table import TableDialog
@@ -60,7 +65,7 @@ class Dialogs(QObject):
         return dialog
 
     @cached_property
-    def _export(self) -> QDialog:
+    def _export(self) -> "ExportDialog":
         from linreg_gui.ui.export.dialog import ExportDialog
 
         return ExportDialog(self._workspace, self._window)

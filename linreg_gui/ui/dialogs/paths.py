@@ -42,7 +42,8 @@ def ask_where_to_save(
         use(path)
 
 
-def name_after(table: str, ending: str) -> Path:
-    """Make a file name from a table's name, which may be any text."""
-    stem = re.sub(r"\W+", "-", Path(table).stem).strip("-")[:_STEM_LENGTH]
+def name_after(title: str, ending: str) -> Path:
+    """Make a file name from that of a table or a lesson, which may be any text."""
+    without_suffix = re.sub(r"\.[A-Za-z]\w*$", "", title)
+    stem = re.sub(r"\W+", "-", without_suffix).strip("-")[:_STEM_LENGTH]
     return Path((stem or "table") + ending)

@@ -66,12 +66,15 @@ class ExportDialog(QDialog):
     def page(self) -> Page:
         return list(self.pages.values())[self.subjects.currentRow()]
 
+    def choose(self, subject: str) -> None:
+        self.subjects.setCurrentRow(list(self.pages).index(subject))
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.subjects.setFixedWidth(self.subjects.sizeHintForColumn(0) + 44)
         # The other pages' previews would tell a watching class how the run ends.
         if self._workspace.frame.hides and not event.spontaneous():
-            self.subjects.setCurrentRow(list(self.pages).index("Figure"))
+            self.choose("Figure")
         self._refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -67,7 +67,7 @@ class Page(QWidget):
         return [path for path in (document.source, document.origin.file) if path]
 
     def ask_where(self, subject: str, kind: str, suffix: str, use: Callable[[Path], None]) -> None:
-        name = name_after(self.workspace.experiment.table.name, f"-{subject.lower()}{suffix}")
+        name = name_after(self.workspace.document.version.name, f"-{subject.lower()}{suffix}")
         ask_where_to_save(self, "Export", kind, name, use)
 
     def announce_saved(self, path: Path) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.basics.errors import InputError, Progress
@@ -36,6 +36,8 @@ if TYPE_CHECKING:
 class LessonCommands(QObject):
     """The panel and the editor are made when they are first needed, which keeps launch quick."""
 
+    web_page_wanted = Signal()
+
     def __init__(
         self,
         window: QWidget,
@@ -56,7 +58,10 @@ class LessonCommands(QObject):
             "answer": lambda _: self.panel.question.take_focus(),
             "restart_page": lambda lesson: self._go_to(lesson.current),
             "restart_lesson": self._start_again,
-            "hand_out": self._hand_out,
+            "hand_out": lambda _: self._with_page_settled(self._hand_out),
+            "lesson_as_page": lambda _: self._with_page_settled(
+                lambda _: self.web_page_wanted.emit()
+            ),
             "leave_lesson": lambda _: files.saving.once_safe(self._pages.leave),
         }
         actions.bind(**{name: partial(self._use, name) for name in self._on_lesson})
@@ -87,7 +92,7 @@ class LessonCommands(QObject):
 
         editor = LessonEditor(self._window, self._workspace, self._edits, self._actions)
         editor.page_chosen.connect(self._go_to)
-        editor.preview_wanted.connect(partial(self._leave_page, self._preview))
+        editor.preview_wanted.connect(partial(self._with_page_settled, self._preview))
         editor.toggled.connect(self._set_editing)
         return editor
 
@@ -132,7 +137,7 @@ class LessonCommands(QObject):
     def _update(self) -> None:
         is_open = self._pages.lesson is not None
         for name in self._on_lesson:
-            self._actions[name].setEnabled(is_open)
+            self._actions[name].setVisible(is_open)
         self._actions["edit_lesson"].setText("Edit the &Lesson…" if is_open else "Write a &Lesson…")
 
     def _list_lessons(self) -> None:
@@ -152,12 +157,12 @@ class LessonCommands(QObject):
             self._go_to(lesson.current + by)
 
     def _go_to(self, index: int) -> None:
-        self._leave_page(lambda lesson: self._pages.show(lesson.turned_to(index)))
+        self._with_page_settled(lambda lesson: self._pages.show(lesson.turned_to(index)))
 
     def _start_again(self, _: Lesson) -> None:
-        self._leave_page(self._pages.start_again)
+        self._with_page_settled(self._pages.start_again)
 
-    def _leave_page(self, proceed: Callable[[Lesson], None]) -> None:
+    def _with_page_settled(self, proceed: Callable[[Lesson], None]) -> None:
         """Go on at once unless the window holds work that the page does not; otherwise ask."""
         pages = self._pages
         self._files.saving.update_unsaved()
@@ -181,7 +186,7 @@ class LessonCommands(QObject):
         ask(parent, f"Keep your changes to this page's {what}?", detail, answers)
 
     def _hand_out(self, lesson: Lesson) -> None:
-        name = name_after(f"{lesson.title.replace('/', ' ')} to hand out.x", SUFFIX)
+        name = name_after(lesson.title, f"-to-hand-out{SUFFIX}")
         ask_where_to_save(self._window, "Hand Out the Lesson", "Experiments", name, self._write)
 
     def _write(self, path: Path) -> None:

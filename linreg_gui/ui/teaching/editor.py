@@ -21,6 +21,7 @@ from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.keyboard import finish_typing
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.teaching.answer_preview import AnswerPreview
+from linreg_gui.ui.teaching.answers import set_state
 from linreg_gui.ui.teaching.question_form import QuestionForm
 from linreg_gui.ui.teaching.text_boxes import LineBox, TextBox
 from linreg_gui.ui.text import plain_label
@@ -29,7 +30,7 @@ from linreg_gui.workspace.workspace import Workspace
 
 _WORDS = "A blank line starts a paragraph. Write formulas in LaTeX, as $\\alpha$ or $$J(\\theta)$$."
 _SAME_SCENE = "The window shows this page's scene."
-_OTHER_SCENE = "The window's scene is no longer this page's."
+_OTHER_SCENE = "The window's scene is no longer this page's. Students get the page's own."
 _FOLD, _UNFOLD = "Set up a scene", "Unfold"
 _ABOVE_THE_TRANSPORT = QPoint(4, 106)
 
@@ -67,7 +68,8 @@ class LessonEditor(QDialog):
         body = row(self._page_list(), page, spacing=12)
         body.setStretch(1, 1)
         preview = button("Preview as a student", partial(self._do, self.preview_wanted.emit))
-        saving = button("Hand out…", actions["hand_out"]), button("Save", actions["save"])
+        ways = {"Web page…": "lesson_as_page", "Hand out…": "hand_out", "Save": "save"}
+        saving = [button(text, actions[name]) for text, name in ways.items()]
         self._whole, self._ends = QWidget(), QWidget()
         self._whole.setLayout(body)
         self._ends.setLayout(row(preview, None, *saving, button("Close", self.close)))
@@ -86,6 +88,7 @@ class LessonEditor(QDialog):
             self._identity, self._shown = self._workspace.document.origin.identity, None
             self.toggled.emit(True)
             self._draw()
+            self._name.selectAll()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
@@ -202,6 +205,7 @@ class LessonEditor(QDialog):
         if self.isVisible() and self._workspace.experiment.lesson:
             changed = self._edits.scene_changed
             self._scene.setText(_OTHER_SCENE if changed else _SAME_SCENE)
+            set_state(self._scene, "changed" if changed else "")
             self._use_scene.setEnabled(changed)
 
     def _choose_page(self, index: int) -> None:

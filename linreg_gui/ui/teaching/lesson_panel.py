@@ -14,7 +14,14 @@ from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.answering import Answering
 from linreg_gui.workspace.workspace import Workspace
 
-_COMMANDS = ("restart_page", "restart_lesson", "edit_lesson", "hand_out", "leave_lesson")
+_COMMANDS = (
+    "restart_page",
+    "restart_lesson",
+    "edit_lesson",
+    "hand_out",
+    "lesson_as_page",
+    "leave_lesson",
+)
 
 
 class LessonPanel(QFrame):
