@@ -82,7 +82,7 @@ class Line:
 
 
 class ExactResult(Line):
-    """The exact solution. What judges it is worked out when first asked for."""
+    """The exact solution. Its uncertainty, folds and caution are computed when asked for."""
 
     def __init__(self, entry: Mapping[str, Any], outcome: Outcome) -> None:
         super().__init__(entry, outcome.problem.dataset, outcome.problem.exact)
@@ -203,7 +203,7 @@ class RunResult(Line, Playable):
 
 
 class Result(RunResult):
-    """The report. It stands for its first run too, so `result.intercept` is that run's."""
+    """The report. It has its first run's attributes too, so `result.intercept` is that run's."""
 
     def __init__(self, export: Export, fitted: Scene) -> None:
         outcome = export.outcome

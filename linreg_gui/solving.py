@@ -1,4 +1,4 @@
-"""Build a problem and start a run, by the fastest means that each declares itself fit for."""
+"""Build a problem and start a run, each by the fastest method that applies."""
 
 from dataclasses import replace
 

@@ -65,6 +65,11 @@ class Problem(ABC):
         """Name each element of θ."""
         return symbols(notation, len(self.dataset.terms), self.model.intercept)
 
+    def parameter_labels(self, notation: str) -> list[str]:
+        """Each element of θ with what it weighs, as in “θ₀ intercept”."""
+        terms = ("intercept",) * self.model.intercept + self.dataset.basis.names
+        return [" ".join(pair) for pair in zip(self.symbols(notation), terms, strict=True)]
+
     def fit(self, theta: Floats) -> Fit:
         with np.errstate(all="ignore"):
             return Fit(

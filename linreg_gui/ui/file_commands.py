@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QWidget
 from linreg_gui.basics.errors import AmbiguousInputError, InputError, Progress, unwatched
 from linreg_gui.files.examples import Example, examples
 from linreg_gui.files.experiments.archive import SUFFIX, fingerprint, is_experiment
-from linreg_gui.files.os_text import os_path, os_text
+from linreg_gui.files.os_text import os_text
 from linreg_gui.files.read import SUFFIXES
 from linreg_gui.ui.actions import Actions, on_trigger
 from linreg_gui.ui.dialogs.asking import Answers, ask
-from linreg_gui.ui.dialogs.paths import ask_what_to_open
+from linreg_gui.ui.dialogs.paths import ask_what_to_open, file_in
 from linreg_gui.ui.saving import Saving
 from linreg_gui.ui.text import as_caption
 from linreg_gui.workspace.document import Origin
@@ -66,8 +66,8 @@ class FileCommands(QObject):
         self._window, self._workspace, self._player = window, workspace, player
         self._preferences, self._recent = preferences, actions.menus["recent"]
         self._reading: Job | None = None
-        self.divert: Callable[[Opened], None] | None = None
-        """Takes whatever is opened, short of a lesson, in the window's place."""
+        self.open_instead: Callable[[Opened], None] | None = None
+        """While set, it is given whatever is opened, unless that is a lesson."""
         self.recovery = Recovery(workspace)
         self.saving = Saving(window, workspace)
         # An earlier read would ask again on top of the question, and then overrule its answer.
@@ -108,17 +108,16 @@ class FileCommands(QObject):
 
     def take(self, data: QMimeData | None) -> None:
         """Open what was dropped or pasted: a file, or cells."""
-        files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()] if data else []
-        if files:
-            self.open_path(os_path(files[0]))
+        if data and (path := file_in(data)):
+            self.open_path(path)
         elif data and data.text().strip():
             self.open(Opening(data.text()))
         else:
             self._workspace.refused.emit(InputError("There is no table to paste; copy some cells."))
 
     def show(self, opened: Opened) -> None:
-        if self.divert and not opened.scene.experiment.lesson:
-            self.divert(opened)
+        if self.open_instead and not opened.scene.experiment.lesson:
+            self.open_instead(opened)
         else:
             self.saving.once_safe(partial(self._load, opened))
 

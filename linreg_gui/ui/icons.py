@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap
 
 from linreg_gui.charts.colours import run_shape
 from linreg_gui.ui.theme import Theme
@@ -11,6 +11,7 @@ from linreg_gui.ui.theme import Theme
 Shape = tuple[tuple[float, float], ...]
 
 _DETAIL = 4
+_STROKE = 1.3
 
 
 def _bar(left: float, width: float = 2) -> Shape:
@@ -79,3 +80,25 @@ def swatch(theme: Theme, colour: int) -> QIcon:
         painter.drawPath(dot_path(run_shape(colour), 3.4).translated(22, 8))
 
     return _painted(28, paint)
+
+
+def lens(colour: QColor) -> QIcon:
+    """A magnifying glass with a minus in it."""
+
+    def paint(painter: QPainter) -> None:
+        painter.setPen(QPen(colour, _STROKE))
+        painter.drawEllipse(QPointF(6.7, 6.7), 4.3, 4.3)
+        painter.drawLines([QLineF(4.7, 6.7, 8.7, 6.7), QLineF(10, 10, 13.7, 13.7)])
+
+    return _painted(16, paint)
+
+
+def corners(colour: QColor) -> QIcon:
+    def paint(painter: QPainter) -> None:
+        painter.setPen(QPen(colour, _STROKE))
+        painter.translate(8, 8)
+        for _ in range(4):
+            painter.drawPolyline([QPointF(5.3, 2), QPointF(5.3, 5.3), QPointF(2, 5.3)])
+            painter.rotate(90)
+
+    return _painted(16, paint)

@@ -22,7 +22,7 @@ from PySide6.QtGui import (
     QTextImageFormat,
     QTransform,
 )
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from linreg_gui.typesetting.formula import SCALE, Typeset
 from linreg_gui.typesetting.prose import Piece, split, spoken
@@ -109,6 +109,14 @@ class MathLabel(QLabel):
         if self._laid_out.textWidth() != width:
             self._laid_out.setTextWidth(width)
         return self._laid_out
+
+
+def math_paragraph(name: str = "", role: str = "") -> MathLabel:
+    """A `MathLabel` that no long word can widen. `name` is its `objectName`."""
+    label = MathLabel(role=role)
+    label.setObjectName(name)
+    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return label
 
 
 class _Document(QTextDocument):

@@ -4,6 +4,8 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
+from PySide6.QtWidgets import QWidget
+
 from linreg_gui.ui.theme import Theme
 
 RESOURCES = Path(str(files("linreg_gui.resources") / "icon.svg")).parent
@@ -18,3 +20,12 @@ def style_sheet(theme: Theme) -> str:
         controls=round(13 * max(1, theme.zoom / 1.3)),
         resources=RESOURCES.as_posix(),
     )
+
+
+def set_state(widget: QWidget, state: str) -> None:
+    """Pick a look from the style sheet."""
+    if widget.property("state") != state:
+        widget.setProperty("state", state)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        widget.update()

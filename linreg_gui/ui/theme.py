@@ -95,10 +95,6 @@ class Theme:
     def qt_pen(self, pen: Pen) -> QPen:
         return QPen(_qt_pen(pen, self.dark, self.zoom))
 
-    def run_colour(self, colour: int) -> QColor:
-        """`colour` is `RunStyle.colour`."""
-        return self.colour(Colour(colour))
-
     def run_pen(self, colour: int) -> QPen:
         return self.qt_pen(colours.run_pen(colour))
 

@@ -32,9 +32,9 @@ class Answering(QObject):
         super().__init__(workspace)
         self._workspace, self._pages = workspace, pages
         self.remark = ""
-        """On the latest try, or why it was none."""
+        """A comment on the latest try, or why it could not be marked."""
         self.refusal = False
-        """Whether it was none."""
+        """Whether the latest try could not be marked."""
         self.solution: RightAnswer | None = None
         """Known once the answer has been shown."""
         self.watches_goals = True
@@ -114,7 +114,8 @@ class Answering(QObject):
         self._watched = attempt
         if self._pages.experiment_changed or workspace.selected != page.scene.view.selected:
             scene = Scene(bare(frame.experiment), workspace.view)
-            self._start("", partial(mark, page, scene), self._neared if dragging else self._marked)
+            done = self._say_how_near if dragging else self._marked
+            self._start("", partial(mark, page, scene), done)
         else:
             self._stop()
             self._say("")
@@ -153,7 +154,7 @@ class Answering(QObject):
         if lesson.page.scene.view.hide_answers and not lesson.page.hides_answers:
             self._workspace.look(hide_answers=False)
 
-    def _neared(self, marking: Marking) -> None:
+    def _say_how_near(self, marking: Marking) -> None:
         self._say(marking.remark)
 
     def _refused(self, error: InputError) -> None:

@@ -102,6 +102,11 @@ class Document:
         return source if isinstance(source, Path) else None
 
     @property
+    def files(self) -> list[Path]:
+        """The table's file and the experiment's, which no export may overwrite."""
+        return [path for path in (self.source, self.origin.file) if path]
+
+    @property
     def at_risk(self) -> bool:
         return self.version.at_risk
 

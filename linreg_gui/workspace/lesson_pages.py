@@ -16,7 +16,7 @@ from linreg_gui.workspace.workspace import Workspace
 
 
 def bare(experiment: Experiment) -> Experiment:
-    """As a page holds it."""
+    """Without its lesson and its note, as a page holds it."""
     return replace(experiment, lesson=None, note="")
 
 

@@ -30,7 +30,7 @@ class Player(QObject):
         super().__init__(workspace)
         self.speed = "Auto"
         self._workspace = workspace
-        self._owed = self._ticked_at = 0.0
+        self._ticks_due = self._ticked_at = 0.0
         self._timer = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 
@@ -41,7 +41,7 @@ class Player(QObject):
     def play(self) -> None:
         if self._at_end:
             self.seek(0)
-        self._owed, self._ticked_at = 1.0, time.perf_counter()
+        self._ticks_due, self._ticked_at = 1.0, time.perf_counter()
         self._timer.start()
         self._workspace.playing = True
         self.toggled.emit(True)
@@ -80,7 +80,7 @@ class Player(QObject):
     @property
     def _end(self) -> int:
         workspace = self._workspace
-        known = workspace.frame_is_fresh and workspace.frame_keeps_time
+        known = workspace.frame_is_fresh and workspace.frame_shares_clock
         return workspace.frame.whole.last_step if known else MAX_TICK
 
     @property
@@ -94,9 +94,9 @@ class Player(QObject):
             self.pause()
         elif workspace.frame.caught_up:
             cursor = workspace.view.step
-            self._owed += self._ticks_a_second(cursor) * max(elapsed, 1e-6)
-            whole = int(min(self._owed, MAX_TICK))
-            self._owed = 0.0 if whole == MAX_TICK else self._owed - whole
+            self._ticks_due += self._ticks_a_second(cursor) * max(elapsed, 1e-6)
+            whole = int(min(self._ticks_due, MAX_TICK))
+            self._ticks_due = 0.0 if whole == MAX_TICK else self._ticks_due - whole
             self.seek(cursor + whole)
 
     def _ticks_a_second(self, cursor: int) -> float:

@@ -99,14 +99,14 @@ class Workspace(QObject):
     def cursor(self) -> int:
         """The tick being looked at. The view may ask for a later one, in case the runs lengthen."""
         last = self.frame.whole.last_step
-        return min(self.view.step, last if self.frame_keeps_time else MAX_TICK)
+        return min(self.view.step, last if self.frame_shares_clock else MAX_TICK)
 
     @property
     def clock(self) -> Clock:
         return Clock.of(self.experiment.runs, self.view, self._rows)
 
     @property
-    def frame_keeps_time(self) -> bool:
+    def frame_shares_clock(self) -> bool:
         """Whether the frame's ticks are those of `clock`."""
         return self.frame.clock.rows_per_tick == self.clock.rows_per_tick
 

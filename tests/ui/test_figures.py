@@ -264,7 +264,7 @@ def test_an_animation_plays_each_step_in_true_colours(qtbot, open_workspace, tmp
         errors = [np.abs(np.array(picture.reduce(8)) - still).mean() for still in stills]
         assert np.argmin(errors) == step
         assert share_of(Theme().paper, np.array(picture)) > 0.8
-        assert share_of(Theme().run_colour(0), np.array(picture)) > 0
+        assert share_of(Theme().run_pen(0).color(), np.array(picture)) > 0
 
 
 def test_a_cancelled_animation_leaves_the_earlier_file(qtbot, open_workspace, tmp_path):

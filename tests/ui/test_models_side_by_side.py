@@ -10,7 +10,7 @@ from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.view import READOUTS, Scene
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.settings import Run
-from linreg_gui.ui.panels.offers import choose_features, choose_target
+from linreg_gui.workspace.column_edits import choose_features, choose_target
 from tests.charts.charting import table
 from tests.ui.test_derived_in_the_window import answer, open_table
 

@@ -37,7 +37,7 @@ from linreg_gui.solving import build_problem, start_run
 from linreg_gui.ui import desktop
 from linreg_gui.ui.dialogs.check import CheckDialog
 from linreg_gui.ui.fields import Chooser
-from linreg_gui.ui.panels.offers import choose_features
+from linreg_gui.workspace.column_edits import choose_features
 from linreg_gui.workspace.opening import Opening
 from tests.learners import FAULTY, RIGHT
 from tests.learners import run as run_loop

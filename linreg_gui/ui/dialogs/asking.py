@@ -60,3 +60,9 @@ def enter_typed_answers(window: QWidget) -> None:
     for dialog in window.findChildren(TextDialog):
         if dialog.isVisible():
             dialog.enter()
+
+
+def bring_forward(dialog: QWidget) -> None:
+    dialog.show()
+    dialog.raise_()
+    dialog.activateWindow()

@@ -15,11 +15,11 @@ from linreg_gui.diagnosis.check.checker import check_log
 from linreg_gui.diagnosis.check.finding import Finding
 from linreg_gui.experiment.checked import scene_of
 from linreg_gui.experiment.frame import Frame
-from linreg_gui.files.os_text import os_path, os_text
+from linreg_gui.files.os_text import os_text
 from linreg_gui.files.read import SUFFIXES
 from linreg_gui.files.read_log import read_log
 from linreg_gui.optimize.settings import Run
-from linreg_gui.ui.dialogs.paths import ask_what_to_open
+from linreg_gui.ui.dialogs.paths import ask_what_to_open, file_in
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.panels.finding import FindingCard
 from linreg_gui.ui.text import plain_label
@@ -40,8 +40,8 @@ class _LogText(QPlainTextEdit):
     file_given = Signal(object)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        if files := [url.toLocalFile() for url in source.urls() if url.isLocalFile()]:
-            self.file_given.emit(os_path(files[0]))
+        if path := file_in(source):
+            self.file_given.emit(path)
         else:
             super().insertFromMimeData(source)
 

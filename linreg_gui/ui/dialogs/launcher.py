@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QWidget
 
 from linreg_gui.ui.actions import Actions
-from linreg_gui.ui.dialogs.asking import TextDialog
+from linreg_gui.ui.dialogs.asking import TextDialog, bring_forward
 from linreg_gui.ui.file_commands import FileCommands
 from linreg_gui.workspace.workspace import Workspace
 
@@ -28,19 +28,19 @@ class Dialogs(QObject):
         workspace.edited.connect(self._close_outdated)
         files.check_wanted.connect(self._check_log)
         actions.bind(
-            check=lambda: _bring_forward(self._check),
+            check=lambda: bring_forward(self._check),
             edit_note=self._edit_note,
-            table=lambda: _bring_forward(self._table),
-            generate=lambda: _bring_forward(self._generator),
-            export=lambda: _bring_forward(self._export),
-            mathematics=lambda: _bring_forward(self._mathematics),
+            table=lambda: bring_forward(self._table),
+            generate=lambda: bring_forward(self._generator),
+            export=lambda: bring_forward(self._export),
+            mathematics=lambda: bring_forward(self._mathematics),
             guide=self._guide,
             desktop=self._desktop,
             about=self._about,
         )
 
     def export_web_page(self) -> None:
-        _bring_forward(self._export)
+        bring_forward(self._export)
         self._export.choose("Web page")
 
     @cached_property
@@ -78,7 +78,7 @@ class Dialogs(QObject):
 
     def _check_log(self, source: Path | bytes | str) -> None:
         self._check.take(source)
-        _bring_forward(self._check)
+        bring_forward(self._check)
         self._check.check()
 
     def _sharing_keys(self, dialog: QDialog) -> QDialog:
@@ -89,7 +89,7 @@ class Dialogs(QObject):
         from linreg_gui.ui.dialogs.note import NoteDialog
 
         showing = next((d for d in self._window.findChildren(NoteDialog) if d.isVisible()), None)
-        _bring_forward(showing or self._sharing_keys(NoteDialog(self._window, self._workspace)))
+        bring_forward(showing or self._sharing_keys(NoteDialog(self._window, self._workspace)))
 
     def _close_outdated(self) -> None:
         """Close the dialogs about an earlier experiment, so that they cannot edit this one."""
@@ -113,9 +113,3 @@ class Dialogs(QObject):
         from linreg_gui.ui.dialogs.pages import show_about
 
         show_about(self._window)
-
-
-def _bring_forward(dialog: QDialog) -> None:
-    dialog.show()
-    dialog.raise_()
-    dialog.activateWindow()

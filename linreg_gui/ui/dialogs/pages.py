@@ -48,7 +48,7 @@ def show_about(window: QWidget) -> None:
     markup = (
         f"<h2>linreg-gui {version('linreg-gui')}</h2>"
         "<p>Watch gradient descent fit a linear regression, on your own data.</p>"
-        f"<p>{_setting()}</p><h3>The example data</h3>{credits}"
+        f"<p>{_environment()}</p><h3>The example data</h3>{credits}"
     )
     ReadOnlyDialog(window, "About linreg-gui", markup).show()
 
@@ -61,7 +61,7 @@ def show_error(window: QWidget, error: BaseException) -> None:
     ):
         return
     trace = "".join(traceback.format_exception(error))
-    report = f"linreg-gui {version('linreg-gui')}. {_setting()}\n\n{trace}"
+    report = f"linreg-gui {version('linreg-gui')}. {_environment()}\n\n{trace}"
     markup = (
         "<h3>Something went wrong in linreg-gui</h3>"
         "<p>Your work is still open, and File ▸ Save Experiment will keep it. "
@@ -73,6 +73,6 @@ def show_error(window: QWidget, error: BaseException) -> None:
     page.show()
 
 
-def _setting() -> str:
+def _environment() -> str:
     libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
     return f"Python {platform.python_version()} on {platform.system()}, with {libraries}."

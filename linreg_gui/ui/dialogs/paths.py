@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from linreg_gui.files.os_text import os_path, os_text
@@ -47,3 +48,8 @@ def name_after(title: str, ending: str) -> Path:
     without_suffix = re.sub(r"\.[A-Za-z]\w*$", "", title)
     stem = re.sub(r"\W+", "-", without_suffix).strip("-")[:_STEM_LENGTH]
     return Path((stem or "table") + ending)
+
+
+def file_in(data: QMimeData) -> Path | None:
+    """The first file among what was dropped or pasted."""
+    return next((os_path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)

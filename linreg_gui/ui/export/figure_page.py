@@ -18,7 +18,6 @@ from linreg_gui.ui.fields import SettingsForm
 from linreg_gui.ui.figures.animation import animation_turns, check_animation
 from linreg_gui.ui.figures.stills import image_turns, still_turns
 from linreg_gui.ui.layouts import button, row
-from linreg_gui.workspace.jobs import Job
 from linreg_gui.workspace.workspace import Workspace
 
 _PICTURES = {".png": "PNG", ".svg": "SVG", ".pdf": "PDF", ".gif": "Animated GIF"}
@@ -37,7 +36,6 @@ class FigurePage(Page):
         self.figure = Figure()
         self._rejected = False
         self._picture = QPixmap()
-        self._previewing: Job | None = None
         self.format = self.chooser("Format")
         self.format.offer(_PICTURES, ".png")
         self.form.labelForField(self.format).setMinimumWidth(_LABEL_WIDTH + 6 - 10)
@@ -132,10 +130,6 @@ class FigurePage(Page):
     def _go_to_end(self) -> None:
         self.workspace.look(step=self.workspace.frame.last_step)
 
-    def _stop_previewing(self) -> None:
-        if self._previewing:
-            self._previewing.cancel()
-
     def _show(self, image: QImage) -> None:
         self._picture = QPixmap.fromImage(image)
         self._fit_picture()
@@ -143,9 +137,7 @@ class FigurePage(Page):
     def _cannot_show(self, error: InputError) -> None:
         self._picture = QPixmap()
         self.preview.clear()
-        self.sentence.setText(str(error))
-        self.can_copy = self.can_save = False
-        self.allowed.emit()
+        self._cannot_export(error)
 
     def _fit_picture(self) -> None:
         if self._picture.isNull():

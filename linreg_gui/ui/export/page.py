@@ -15,6 +15,7 @@ from linreg_gui.ui.dialogs.paths import ask_where_to_save, name_after
 from linreg_gui.ui.fields import Chooser
 from linreg_gui.ui.layouts import column
 from linreg_gui.ui.text import plain_label
+from linreg_gui.workspace.jobs import Job
 from linreg_gui.workspace.workspace import Workspace
 
 
@@ -31,6 +32,7 @@ class Page(QWidget):
         super().__init__()
         self.workspace = workspace
         self.can_copy = self.can_save = True
+        self._previewing: Job | None = None
         preview.setAccessibleName("Preview")
         self.sentence = plain_label(wrap=True)
         self.form = QFormLayout(verticalSpacing=6, horizontalSpacing=10)
@@ -63,12 +65,20 @@ class Page(QWidget):
 
     @property
     def protected(self) -> list[Path]:
-        document = self.workspace.document
-        return [path for path in (document.source, document.origin.file) if path]
+        return self.workspace.document.files
 
     def ask_where(self, subject: str, kind: str, suffix: str, use: Callable[[Path], None]) -> None:
         name = name_after(self.workspace.document.version.name, f"-{subject.lower()}{suffix}")
         ask_where_to_save(self, "Export", kind, name, use)
+
+    def _stop_previewing(self) -> None:
+        if self._previewing:
+            self._previewing.cancel()
+
+    def _cannot_export(self, error: InputError) -> None:
+        self.sentence.setText(str(error))
+        self.can_copy = self.can_save = False
+        self.allowed.emit()
 
     def announce_saved(self, path: Path) -> None:
         self.announce(f"Saved “{path.name}”.")

@@ -21,7 +21,6 @@ from linreg_gui.ui.export.page import Page
 from linreg_gui.ui.export.source import OtherTable, Source
 from linreg_gui.ui.fields import Chooser
 from linreg_gui.ui.text import plain_label
-from linreg_gui.workspace.jobs import Job
 from linreg_gui.workspace.workspace import Workspace
 
 
@@ -57,7 +56,6 @@ class TextPage(Page):
         self._other: OtherTable | None = None
         self._offer_tables(False)
         self._shown: Source | None = None
-        self._previewing: Job | None = None
 
     @property
     def protected(self) -> list[Path]:
@@ -71,8 +69,7 @@ class TextPage(Page):
         answers = " Your answers to the lesson are in it too." * source.has_answers
         self.sentence.setText(source.refusal or source.sentence + answers)
         self._show_notices()
-        if self._previewing:
-            self._previewing.cancel()
+        self._stop_previewing()
         if source.refusal or source.pending:
             self.preview.clear()
         else:
@@ -81,8 +78,8 @@ class TextPage(Page):
 
     def hideEvent(self, event: QHideEvent) -> None:
         # The preview of a thinned history may take the whole run, and nobody would see it.
-        if self._previewing and not event.spontaneous():
-            self._previewing.cancel()
+        if not event.spontaneous():
+            self._stop_previewing()
             self._shown = None
 
     def copy(self, frame: Frame) -> None:
@@ -102,16 +99,16 @@ class TextPage(Page):
                 self.refuse,
             ).writes = True
 
-        self.ask_where(*source.format[:3], write)
+        self.ask_where(source.format.subject, source.format.label, source.format.suffix, write)
 
     def _source(self, frame: Frame) -> Source:
         if self._other and self._other.like is not frame.experiment.table:
-            self._other = self._beside(frame, self._other.path)
+            self._other = self._table_at(frame, self._other.path)
         other = self._other if self.table.chosen == "other" else None
         format = FORMATS[self.format.chosen]
         return Source.of(frame, self.moment.chosen, format, other, self.every.value())
 
-    def _beside(self, frame: Frame, path: Path) -> OtherTable:
+    def _table_at(self, frame: Frame, path: Path) -> OtherTable:
         options = replace(self.workspace.document.origin.options, sheet=None)
         return OtherTable(path, options, frame.experiment.table)
 
@@ -129,9 +126,7 @@ class TextPage(Page):
 
     def _cannot_show(self, error: InputError) -> None:
         self.preview.clear()
-        self.sentence.setText(str(error))
-        self.can_copy = self.can_save = False
-        self.allowed.emit()
+        self._cannot_export(error)
 
     def _copied(self, text: str) -> None:
         QGuiApplication.clipboard().setText(text)
@@ -149,7 +144,7 @@ class TextPage(Page):
         self.changed.emit()
 
     def _read(self, path: Path) -> None:
-        other = self._beside(self.workspace.frame, path)
+        other = self._table_at(self.workspace.frame, path)
 
         def use(_table: object) -> None:
             self._other = other

@@ -11,7 +11,6 @@ from linreg_gui.experiment.view import Scene
 from linreg_gui.files.web.contents import data_in
 from linreg_gui.files.web.document import SUFFIX, save_web_page
 from linreg_gui.ui.export.page import Page
-from linreg_gui.workspace.jobs import Job
 from linreg_gui.workspace.workspace import Workspace
 
 _PARTS = {"lesson": "The whole lesson, with its questions", "scene": "Only what is on screen"}
@@ -27,7 +26,6 @@ class WebPage(Page):
         self.can_copy = False
         self.part = self.chooser("Export")
         self.part.offer(_PARTS, "lesson")
-        self._listing: Job | None = None
 
     def present(self, frame: Frame) -> None:
         scene = self._scene(frame)
@@ -38,10 +36,9 @@ class WebPage(Page):
             + ", hidden answers too" * bool(scene.experiment.lesson or scene.view.hide_answers)
             + ":"
         )
-        if self._listing:
-            self._listing.cancel()
+        self._stop_previewing()
         listing = partial(data_in, scene, frame.problem)
-        self._listing = self.workspace.jobs.start("", listing, self._show, self.refuse)
+        self._previewing = self.workspace.jobs.start("", listing, self._show, self.refuse)
 
     def save(self, frame: Frame) -> None:
         self.ask_where("page", "HTML", SUFFIX, partial(self._write, frame))

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QFrame
 
 from linreg_gui.data.editing import with_left_out
 from linreg_gui.diagnosis.caution import Caution
@@ -12,7 +11,7 @@ from linreg_gui.experiment.judging import CautionStudy
 from linreg_gui.experiment.row_passes import has_many_rows
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.panels.panel import Panel
-from linreg_gui.ui.text import plain_label
+from linreg_gui.ui.text import paragraph
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.deferred_study import DeferredStudy
 from linreg_gui.workspace.workspace import Workspace
@@ -23,13 +22,9 @@ class CautionPanel(Panel):
 
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__(workspace, theme)
-        self._finding: DeferredStudy[list[Caution]] = DeferredStudy(workspace, "caution")
+        self._study: DeferredStudy[list[Caution]] = DeferredStudy(workspace, "caution")
         self._row: int | None = None
-        self._text = plain_label(wrap=True)
-        self._text.setObjectName("caution")
-        self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._text = paragraph("caution", selectable=True)
         self._leave_out = button("", self._leave_row_out, flat=True)
         self._leave_out.setObjectName("leave_out_row")
         self._card = QFrame()
@@ -41,7 +36,7 @@ class CautionPanel(Panel):
 
     def draw(self, frame: Frame) -> None:
         # It judges the exact solution.
-        found = [] if frame.hides_solution() else self._finding.of(frame, CautionStudy())
+        found = [] if frame.hides_solution() else self._study.of(frame, CautionStudy())
         self._row = found[0].row if found else None
         # The last sentence stands until the next is known, greyed if that may take a while.
         slow = frame.request.dragging or has_many_rows(frame.problem)

@@ -12,8 +12,8 @@ from linreg_gui.data.derived import FUNCTIONS, can_apply, gives_away, inputs_of
 from linreg_gui.data.parsing import column_for
 from linreg_gui.data.table import Column
 from linreg_gui.ui.dialogs.asking import ask_for_text
-from linreg_gui.ui.panels.offers import choose_features, choose_target
 from linreg_gui.ui.text import as_caption
+from linreg_gui.workspace.column_edits import choose_features, choose_target
 from linreg_gui.workspace.workspace import Workspace
 
 MENU_HINT = "Right-click for log, sqrt, a product or a category."

@@ -12,10 +12,11 @@ from linreg_gui.ui.fields import Chooser
 from linreg_gui.ui.layouts import button, column, row
 from linreg_gui.ui.panels.column_menu import MENU_HINT, show_column_menu
 from linreg_gui.ui.panels.feature_list import FeatureList
-from linreg_gui.ui.panels.offers import Offers, choose_features, choose_target, plain_notices
+from linreg_gui.ui.panels.offers import Offers, plain_notices
 from linreg_gui.ui.panels.panel import Panel
-from linreg_gui.ui.text import as_caption, as_markup, plain_label
+from linreg_gui.ui.text import as_caption, as_markup, paragraph, plain_label
 from linreg_gui.ui.theme import Theme
+from linreg_gui.workspace.column_edits import choose_features, choose_target
 from linreg_gui.workspace.workspace import Workspace
 
 _EASILY_UNTICKED = 3
@@ -45,9 +46,7 @@ class DataPanel(Panel):
         self._features.menu_wanted.connect(self._show_menu)
         self._rows = plain_label(role="muted", wrap=True)
         self._rows.setObjectName("rows")
-        self._notices = plain_label(role="muted", wrap=True)
-        self._notices.setObjectName("notices")
-        self._notices.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._notices = paragraph("notices", "muted")
         self._reading = button("Reading options…", actions["reading"], flat=True)
         self._clear = button("Untick all", self._features.untick_all, flat=True)
         counts = row(self._rows, self._clear)

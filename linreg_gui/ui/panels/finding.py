@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontDatabase, QGuiApplication
-from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from linreg_gui.basics.wording import Wording
 from linreg_gui.ui.layouts import Part, button, column, row
 from linreg_gui.ui.panels.words import WordsArea
-from linreg_gui.ui.text import plain_label
+from linreg_gui.ui.text import paragraph, plain_label
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.workspace import Workspace
 
@@ -40,7 +40,7 @@ class FindingCard(QWidget):
 
 
 class SelectedFinding(FindingCard):
-    """That of the selected log. It is hidden while there is none, or while the answers are."""
+    """The selected log's finding. It is hidden without a log, and with the answers."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -101,10 +101,8 @@ def _content(wording: Wording) -> QWidget:
 
 
 def _text(text: str, role: str = "") -> QLabel:
-    label = plain_label(text, role, wrap=True)
-    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    label = paragraph(role=role, selectable=True)
+    label.setText(text)
     return label
 
 

@@ -3,8 +3,8 @@
 import textwrap
 import time
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QProgressBar, QSizePolicy
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar
 
 from linreg_gui.basics.errors import InputError
 from linreg_gui.experiment.frame import Frame
@@ -12,7 +12,7 @@ from linreg_gui.experiment.summaries import outcome_sentence
 from linreg_gui.ui.icons import swatch
 from linreg_gui.ui.layouts import button, row
 from linreg_gui.ui.panels.panel import Panel
-from linreg_gui.ui.text import as_caption, plain_label
+from linreg_gui.ui.text import as_caption, paragraph, plain_label
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.run_edits import RunEdits
 from linreg_gui.workspace.workspace import Workspace
@@ -32,11 +32,7 @@ class MessageBar(Panel):
         self._swatch = plain_label()
         # The verdict is on the whole run, wherever the cursor stands.
         self._lead = plain_label(role="muted")
-        self._text = plain_label(wrap=True)
-        self._text.setObjectName("message")
-        self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._text = paragraph("message", selectable=True)
         self._respond = button("", self._response)
         self._respond.setObjectName("remedy")
         self._reveal = button("Reveal", lambda: workspace.look(hide_answers=False))

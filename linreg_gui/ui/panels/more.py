@@ -16,8 +16,8 @@ from linreg_gui.optimize.settings import Run
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.fields import SettingsForm
 from linreg_gui.ui.layouts import Part, button, column, row
-from linreg_gui.ui.panels.hyperparameters import SettingsPanel
 from linreg_gui.ui.panels.panel import LABEL_WIDTH, FoldingSection
+from linreg_gui.ui.panels.settings_panel import SettingsPanel
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.run_edits import RunEdits

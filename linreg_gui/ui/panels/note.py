@@ -1,9 +1,9 @@
 """The words that go with an experiment."""
 
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from linreg_gui.ui.layouts import column
-from linreg_gui.ui.math_label import MathLabel
+from linreg_gui.ui.math_label import math_paragraph
 from linreg_gui.ui.panels.words import WordsArea
 
 _TITLE_LENGTH = 60
@@ -15,9 +15,7 @@ class Note(WordsArea):
     def __init__(self) -> None:
         super().__init__(content := QWidget())
         self.setObjectName("note")
-        self._labels = [MathLabel(role=role) for role in ("heading", "", "question")]
-        for label in self._labels:
-            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._labels = [math_paragraph(role=role) for role in ("heading", "", "question")]
         content.setLayout(column(*self._labels, None, margins=(10, 8)))
 
     def show_note(self, note: str) -> None:

@@ -1,11 +1,10 @@
 """Lines that say what was chosen for the user, each with a button that changes it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from linreg_gui.basics.notation import listed
 from linreg_gui.data.choices import (
@@ -15,18 +14,14 @@ from linreg_gui.data.choices import (
     with_reasons,
     worth_adding,
 )
-from linreg_gui.data.columns import likely_targets
 from linreg_gui.data.dataset import Dataset
-from linreg_gui.data.derived import gives_away
 from linreg_gui.data.notices import choice_notices
-from linreg_gui.data.parsing import column_for
 from linreg_gui.data.table import Column
 from linreg_gui.diagnosis.notices import fit_notices
-from linreg_gui.experiment.document import Experiment
-from linreg_gui.experiment.editing import with_model_edit
 from linreg_gui.model.problem import Problem
 from linreg_gui.ui.layouts import button, row
-from linreg_gui.ui.text import as_markup, plain_label
+from linreg_gui.ui.text import as_markup, paragraph
+from linreg_gui.workspace.column_edits import choose_features, keep_target
 from linreg_gui.workspace.opening import TableOrigin
 from linreg_gui.workspace.workspace import Workspace
 
@@ -40,9 +35,7 @@ class Offer(QWidget):
     def __init__(self, name: str, caption: str = "", role: str = "muted") -> None:
         super().__init__()
         self._accept: Callable[[], object] | None = None
-        self._label = plain_label(role=role, wrap=True)
-        self._label.setObjectName(name)
-        self._label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._label = paragraph(name, role)
         self._button = button(caption, lambda: self._accept and self._accept(), flat=True)
         layout = row(self._label, self._button)
         layout.setStretch(0, 1)
@@ -76,7 +69,7 @@ class Offers:
         table, target, features = dataset.table, dataset.target, dataset.chosen
 
         guess = target_guess(table, target) if model.target is None else ""
-        keep = partial(self._workspace.edit, lambda e: _naming_target(e, target.name))
+        keep = partial(keep_target, self._workspace, target.name)
         self.guess.say(guess and f"{guess}.", keep)
 
         if isinstance(origin, TableOrigin) and origin.fault and origin.fallback == model.features:
@@ -111,46 +104,11 @@ class Offers:
         return partial(choose_features, self._workspace, names, dataset.target.name)
 
 
-def choose_features(workspace: Workspace, features: Sequence[str], target: str) -> None:
-    """Change the features without changing the target, or whether it counts as guessed."""
-
-    def choose(experiment: Experiment) -> Experiment:
-        table = experiment.table
-        likeliest = likely_targets(table, [column_for(table, name) for name in features])[:1]
-        guessed = experiment.model.target is None and [c.name for c in likeliest] == [target]
-        named = experiment if guessed else _naming_target(experiment, target)
-        return with_model_edit(named, workspace.view, features=features)
-
-    workspace.edit(choose)
-
-
-def choose_target(workspace: Workspace, target: Column) -> None:
-    old = workspace.frame.problem.dataset.target
-
-    def choose(experiment: Experiment) -> Experiment:
-        table, edited = experiment.table, experiment.with_model(target=target.name)
-        for index, model in enumerate(experiment.models):
-            # Default features follow the target, as they do in the command.
-            if model.features:
-                chosen = (column_for(table, name) for name in model.features)
-                kept = [c.name for c in chosen if not gives_away(c, target)]
-                # If the new target was the only feature, the two change places.
-                edited = edited.with_model(index, features=kept or [old.name])
-        return edited
-
-    workspace.edit(choose)
-
-
 def plain_notices(problem: Problem, hides_solution: bool) -> list[str]:
     """The notices that are not already shown as an offer."""
     data = problem.dataset
     offered = choice_notices(data.table, problem.model, data.target, data.chosen, data.skipped)
     return [notice for notice in fit_notices(problem, hides_solution) if notice not in offered]
-
-
-def _naming_target(experiment: Experiment, target: str) -> Experiment:
-    """θ keeps its meaning, so the runs keep their starts."""
-    return replace(experiment, model=replace(experiment.model, target=target))
 
 
 def _named(columns: Sequence[Column]) -> str:

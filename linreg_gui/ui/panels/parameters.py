@@ -6,7 +6,7 @@ from weakref import ref
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QCheckBox, QSizePolicy
+from PySide6.QtWidgets import QCheckBox
 
 from linreg_gui.basics.errors import InputError
 from linreg_gui.basics.notation import equation, number, signed
@@ -30,7 +30,7 @@ from linreg_gui.ui.panels.parameter_table import (
     uncertainty_columns,
     why_no_uncertainty,
 )
-from linreg_gui.ui.text import HIDDEN, as_markup, plain_label
+from linreg_gui.ui.text import HIDDEN, as_markup, paragraph, plain_label
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.deferred_study import DeferredStudy
 from linreg_gui.workspace.workspace import Workspace
@@ -46,33 +46,26 @@ class ParametersPanel(Panel):
 
     def __init__(self, workspace: Workspace, theme: Theme) -> None:
         super().__init__(workspace, theme)
-        self._equation = plain_label(role="heading", wrap=True)
-        self._equation.setObjectName("equation")
-        self._equation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._coding = plain_label(role="muted", wrap=True)
-        self._coding.setObjectName("coding")
-        self._coded: ref[Dataset] | None = None
+        self._equation = paragraph("equation", "heading", selectable=True)
+        self._notes = paragraph("coding", "muted")
+        self._noted: ref[Dataset] | None = None
         self._table = ParameterTable()
-        self._absent = plain_label(role="muted", wrap=True)
-        self._absent.setObjectName("absent_figures")
+        self._absent = paragraph("absent_figures", "muted")
         self._scaled = QCheckBox("Scaled")
         self._scaled.setObjectName("show_scaled")
         self._scaled.setToolTip("Show the parameters that descent sees, in place of the intervals")
         self._scaled.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._scaled.toggled.connect(self.redraw)
-        self._folded: DeferredStudy[float | str] = DeferredStudy(workspace, "folds")
+        self._folds_study: DeferredStudy[float | str] = DeferredStudy(workspace, "folds")
         self._inputs = Field()
         self._inputs.setObjectName("predict")
         self._inputs.setAccessibleName("Values to predict from")
         self._inputs.textChanged.connect(self.redraw)
-        self._prediction = plain_label(wrap=True)
-        self._prediction.setObjectName("prediction")
-        for label in (self._equation, self._coding, self._absent, self._prediction):
-            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._prediction = paragraph("prediction")
         predict = row(plain_label("Predict at"), self._inputs, self._prediction, self._scaled)
         predict.setStretch(1, 1)
         predict.setStretch(2, 1)
-        parts = self._equation, self._coding, self._table, self._absent, predict
+        parts = self._equation, self._notes, self._table, self._absent, predict
         self.setLayout(column(*parts, spacing=3, margins=(8, 4)))
         self._studies: list[MaeStudy] = []
         self._rested = QTimer(self, singleShot=True, interval=_CURSOR_RESTS_MS)
@@ -101,12 +94,12 @@ class ParametersPanel(Panel):
     def hideEvent(self, event: QHideEvent) -> None:
         self._studies = []
         self._ask_worker()
-        self._folded.withdraw()
+        self._folds_study.withdraw()
 
     def _cross_validated(self, frame: Frame) -> tuple[str, str]:
         """The text of its cell, and why it has no number."""
         folds = frame.experiment.folds
-        found = self._folded.of(frame, FoldsStudy(folds)) if folds else ""
+        found = self._folds_study.of(frame, FoldsStudy(folds)) if folds else ""
         if isinstance(found, str):
             return "—", found
         return "…" if found is None else number(found, DIGITS), ""
@@ -129,13 +122,13 @@ class ParametersPanel(Panel):
         self.workspace.want(self._studies, "parameters")
 
     def _show_baseline_notes(self, dataset: Dataset) -> None:
-        # DeferredStudy a baseline reads every row, so it is not done for every frame.
-        if self._coded and self._coded() is dataset:
+        # Finding a baseline reads every row, so it is not done for every frame.
+        if self._noted and self._noted() is dataset:
             return
-        self._coded, sentences = ref(dataset), baseline_notes(dataset)
-        self._coding.setText(shorten(" ".join(sentences), _NOTES_LENGTH, placeholder=" …"))
-        self._coding.setToolTip(as_markup("\n".join(sentences)))
-        self._coding.setVisible(bool(sentences))
+        self._noted, sentences = ref(dataset), baseline_notes(dataset)
+        self._notes.setText(shorten(" ".join(sentences), _NOTES_LENGTH, placeholder=" …"))
+        self._notes.setToolTip(as_markup("\n".join(sentences)))
+        self._notes.setVisible(bool(sentences))
 
     def _predict(self, problem: Problem, fit: Fit | None, hides_exact: bool) -> None:
         names = [each.name for each in problem.dataset.inputs]

@@ -7,10 +7,11 @@ from linreg_gui.experiment.view import READOUTS
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.layouts import button
 from linreg_gui.ui.panels.errors import ErrorsPanel, has_errors_to_compare
+from linreg_gui.ui.panels.iterations import Iterations
 from linreg_gui.ui.panels.panel import BuiltWhenShown
 from linreg_gui.ui.panels.parameters import ParametersPanel
 from linreg_gui.ui.panels.runs import RunsPanel
-from linreg_gui.ui.panels.this_step import Iterations, ThisStep
+from linreg_gui.ui.panels.this_step import ThisStep
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.workspace import Workspace
 
@@ -40,7 +41,7 @@ class Readouts(QTabWidget):
         self.currentChanged.connect(self._choose)
 
     def _follow_view(self) -> None:
-        """While there are no errors to compare, the runs stand in for them."""
+        """The Errors tab shows only while there are errors to compare."""
         names, wanted = list(READOUTS), self._workspace.view.readout
         compares = has_errors_to_compare(self._workspace.experiment)
         with QSignalBlocker(self):

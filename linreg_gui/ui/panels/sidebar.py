@@ -108,7 +108,7 @@ class Sidebar(QScrollArea):
         self._settled.start()
 
     def _reveal_needed(self) -> None:
-        # The first matters most, so it has the last word.
+        # The first matters most, so it is scrolled to last.
         for control in filter(QWidget.isVisible, reversed(self._needed)):
             self.ensureWidgetVisible(control, 0, _ROOM_FOR_THE_SLIDER)
 

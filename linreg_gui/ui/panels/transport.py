@@ -33,7 +33,7 @@ class Transport(Panel):
         self._timeline.dragged.connect(self._scrub)
         self._timeline.released.connect(self._let_go)
         self._scrubbed_length = 0
-        """A timeline whose end is hidden grows with the cursor, but not under the hand."""
+        """A timeline whose end is hidden grows with the cursor, but not while it is dragged."""
         self._timeline.nudged.connect(player.step)
         self._number = QSpinBox()
         self._number.setKeyboardTracking(False)
@@ -83,7 +83,7 @@ class Transport(Panel):
     def _draw_cursor(self) -> None:
         """The timeline counts ticks, and the box the selected run's steps."""
         workspace, frame = self.workspace, self.workspace.frame
-        if not workspace.frame_keeps_time:
+        if not workspace.frame_shares_clock:
             return
         self._timeline.show_step(workspace.cursor, self._scrubbed_length or frame.last_step)
         self._epoch.setVisible(frame.clock.finest is not None)

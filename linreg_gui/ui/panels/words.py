@@ -1,4 +1,4 @@
-"""Room for words that are to be read whole."""
+"""The area that holds a note, a lesson's page or a finding."""
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent

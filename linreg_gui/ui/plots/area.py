@@ -1,9 +1,10 @@
 """The plots' part of the window: fit and cost surface above, progress and the tables below."""
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from linreg_gui.experiment.frame import Frame
+from linreg_gui.ui.layouts import column
 from linreg_gui.ui.plots.header import flat_button
 from linreg_gui.ui.plots.slot import PlotSlot
 from linreg_gui.ui.theme import Theme
@@ -34,9 +35,9 @@ class PlotArea(QWidget):
         self._upper = _splitter(Qt.Orientation.Horizontal, self.fit, self.surface)
         self._lower = _splitter(Qt.Orientation.Horizontal, self.curve, corner)
         self._top = QWidget()
-        _stack(self._top, self._upper, self.multiples)
+        self._top.setLayout(column(self._upper, self.multiples))
         self._rows = _splitter(Qt.Orientation.Vertical, self._top, self._lower)
-        _stack(self, self._rows)
+        self.setLayout(column(self._rows))
         self._upper.splitterMoved.connect(self._align)
         self._lower.splitterMoved.connect(self._align)
         for slot in self._slots:
@@ -118,10 +119,3 @@ def _splitter(orientation: Qt.Orientation, *widgets: QWidget) -> QSplitter:
         splitter.addWidget(widget)
     splitter.setSizes([10_000] * len(widgets))
     return splitter
-
-
-def _stack(holder: QWidget, *widgets: QWidget) -> None:
-    column = QVBoxLayout(holder)
-    column.setContentsMargins(0, 0, 0, 0)
-    for widget in widgets:
-        column.addWidget(widget)

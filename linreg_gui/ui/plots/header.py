@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from linreg_gui.charts.bounds import bowl_axis, chosen_axes
@@ -13,6 +12,7 @@ from linreg_gui.experiment.frame import Frame
 from linreg_gui.experiment.view import View
 from linreg_gui.model.problem import Problem
 from linreg_gui.ui.fields import Chooser
+from linreg_gui.ui.icons import corners, lens
 from linreg_gui.ui.plots.option_menu import option_menu
 from linreg_gui.ui.text import plain_label
 from linreg_gui.ui.theme import Theme
@@ -74,20 +74,19 @@ class Header(QWidget):
         self._title.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         row.addWidget(self._title)
         row.addStretch()
-        self.reset = flat_button("reset_zoom", "Reset zoom", "Or double-click the plot")
-        self.fill = flat_button("filling", "Fill the window", "Or go back to all plots")
+        self.reset = flat_button("reset_zoom", "Reset zoom", "Reset zoom, or double-click the plot")
+        self.fill = flat_button("filling", "Fill the window", "Fill the window, or show all plots")
         self.fill.setCheckable(True)
         for button in (self.reset, self.fill):
             button.setAccessibleName(f"{title}: {button.text().lower()}")
-            button.setToolTip(button.text())
             row.addWidget(button)
         self.setObjectName("plot_header")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
 
     def set_theme(self, theme: Theme) -> None:
         self._title.setFont(theme.font(13, bold=True))
-        for button, icon in zip((self.reset, self.fill), _icons(theme), strict=True):
-            button.setIcon(icon)
+        for button, icon in ((self.reset, lens), (self.fill, corners)):
+            button.setIcon(icon(theme.muted))
             button.setIconSize(QSize(16, 16))
 
     def present(self, frame: Frame, key: str, names: Sequence[str]) -> None:
@@ -179,35 +178,12 @@ def _in_effect(name: str, key: str, view: View, problem: Problem) -> object:
 
 def _offer(name: str, key: str, frame: Frame) -> Choices | None:
     """A setting's choices, which are empty for a switch; None if it does not apply."""
-    problem, dataset = frame.problem, frame.problem.dataset
+    problem = frame.problem
     if name in ("across", "up", "parameter"):
         if problem.size <= (1 if key in ("bowl", "parameters") else 2):
             return None
-        intercept = problem.model.intercept
-        letters = problem.symbols(frame.experiment.notation)
-        terms = ("intercept",) * intercept + dataset.basis.names
-        named = {j: f"{a} {b}" for j, (a, b) in enumerate(zip(letters, terms, strict=True))}
+        named = dict(enumerate(problem.parameter_labels(frame.experiment.notation)))
         return {None: "All", **named} if name == "parameter" else named
     if name in ("fit_feature", "edit_points", *FIT_OPTIONS):
         return fit_choices(name, frame)
     return View.declared()[name].choices
-
-
-def _icons(theme: Theme) -> tuple[QIcon, QIcon]:
-    """A lens for the zoom, and four corners for filling the window."""
-    icons = []
-    for lens in (True, False):
-        pixmap = QPixmap(48, 48)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(theme.muted, 4))
-            if lens:
-                painter.drawEllipse(QRectF(7, 7, 26, 26))
-                painter.drawLine(14, 20, 26, 20)
-                painter.drawLine(30, 30, 41, 41)
-            for x, y in () if lens else ((-1, -1), (-1, 1), (1, -1), (1, 1)):
-                corner = [(16 * x, 6 * y), (16 * x, 16 * y), (6 * x, 16 * y)]
-                painter.drawPolyline([QPointF(24 + a, 24 + b) for a, b in corner])
-        icons.append(QIcon(pixmap))
-    return icons[0], icons[1]

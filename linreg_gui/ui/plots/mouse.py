@@ -1,4 +1,4 @@
-"""The mouse over one plot. The plot has first refusal; what it leaves zooms and pans."""
+"""The mouse over one plot. Whatever the plot does not take for itself zooms and pans."""
 
 from typing import Any
 

@@ -3,10 +3,11 @@
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from linreg_gui.charts.catalogue import drawable
 from linreg_gui.experiment.frame import Frame, Study
+from linreg_gui.ui.layouts import column
 from linreg_gui.ui.plots.chart_view import ChartView
 from linreg_gui.ui.plots.header import Header
 from linreg_gui.ui.theme import Theme
@@ -26,10 +27,8 @@ class PlotSlot(QWidget):
         self.header = Header(title, chooser, workspace)
         self.header.fill.clicked.connect(self._fill)
         self.header.reset.clicked.connect(self._reframe)
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.setSpacing(0)
-        self._column.addWidget(self.header)
+        self._column = column(self.header, spacing=0)
+        self.setLayout(self._column)
 
     @property
     def view(self) -> ChartView:

@@ -11,7 +11,8 @@ from linreg_gui.experiment.lesson.pages import LessonPage
 from linreg_gui.experiment.lesson.questions import Goal, Number
 from linreg_gui.model.problem import Problem
 from linreg_gui.ui.layouts import column
-from linreg_gui.ui.teaching.answers import set_state, words_label
+from linreg_gui.ui.math_label import math_paragraph
+from linreg_gui.ui.style import set_state
 from linreg_gui.workspace.answering import built_problems
 from linreg_gui.workspace.jobs import Job
 from linreg_gui.workspace.workspace import Workspace
@@ -23,7 +24,7 @@ class AnswerPreview(QWidget):
         self._workspace = workspace
         self._job: Job | None = None
         self._asked: object = None
-        self._label = words_label("right_answer")
+        self._label = math_paragraph("right_answer")
         self.setLayout(column(self._label))
 
     def show_page(self, page: LessonPage) -> None:

@@ -14,29 +14,13 @@ from PySide6.QtWidgets import (
 
 from linreg_gui.ui.fields import Field
 from linreg_gui.ui.layouts import button, column, row
-from linreg_gui.ui.math_label import MathLabel
+from linreg_gui.ui.math_label import math_paragraph
+from linreg_gui.ui.style import set_state
 from linreg_gui.ui.text import plain_label
 
 _Key = Qt.Key
 _MOST_KEYS = 9
 _MARKS = {"right": "✓", "wrong": "✗"}
-
-
-def words_label(name: str = "", role: str = "") -> MathLabel:
-    """A label that wraps, and that no word can widen."""
-    label = MathLabel(role=role)
-    label.setObjectName(name)
-    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    return label
-
-
-def set_state(widget: QWidget, state: str) -> None:
-    """Pick a look from the style sheet."""
-    if widget.property("state") != state:
-        widget.setProperty("state", state)
-        widget.style().unpolish(widget)
-        widget.style().polish(widget)
-        widget.update()
 
 
 class OptionButton(QAbstractButton):
@@ -45,7 +29,7 @@ class OptionButton(QAbstractButton):
     def __init__(self, number: int, text: str) -> None:
         super().__init__()
         self._number = number
-        self._mark, label = plain_label(role="mark"), words_label()
+        self._mark, label = plain_label(role="mark"), math_paragraph()
         self._mark.setAlignment(Qt.AlignmentFlag.AlignCenter)
         label.setText(text)
         self._said = label.accessibleName() or text

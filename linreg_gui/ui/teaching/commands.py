@@ -14,7 +14,7 @@ from linreg_gui.experiment.lesson.pages import Lesson
 from linreg_gui.files.experiments.archive import SUFFIX, save_scene
 from linreg_gui.files.lessons import BundledLesson, lessons
 from linreg_gui.ui.actions import Actions, on_trigger
-from linreg_gui.ui.dialogs.asking import Answers, ask
+from linreg_gui.ui.dialogs.asking import Answers, ask, bring_forward
 from linreg_gui.ui.dialogs.paths import ask_where_to_save, name_after
 from linreg_gui.ui.file_commands import FileCommands
 from linreg_gui.ui.text import as_caption
@@ -105,14 +105,12 @@ class LessonCommands(QObject):
             return
         if (lecturing := self._actions["present"]).isChecked():
             lecturing.trigger()  # Setting up a scene needs the sidebar.
-        self._editor.show()
-        self._editor.raise_()
-        self._editor.activateWindow()
+        bring_forward(self._editor)
 
     def _set_editing(self, editing: bool) -> None:
         """An author who sets up a scene is not trying for its goal, and may open other data."""
         self._editing, self._answering.watches_goals = editing, not editing
-        self._files.divert = self._take_into_lesson if editing else None
+        self._files.open_instead = self._take_into_lesson if editing else None
 
     def _take_into_lesson(self, opened: Opened) -> None:
         def take() -> None:
@@ -193,11 +191,10 @@ class LessonCommands(QObject):
         workspace = self._workspace
         if (lesson := self._pages.lesson) is None:
             return
-        own = [each for each in (workspace.document.source, workspace.document.origin.file) if each]
         news = f"Saved “{path.name}”, which opens at its first page and holds no tries."
         job = workspace.jobs.start(
             f"Saving {path.name}",
-            partial(_save_for_students, lesson, path, own),
+            partial(_save_for_students, lesson, path, workspace.document.files),
             lambda _: workspace.announced.emit(news),
         )
         job.writes = True

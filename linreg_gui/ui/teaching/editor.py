@@ -20,8 +20,8 @@ from linreg_gui.experiment.lesson.pages import MAX_PAGES, MAX_TITLE, LessonPage
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.keyboard import finish_typing
 from linreg_gui.ui.layouts import button, column, row
+from linreg_gui.ui.style import set_state
 from linreg_gui.ui.teaching.answer_preview import AnswerPreview
-from linreg_gui.ui.teaching.answers import set_state
 from linreg_gui.ui.teaching.question_form import QuestionForm
 from linreg_gui.ui.teaching.text_boxes import LineBox, TextBox
 from linreg_gui.ui.text import plain_label

@@ -1,15 +1,16 @@
 """The page on show: its words and its question, under the lesson's name and its buttons."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
 
 from linreg_gui.experiment.lesson.pages import Lesson, LessonPage
 from linreg_gui.ui.actions import Actions
 from linreg_gui.ui.layouts import button, column, row
+from linreg_gui.ui.math_label import math_paragraph
 from linreg_gui.ui.panels.words import WordsArea
-from linreg_gui.ui.teaching.answers import set_state, words_label
+from linreg_gui.ui.style import set_state
 from linreg_gui.ui.teaching.question_card import QuestionCard
-from linreg_gui.ui.text import plain_label
+from linreg_gui.ui.text import paragraph, plain_label
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.answering import Answering
 from linreg_gui.workspace.workspace import Workspace
@@ -30,9 +31,7 @@ class LessonPanel(QFrame):
         self.setObjectName("lesson")
         self._workspace, self._actions = workspace, actions
         self._place: object = None
-        self._name = plain_label(role="muted", wrap=True)
-        self._name.setObjectName("lesson_title")
-        self._name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._name = paragraph("lesson_title", "muted")
         menu = QMenu(self)
         menu.addActions([actions[name] for name in _COMMANDS])
         more = _tool("lesson_menu", "⋯", "Start again, edit or hand out")
@@ -43,9 +42,10 @@ class LessonPanel(QFrame):
         head = row(self._name, more, leave, spacing=0, margins=(10, 0))
         head.setStretch(0, 1)
 
-        self._title, self._words = words_label("page_title", "heading"), words_label("page_words")
+        self._title = math_paragraph("page_title", "heading")
+        self._words = math_paragraph("page_words")
         self.question = QuestionCard(answering)
-        self._ending = words_label("ending", "muted")
+        self._ending = math_paragraph("ending", "muted")
         content = QWidget()
         parts = self._title, self._words, self.question, self._ending, None
         content.setLayout(column(*parts, spacing=7, margins=(10, 5)))

@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QFrame, QWidget
 from linreg_gui.experiment.lesson.pages import LessonPage
 from linreg_gui.experiment.lesson.questions import Choice, Goal, Number
 from linreg_gui.ui.layouts import button, column, row
-from linreg_gui.ui.teaching.answers import NumberBox, Options, set_state, words_label
+from linreg_gui.ui.math_label import math_paragraph
+from linreg_gui.ui.style import set_state
+from linreg_gui.ui.teaching.answers import NumberBox, Options
 from linreg_gui.workspace.answering import Answering
 
 _SLOW_MS = 300
@@ -23,11 +25,11 @@ class QuestionCard(QWidget):
         self._page: LessonPage | None = None
         self._hinted = self._slow = False
         self._said: tuple[str, str] = ("", "")
-        self._prompt = words_label("prompt", "question")
+        self._prompt = math_paragraph("prompt", "question")
         self._options, self._number = Options(), NumberBox()
         self._options.chosen.connect(answering.give)
         self._number.entered.connect(answering.give)
-        self._result, self._reason = words_label("result"), words_label("reason")
+        self._result, self._reason = math_paragraph("result"), math_paragraph("reason")
         self._reply = QFrame()
         self._reply.setObjectName("reply")
         self._reply.setLayout(column(self._result, self._reason, spacing=3, margins=(8, 5)))
@@ -40,7 +42,7 @@ class QuestionCard(QWidget):
         self.setLayout(column(*parts, spacing=6))
         # Most checks are over before a word about them could be read.
         self._wait = QTimer(self, singleShot=True, interval=_SLOW_MS)
-        self._wait.timeout.connect(self._own_up)
+        self._wait.timeout.connect(self._say_checking)
 
     def show_page(self, page: LessonPage) -> None:
         before, self._page = self._page, page
@@ -114,7 +116,7 @@ class QuestionCard(QWidget):
         self._hinted = True
         self._redraw()
 
-    def _own_up(self) -> None:
+    def _say_checking(self) -> None:
         self._slow = True
         self._redraw()
 

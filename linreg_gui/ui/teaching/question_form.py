@@ -120,10 +120,8 @@ class QuestionForm(QWidget):
         if len(frame.runs) == count:
             runs = {each.index: f"{each.index + 1}: {each.label}" for each in frame.runs}
         self._run.offer({None: "The selected one"} | runs, measure.run)
-        problem = frame.problem
-        terms = ("intercept",) * problem.model.intercept + problem.dataset.basis.names
-        named = zip(problem.symbols(frame.experiment.notation), terms, strict=True)
-        self._parameter.offer(dict(enumerate(map(" ".join, named))), measure.parameter)
+        labels = frame.problem.parameter_labels(frame.experiment.notation)
+        self._parameter.offer(dict(enumerate(labels)), measure.parameter)
         self._exact.setChecked(measure.exact)
         self._place.show_settings(measure, {"step": "the last"})
 

@@ -6,7 +6,7 @@ from linreg_gui.ui.theme import Theme
 from tests.charts.charting import descend, scene
 from tests.ui.plots.driving import LEFT, OnScreen
 
-BLUE = Theme().run_colour(0)
+BLUE = Theme().run_pen(0).color()
 
 
 @pytest.fixture
