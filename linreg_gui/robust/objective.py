@@ -140,7 +140,7 @@ class RobustObjective(Objective):
         return self.minimum + self.excess(theta)
 
     def excess(self, theta: Floats) -> Floats:
-        if theta.size > len(self.optimum):
+        if theta.size != len(self.optimum):
             return self._excess(theta)
         # A snapshot, its verdict and its plots all ask about the same θ.
         if (known := self._recent.get(key := theta.tobytes())) is None:

@@ -6,6 +6,8 @@ from scipy.special import huber
 from linreg_gui.basics.errors import InputError
 from linreg_gui.model.losses import LOSSES, HuberLoss
 from linreg_gui.model.settings import Model
+from linreg_gui.optimize.settings import Run
+from linreg_gui.solving import start_run
 from tests.problems import by_rows, ordinary, posed
 from tests.robust.answers import KINDS, awkward
 
@@ -113,3 +115,9 @@ def test_a_table_long_enough_for_two_threads_gives_the_same_numbers():
     assert_allclose(objective.gradient(theta), plain.gradient(theta), rtol=1e-11)
     assert_allclose(objective.cost(theta), plain.cost(theta), rtol=1e-11)
     assert not np.isfinite(objective.cost(np.full(3, 1e308)))
+
+
+@pytest.mark.parametrize("loss", ["absolute", "huber"])
+def test_a_flat_cost_is_looked_for_when_an_epoch_outlasts_a_block_of_steps(loss):
+    problem = posed(*ordinary(3000, 1), loss=loss)
+    assert start_run(problem, Run(batch_size=1, stop="cost")).snapshot(2000).step == 2000
