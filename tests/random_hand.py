@@ -60,6 +60,8 @@ class RandomHand:
         if popup := QApplication.activePopupWidget():
             popup.close()
             self.choose_from(popup)
+        # Qt closes a cell's editor by a posted event, which a person could never get ahead of.
+        QApplication.processEvents()
 
     def choose_from(self, menu):
         if items := list(items_of(menu)):
