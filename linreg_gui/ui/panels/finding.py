@@ -11,6 +11,8 @@ from linreg_gui.ui.text import paragraph, plain_label
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.workspace import Workspace
 
+_NAME_LETTERS = 9
+
 
 class FindingCard(QWidget):
     changed = Signal()
@@ -111,11 +113,12 @@ def _numbers(wording: Wording) -> QGridLayout:
     grid.setVerticalSpacing(1)
     for line, texts in enumerate([("", "yours", "right"), *wording.table]):
         differs = texts[1] != texts[2]
-        roles = ("", "bad" * differs, "") if line else ("muted",) * 3
-        for place, (text, role) in enumerate(zip(texts, roles, strict=True)):
+        roles = ("bad" * differs, "") if line else ("muted", "muted")
+        name = texts[0] if len(texts[0]) <= _NAME_LETTERS else f"{texts[0][: _NAME_LETTERS - 1]}…"
+        grid.addWidget(plain_label(name), line, 0)
+        for place, (text, role) in enumerate(zip(texts[1:], roles, strict=True), 1):
             label = _text(text, role)
-            if place:
-                label.setAlignment(Qt.AlignmentFlag.AlignRight)
+            label.setAlignment(Qt.AlignmentFlag.AlignRight)
             grid.addWidget(label, line, place)
             grid.setColumnStretch(place, 1)
     return grid
