@@ -264,3 +264,8 @@ def test_an_unexplained_log_is_drawn_by_its_names():
     finding = linreg_gui.check(X, Y, log)
     assert finding.correct is None
     assert finding.log.thetas[-1] == pytest.approx(path[-1])
+
+
+def test_a_parameter_that_is_called_slope_is_quoted():
+    log = printed(*run(FAULTY["sequential"], X, Y, 0.05, 40)).replace(", w ", ", slope ")
+    assert "computes the slope for “slope”" in linreg_gui.check(X, Y, log).message

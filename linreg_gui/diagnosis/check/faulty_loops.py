@@ -129,7 +129,7 @@ def swapped(setup: Setup, record: Record) -> Iterator[Loop]:
         detail = f"{names[j]} moves by the slope for {names[order[j]]}"
         return _following(lambda theta: setup.gradient(theta)[:, order], detail)
 
-    each, names = tuple(range(setup.size)), setup.names(record)
+    each, names = tuple(range(setup.size)), _names(setup, record)
     orders = [each[::-1], each[1:] + each[:1], each[-1:] + each[:-1], each[:1] + each[:0:-1]]
     yield from (taking(order) for order in dict.fromkeys(orders) if order != each)
 
@@ -183,8 +183,13 @@ def _scaled(setup: Setup, factors: Floats, detail: str) -> Loop:
     return _following(lambda theta: factors * setup.gradient(theta), detail)
 
 
+def _names(setup: Setup, record: Record) -> list[str]:
+    """A name that is a word, such as “slope”, is quoted so that a sentence can hold it."""
+    return [f"“{n}”" if n.isalpha() and len(n) > 2 else n for n in setup.names(record)]
+
+
 def _named(setup: Setup, record: Record, group: Floats) -> str:
-    return listed([name for name, held in zip(setup.names(record), group, strict=True) if held])
+    return listed([name for name, held in zip(_names(setup, record), group, strict=True) if held])
 
 
 def _groups(setup: Setup) -> list[Floats]:
