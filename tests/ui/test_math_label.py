@@ -43,7 +43,8 @@ def test_a_formula_with_no_text_beside_it_is_not_cut(inked, formula):
 
 
 def test_formulas_wrap_and_one_too_wide_is_made_to_fit(inked):
-    assert len(inked("$x+y$ " * 6, width=150)) >= 3 * len(inked("$x+y$"))
+    least_line = len(inked("$x+y$")) - 1  # A label's height is rounded up.
+    assert len(inked("$x+y$ " * 6, width=150)) > 3 * least_line
     left, right = extent(inked("$$" + "H+" * 9 + "H$$", width=200), 1)
     assert left < 5 and 190 < right < 200
 
