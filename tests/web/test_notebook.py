@@ -51,9 +51,11 @@ def cell(result):
 
 
 def parameters(frame):
-    """The first three numbers: for a line, its intercept, slope and cost."""
+    """Three numbers from the intercept on: for a line, that, its slope and its cost."""
     frame.locator(".transport").wait_for()
-    rows = frame.locator(".parameters tbody tr").all()[:3]
+    rows = frame.locator(".parameters tbody tr").all()
+    first = next(at for at, row in enumerate(rows) if "Intercept" in row.inner_text())
+    rows = rows[first : first + 3]
     return [float(row.locator("td").first.inner_text().replace("−", "-")) for row in rows]
 
 
