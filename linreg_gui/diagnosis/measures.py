@@ -15,8 +15,14 @@ SLOW_STEPS = 2000
 
 def another_minimum(plan: Plan, at: Snapshot) -> bool:
     problem = plan.problem
-    weights, best = (theta[problem.scaling.weights] for theta in (at.theta, problem.optimum))
-    return problem.singular and bool(np.abs(weights - best).max() > 1e-5 * np.abs(best).max())
+
+    def differs(part: slice) -> bool:
+        best = problem.optimum[part]
+        gap = np.abs(at.theta[part] - best).max(initial=0)
+        return bool(gap > 1e-5 * np.abs(best).max(initial=0))
+
+    # A large intercept would hide a change of weights, and a flat floor may lie along it alone.
+    return problem.singular and (differs(problem.scaling.weights) or differs(slice(None)))
 
 
 def arrived_in_batches(plan: Plan, at: Snapshot) -> bool:

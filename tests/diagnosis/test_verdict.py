@@ -164,3 +164,10 @@ def test_a_cost_too_near_the_minimum_to_tell_is_given_in_digits():
     plan, last = finished(problem, method="adam", steps=230)
     digits = int(re.search(r"right to (\d) digits", judge(plan, last).sentence)[1])
     assert last.fit.coefficients == pytest.approx(problem.exact.coefficients, rel=10.0**-digits)
+
+
+@pytest.mark.parametrize("start", [2.25, 3.75])
+def test_any_median_is_as_good_when_only_the_intercept_is_fitted(start):
+    problem = posed(np.full(4, 2.0), np.array([1.0, 2, 4, 5]), loss="absolute")
+    descent = start_run(problem, Run(start=(start,)))
+    assert "another fit as good" in judge(descent.plan, descent.finish()).sentence
