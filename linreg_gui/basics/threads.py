@@ -4,7 +4,7 @@ NumPy lets go of the GIL while it works, with one exception that matters here: `
 the result is small, however long the sum. `np.dot` does not.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import copy_context
 from typing import TypeVar
 
@@ -21,15 +21,18 @@ _PARTS_AT_ONCE = 128
 
 
 def shared(work: Callable[[Part], Result], parts: Iterable[Part]) -> Iterator[Result]:
-    """Like `map`, with the results in order."""
-    if len(every := list(parts)) <= _FEW_PARTS:
-        yield from map(work, every)
-        return
+    """Like `map`, on two threads if there are parts enough to repay starting one."""
+    every = list(parts)
+    return map(work, every) if len(every) <= _FEW_PARTS else in_two_threads(work, every)
+
+
+def in_two_threads(work: Callable[[Part], Result], every: Sequence[Part]) -> Iterator[Result]:
+    """The results come in the order of the parts."""
     from concurrent.futures import ThreadPoolExecutor
 
     context = copy_context()  # It carries NumPy's settings for overflow.
 
-    def in_context(some: list[Part]) -> list[Result]:
+    def in_context(some: Sequence[Part]) -> list[Result]:
         return [context.run(work, part) for part in some]
 
     with ThreadPoolExecutor(1) as thread:

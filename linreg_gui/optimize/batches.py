@@ -6,11 +6,13 @@ from functools import lru_cache
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
+from linreg_gui.basics.threads import in_two_threads
 from linreg_gui.model.objective import Objective, RowObjective
 from linreg_gui.model.problem import Problem
 
 NO_ROW = -1
 """Pads an epoch's last batch when the batch size does not divide the rows."""
+_MANY_PICKS = 30_000
 
 
 class Batching:
@@ -67,14 +69,22 @@ class Batches:
         scaling, rows = self._problem.scaling, self._problem.dataset.training
         design = np.empty((self._problem.size, *order.shape))
         design[0] = 1
-        scaled = zip(design[scaling.weights], rows.x, scaling.centres, scaling.units, strict=True)
-        for out, column, centre, unit in scaled:
-            column.take(order, out=out, mode="wrap")
-            out -= centre
-            out /= unit
+        features, targets = design[scaling.weights], np.empty(order.shape)
+
+        def fill(place: int) -> None:
+            if place == len(features):
+                rows.y.take(order, out=targets, mode="wrap")
+                return
+            out = rows.x[place].take(order, out=features[place], mode="wrap")
+            out -= scaling.centres[place]
+            out /= scaling.units[place]
+
+        # Rows picked at random from a long table keep a core waiting for memory.
+        long = min(order.size, len(rows)) >= _MANY_PICKS
+        list((in_two_threads if long else map)(fill, range(len(features) + 1)))
         if len(rows) % self._size:
             design[:, order == NO_ROW] = 0
-        return design, rows.y.take(order)
+        return design, targets
 
     def objectives(self, first: int, count: int) -> Iterator[Objective]:
         """The objective of each batch that follows step `first`."""

@@ -22,13 +22,14 @@ from tests.benchmarks.bench import (
     program,
     sample,
 )
-from tests.benchmarks.driver import STALL_SECONDS, Driver, scene_of
+from tests.benchmarks.driver import Driver, scene_of
 from tests.benchmarks.report import memory_bytes, race, within
 from tests.textbook import Textbook
 
 _ORANGE = Path(__file__).parents[2] / "build" / "orange-env" / "bin" / "python"
 _ORANGE_BYTES_A_ROW = 12_000
 _SLOW_RATES = (1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03)
+_STALL_SECONDS = 0.025
 _DELTA = 1.5
 
 
@@ -94,7 +95,7 @@ def command(bench):
     run = ours.answer["runs"][0]
     assert_allclose([run["intercept"], *run["coefficients"].values()], theirs.answer, rtol=1e-6)
     work = "`linreg-gui fit` on a 1M × 10 CSV, whole process"
-    yield race(work, ours, "pandas with scikit-learn", theirs, 2, lighter=True)
+    yield race(work, ours, "pandas with scikit-learn", theirs, 3, lighter=True)
 
 
 def _launch(rows, factor, bench):
@@ -154,7 +155,7 @@ def frame(bench):
     left = [np.linalg.matrix_power(np.eye(2) - a * book.hessian(), 100_000) for a in _SLOW_RATES]
     assert_allclose(ours.answer, optimum - left @ optimum, rtol=1e-8)
     work = "One frame, from seek to paint: 8 runs of 100,000 steps on 1M rows"
-    yield race(work, ours, "matplotlib, one run on 97 rows", theirs, 2)
+    yield race(work, ours, "matplotlib, one run on 97 rows", theirs, 4)
 
 
 def stall(bench):
@@ -179,8 +180,8 @@ def stall(bench):
         return Timed(worst, None)
 
     load, work = bench.best(loading, working)
-    yield within("Longest stall while a 1M × 10 CSV loads", load.seconds, STALL_SECONDS)
-    yield within("Longest stall while four Adam runs play flat out", work.seconds, STALL_SECONDS)
+    yield within("Longest stall while a 1M × 10 CSV loads", load.seconds, _STALL_SECONDS)
+    yield within("Longest stall while four Adam runs play flat out", work.seconds, _STALL_SECONDS)
 
 
 def sgd(bench):
@@ -199,7 +200,7 @@ def sgd(bench):
         alike = SGDRegressor(**rule, shuffle=False).fit(x[order], y[order])
         assert_allclose(ours.answer.theta, [*alike.intercept_, *alike.coef_], rtol=1e-8)
         work = f"`fit()`, one shuffled SGD epoch, 1M × {features}, set-up included"
-        yield race(work, ours, "scikit-learn's `SGDRegressor`", theirs, 1)
+        yield race(work, ours, "scikit-learn's `SGDRegressor`", theirs, 1.5)
 
 
 def _lbfgs(x, y):
@@ -279,7 +280,7 @@ ROWS = {
     ),
     "adam-rates": adam_rates,
     "command": command,
-    "launch": partial(_launch, 97, 2),
+    "launch": partial(_launch, 97, 3),
     "launch-large": partial(_launch, MILLION, 15),
     "frame": frame,
     "stall": stall,

@@ -30,9 +30,10 @@ def pick(app, widget, at, *captions):
     reason = QContextMenuEvent.Reason.Mouse
     QApplication.sendEvent(widget, QContextMenuEvent(reason, at, widget.mapToGlobal(at)))
     top = menu = next(m for m in app.window.findChildren(QMenu, "column_menu") if m.isVisible())
-    for caption in captions:
-        (action,) = (a for a in menu.actions() if a.text() == caption)
-        menu = action.menu()
+    # On PySide6 6.8, QAction.menu() would lose the submenu's actions along with its own wrapper.
+    for title in captions[:-1]:
+        (menu,) = (each for each in menu.findChildren(QMenu) if each.title() == title)
+    (action,) = (a for a in menu.actions() if a.text() == captions[-1])
     action.trigger()
     top.close()
     app.settle()
