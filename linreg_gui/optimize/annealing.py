@@ -13,6 +13,8 @@ from linreg_gui.optimize.automatic import MOST_SLOW_STEPS, MOST_VALUES, Automati
 from linreg_gui.optimize.ladder import round_down
 
 _LEAST_STEPS = 500
+_PASSES_TO_SEARCH = 10
+"""About how many gradients a line search takes."""
 _WATCHABLE_STEPS = 300
 
 
@@ -82,7 +84,8 @@ class Annealing(Automatic):
     def _affordable(self) -> float:
         """The most steps that there is time for."""
         values = self._batching.size * self._problem.size
-        return max(_LEAST_STEPS, min(MOST_SLOW_STEPS, 3 * MOST_VALUES / values))
+        passes = _PASSES_TO_SEARCH if self._run.optimizer.natural_rate else 1
+        return max(_LEAST_STEPS, min(MOST_SLOW_STEPS, 3 * MOST_VALUES / values) / passes)
 
     @cached_property
     def _stride_per_rate(self) -> float:

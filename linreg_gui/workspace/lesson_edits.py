@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from linreg_gui.experiment.lesson.pages import MAX_TITLE, Lesson, LessonPage
+from linreg_gui.experiment.lesson.pages import Lesson, LessonPage
 from linreg_gui.experiment.lesson.questions import Question
 from linreg_gui.experiment.view import Scene
 from linreg_gui.workspace.lesson_pages import LessonPages
@@ -35,7 +35,7 @@ class LessonEdits:
         """Make the scene the first page of a lesson, and its note that page's words."""
         scene = self._workspace.scene
         page = LessonPage(scene, words=scene.experiment.note)
-        lesson = Lesson(scene.experiment.table.name[:MAX_TITLE], (page,))
+        lesson = Lesson("A lesson", (page,))
         self._workspace.edit(lambda experiment: replace(experiment, lesson=lesson, note=""))
 
     def take_scene(self, opened: Opened) -> None:

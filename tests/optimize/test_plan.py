@@ -73,3 +73,9 @@ def test_the_ladder_has_two_rungs_a_decade():
     assert [next_rate(rate, 1) for rate in (0.01, 0.02, 0.03)] == [0.03, 0.03, 0.1]
     assert [next_rate(rate, -1) for rate in (0.01, 0.02, 0.03)] == [0.003, 0.01, 0.01]
     assert 0 < round_down(0) < round_down(np.inf) < np.inf
+
+
+def test_a_line_search_that_reads_its_rows_many_times_a_step_gets_fewer_steps():
+    problem = posed(*ordinary(), loss="huber")
+    budgets = [Plan(problem, Run(method=method)).budget for method in ("line-search", "gd")]
+    assert budgets == [20_000, 100_000]
