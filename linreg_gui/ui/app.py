@@ -10,7 +10,6 @@ from linreg_gui.basics.errors import InputError
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.examples import examples
 from linreg_gui.ui.application import Application
-from linreg_gui.ui.file_commands import is_log, read
 from linreg_gui.ui.interpreter import Interpreter, closing_on_signals, reporting_errors
 from linreg_gui.ui.main_window import MainWindow
 from linreg_gui.workspace.document import Origin
@@ -44,9 +43,9 @@ def open_window(scene: Scene | None = None, opening: Opening | None = None) -> M
     """Show a scene, or what comes of an opening, or else the first example."""
     opened = Opened(scene, Origin(scene.experiment)) if scene else None
     refusal = None
-    if opening and _is_small(opening) and not is_log(opening):
+    if opening and _is_small(opening) and not opening.is_log():
         try:
-            opened = read(opening)
+            opened = opening.open()
         except InputError as error:
             refusal = error
     first = opened or open_example(examples()[0])

@@ -9,9 +9,9 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from linreg_gui.basics.errors import AmbiguousInputError, InputError, Progress, unwatched
+from linreg_gui.basics.errors import AmbiguousInputError, InputError, Progress
 from linreg_gui.files.examples import Example, examples
-from linreg_gui.files.experiments.archive import SUFFIX, fingerprint, is_experiment
+from linreg_gui.files.experiments.archive import SUFFIX, is_experiment
 from linreg_gui.files.os_text import os_text
 from linreg_gui.files.read import SUFFIXES
 from linreg_gui.ui.actions import Actions, on_trigger
@@ -26,28 +26,6 @@ from linreg_gui.workspace.player import Player
 from linreg_gui.workspace.preferences import Preferences
 from linreg_gui.workspace.recovery import Copy, Recovery, abandoned_copy
 from linreg_gui.workspace.workspace import Workspace
-
-
-def read(opening: Opening, progress: Progress = unwatched) -> Opened:
-    """Open, and fingerprint an experiment's file, so that saving can tell if it has changed."""
-    source = opening.source
-    held = fingerprint(source) if isinstance(source, Path) and is_experiment(source) else None
-    opened = opening.open(progress)
-    opened.origin.fingerprint = held
-    return opened
-
-
-def is_log(opening: Opening) -> bool:
-    """Whether it is a descent's log, and not data. Looking into a pipe would empty it."""
-    from linreg_gui.files.read_log import looks_like_log
-
-    source = opening.source
-    try:
-        if isinstance(source, Path) and (is_experiment(source) or not source.is_file()):
-            return False
-    except OSError:
-        return False  # Reading it will say what is wrong.
-    return looks_like_log(source)
 
 
 class FileCommands(QObject):
@@ -93,7 +71,7 @@ class FileCommands(QObject):
         """Read in the background. Until that has worked, nothing changes."""
 
         def work(progress: Progress) -> Opened | None:
-            return read(opening, progress) if as_data or not is_log(opening) else None
+            return opening.open(progress) if as_data or not opening.is_log() else None
 
         def done(opened: Opened | None) -> None:
             self.show(opened) if opened else self._offer_check(opening)

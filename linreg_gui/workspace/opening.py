@@ -10,6 +10,7 @@ from linreg_gui.experiment.fallback import fallback_problem
 from linreg_gui.experiment.models import build_problems
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.examples import Example
+from linreg_gui.files.experiments.archive import fingerprint, is_experiment
 from linreg_gui.files.read import ReadOptions
 from linreg_gui.files.scenes import read_scene
 from linreg_gui.model.problem import Problem
@@ -50,6 +51,18 @@ class Opening:
     options: ReadOptions = field(default_factory=ReadOptions)
     adjust: Callable[[Scene], Scene] = _unchanged
 
+    def is_log(self) -> bool:
+        """Whether it is a descent's log, and not data. Looking into a pipe would empty it."""
+        from linreg_gui.files.read_log import looks_like_log
+
+        source = self.source
+        try:
+            if isinstance(source, Path) and (is_experiment(source) or not source.is_file()):
+                return False
+        except OSError:
+            return False  # Reading it will say what is wrong.
+        return looks_like_log(source)
+
     def open(self, progress: Progress = unwatched) -> Opened:
         """Safe on any thread."""
 
@@ -60,11 +73,13 @@ class Opening:
             progress(_READING_SHARE + (1 - _READING_SHARE) * fraction)
 
         source = self.source.absolute() if isinstance(self.source, Path) else self.source
+        # Taken before reading, so that saving notices even a change made while it was read.
+        held = fingerprint(source) if isinstance(source, Path) and is_experiment(source) else None
         as_read, reading = read_scene(source, self.options, reading_progress)
         scene = self.adjust(as_read)
         if reading is None:
             assert isinstance(source, Path)
-            origin = Origin(as_read.experiment, file=source)
+            origin = Origin(as_read.experiment, file=source, fingerprint=held)
             problem = build_problem(
                 scene.experiment.table, scene.experiment.model, progress=building_progress
             )
