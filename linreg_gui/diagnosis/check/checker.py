@@ -71,6 +71,6 @@ def _wrong_width(problem: Problem, record: Record) -> InputError:
     logged = f" ({listed(record.names, 8)})" if record.names else ""
     terms = ["the intercept"] * problem.model.intercept + list(problem.dataset.term_names)
     return InputError(
-        f"The log has {counted(record.thetas.width, 'parameter')} in each row{logged}, and this "
+        f"The log has {counted(record.thetas.width, 'parameter')} at each step{logged}, and this "
         f"model has {problem.size}: {listed(terms, 8)}; choose the features that your loop used."
     )

@@ -30,8 +30,8 @@ def unknown_account(search: Search) -> Account:
         account = replace(account, record=record, departure=departure)
         account = replace(account, path=logged_path(setup, record))
         clues.append(
-            f"Its first {counted(rows, 'row')} are right for α = {number(prefix.rate)}, and then "
-            "something changes."
+            f"Its first {counted(rows, 'logged step')} are right for α = {number(prefix.rate)}, "
+            "and then something changes."
         )
     if LoggedSteps.possible(setup, record):
         clues += _pattern(LoggedSteps(setup, record.rows(slice(2000))))

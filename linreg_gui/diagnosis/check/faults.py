@@ -129,8 +129,8 @@ _FAULTS = (
         "aliased",
         faulty_loops.aliased,
         "appends the same array to its history again and again",
-        "The history holds many references to one array, which is changed in place, so every row "
-        "shows the final value of {detail}. Append a copy.",
+        "The history holds many references to one array, which is changed in place, so every "
+        "logged step shows the final value of {detail}. Append a copy.",
         ("history.append(theta.copy())  # in PyTorch, theta.detach().clone()",),
         place="history",
     ),

@@ -142,13 +142,15 @@ def first_wrong(account: Account, at: Departure) -> tuple[str, tuple[tuple[str, 
         (names[j], number(at.logged[j], digits), number(at.right[j], digits)) for j in shown
     )
     leaves = "first goes wrong" if account.outcome == "fault" else "leaves plain descent"
-    subject = "The log" if account.anchored else "Taking your first row as the start, the log"
+    subject = (
+        "The log" if account.anchored else "Taking your first logged step as the start, the log"
+    )
     return f"{subject} {leaves} at step {step:,}{own}. With α = {number(alpha)}:", table
 
 
 def all_rows(account: Account) -> str:
     record = account.record
-    what = counted(len(record), "row" if record.thetas.width else "cost")
+    what = counted(len(record), "logged step" if record.thetas.width else "logged cost")
     return f"your {what} to the last digit" if not account.single else f"your {what}"
 
 

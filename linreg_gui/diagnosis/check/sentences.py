@@ -145,10 +145,10 @@ def _other_costs(account: Account, ending: FinalStatus) -> _Words:
 
 def _still(account: Account, _: FinalStatus) -> _Words:
     causes = (
-        "Every row is the same. The usual cause is a history that holds one array many times over, "
-        "which history.append(theta.copy()) mends. Otherwise the update may never be assigned, θ "
-        "may be an integer array, α may be too small to show in these digits, or the run may have "
-        "begun at the best fit."
+        "Every logged step is the same. The usual cause is a history that holds one array many "
+        "times over, which history.append(theta.copy()) mends. Otherwise the update may never be "
+        "assigned, θ may be an integer array, α may be too small to show in these digits, or the "
+        "run may have begun at the best fit."
     )
     return "Cannot tell: nothing in this log changes.", [causes], [what_next(account)]
 

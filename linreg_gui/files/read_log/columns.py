@@ -76,7 +76,7 @@ def record_of(
     main = thetas or costs
     assert main
     if (rows := len(main.values)) > MAX_ROWS:
-        raise InputError(f"The log is over the limit of {MAX_ROWS:,} rows; keep its first rows.")
+        raise InputError(f"The log is over the limit of {MAX_ROWS:,} steps; keep its first ones.")
     numbering = np.arange(rows) if steps is None else _numbering(steps)
     if costs:
         costs = Numbers(
@@ -90,7 +90,7 @@ def record_of(
             "for missing values in X and y, or use a much smaller α."
         )
     if rows < 2:
-        raise InputError("The log has fewer than two rows; log θ or the cost after every step.")
+        raise InputError("The log has fewer than two steps; log θ or the cost after every step.")
     if costs and not costs.seen[kept].any():
         raise InputError("Every cost in the log is NaN or infinite; check the parameters alone.")
     overflow = int(numbering[kept[-1] + 1]) if kept[-1] + 1 < rows else None

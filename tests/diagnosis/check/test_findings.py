@@ -27,6 +27,11 @@ def check(loop, alpha=0.05, steps=40, **how):
     return linreg_gui.check(X, Y, run(loop, X, Y, alpha, steps, **how)[0], alpha=alpha)
 
 
+def test_a_log_is_counted_in_steps_so_that_it_is_not_taken_for_the_table():
+    assert "reproduces your 12 logged steps" in linreg_gui.check(X, Y, THETAS[:12]).message
+    assert "your 12 logged costs" in linreg_gui.check(X, Y, costs=COSTS[:12]).message
+
+
 def drawn(found):
     """The path of each run in the finding's scene."""
     experiment = scene_of(found).experiment
@@ -221,7 +226,7 @@ def test_progress_rises_and_can_cancel():
         ({"thetas": [[0, 0]]}, "fewer than two"),
         ({"thetas": [["a", "b"]] * 3}, "other than numbers"),
         ({"thetas": [[0, 0], [1, 2, 3]]}, "changes shape"),
-        ({"thetas": np.ones((60, 5))}, "5 parameters in each row, and this model has 2"),
+        ({"thetas": np.ones((60, 5))}, "5 parameters at each step, and this model has 2"),
         ({"thetas": [[0, 0], [np.nan, np.nan]]}, "missing values"),
         ({"thetas": THETAS, "costs": COSTS[:9]}, "same steps"),
         ({"thetas": THETAS, "steps": [0, 1]}, "one a row"),
