@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from linreg_gui.basics.errors import InputError
-from linreg_gui.data.derived import FUNCTIONS, applied, product
+from linreg_gui.data.derived import FUNCTIONS, applied, inputs_of, product
 from linreg_gui.data.table import Column, Table
 
 MAX_OPERATIONS = 20
@@ -16,7 +16,7 @@ _Tree = Column | tuple[str, tuple["_Tree", ...]]
 
 def column_for(table: Table, name: str) -> Column:
     """One of the table's columns, by name or position, or else one derived from them."""
-    operations = name.count("*") + name.count("(")
+    operations = _operations(name)
     if not operations or table.find_column(name) or table.find_column(name.strip()):
         return table.column(name)
     if operations > MAX_OPERATIONS:
@@ -26,7 +26,20 @@ def column_for(table: Table, name: str) -> Column:
             f"There is no column “{name}”; choose from {table.listing}, "
             "or write log(a), sqrt(a), a*b or category(a) with those names."
         )
-    return _built(table, tree)
+    column = _built(table, tree)
+    # A choice is kept by its name, which has lost the brackets that (y*a)*b had.
+    again = _parse(table, column.name) if column.derivation else None
+    if again and (other := _built(table, again)) is not column:
+        clashing = next(c.name for c in inputs_of([other, column]) if _operations(c.name))
+        raise InputError(
+            f"“{column.name}” could mean two things, since a column is called “{clashing}”; "
+            "rename that column."
+        )
+    return column
+
+
+def _operations(formula: str) -> int:
+    return formula.count("*") + formula.count("(")
 
 
 def _parse(table: Table, formula: str) -> _Tree | None:

@@ -211,10 +211,21 @@ def test_real_names_win_at_every_depth():
         assert column_for(table, name).values == pytest.approx(values), name
 
 
-def test_any_formula_is_refused_or_gives_a_column_that_its_name_finds_again():
-    table = Table("t", (Column("a", A - 5), Column("b", B * 1e150)))
+def test_a_product_is_refused_if_its_name_would_mean_a_real_column_in_it():
+    table = table_of(**{"a": A, "b": B, "y": Y, "a*b": N})
+    assert column_for(table, "y*a*b").values == pytest.approx(Y * N)
+    assert column_for(table, "y*b*a").values == pytest.approx(Y * A * B)
+    for formula in ("(y*a)*b", "log((y*a)*b)"):
+        with pytest.raises(InputError, match=r"a column is called “a\*b”; rename"):
+            column_for(table, formula)
+
+
+@pytest.mark.parametrize("others", [(), ("a*b", "b*b", "log(a)")])
+def test_any_formula_is_refused_or_gives_a_column_that_its_name_finds_again(others):
+    table = table_of(a=A - 5, b=B * 1e150, **dict.fromkeys(others, N))
     rng, made = np.random.default_rng(0), 0
     pieces = ["a", "b", "a*", "b *", "log(", "SQRT (", "category(", "(", ")", "a)", "b)", "\0"]
+    pieces.append("(b*a)*")
     for _ in range(3000):
         try:
             column = column_for(table, "".join(rng.choice(pieces, rng.integers(2, 6))))

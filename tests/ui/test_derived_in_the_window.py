@@ -10,6 +10,7 @@ from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.view import Scene, View
 from linreg_gui.model.settings import Model
 from linreg_gui.ui.dialogs.table import TableDialog
+from linreg_gui.ui.panels.column_menu import show_column_menu
 from linreg_gui.workspace.document import Origin
 from tests.driver import LEFT
 
@@ -85,6 +86,19 @@ def test_a_product_from_the_menu_brings_its_factors_and_predicts_from_raw_values
     for state, names in ((Qt.CheckState.Unchecked, []), (Qt.CheckState.Checked, ["x*g"])):
         features.topLevelItem(2).setCheckState(0, state)
         assert app.report()["data"]["features"] == ["x", "g", *names]
+
+
+def test_the_menu_never_multiplies_by_a_column_that_is_only_named_like_the_product(open_driver):
+    named = {"x": X, "a": X**2, "b": G + 1, "a*b": np.cos(X), "y": Y}
+    table = Table("t", tuple(map(Column, named, named.values())))
+    app = open_driver(Scene(Experiment(table, Model(features=("x*a",)))))
+    show_column_menu(app.window, app.workspace, "x*a", QPoint())
+    times = next(m for m in app.window.findChildren(QMenu) if m.title() == "Multiply by")
+    next(action for action in times.actions() if action.text() == "b").trigger()
+    times.parent().close()
+    app.settle()
+    assert "could mean two things" in app.text("message")
+    assert app.report()["data"]["features"] == ["x*a"]
 
 
 def test_a_mistyped_formula_is_offered_again_and_a_rename_is_followed(app):

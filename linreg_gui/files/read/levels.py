@@ -22,8 +22,8 @@ def read_levels(
 ) -> tuple[Column, list[str]]:
     """The column, and a notice if spellings that differ in case alone became one level.
 
-    The commonest spelling names the level. If a fitted column's levels are `known`, every spelling
-    stays, to be matched with those.
+    The commonest spelling names the level, and of equally common ones the first. If a fitted
+    column's levels are `known`, every spelling stays, to be matched with those.
     """
     seen: defaultdict[str, int] = defaultdict(count().__next__)
     parts = [np.fromiter(map(seen.__getitem__, map(str.strip, p.texts())), np.intp) for p in pieces]
@@ -33,7 +33,7 @@ def read_levels(
     if len(levels) <= _SORTED_LEVELS:
         cells = np.bincount(found).tolist()
         if not known:
-            variants = _case_variants(sorted(levels, key=lambda text: (-cells[seen[text]], text)))
+            variants = _case_variants(sorted(levels, key=lambda text: -cells[seen[text]]))
         levels = alphabetical(set(levels) - set(variants))
     ranks = np.full(len(seen), np.nan)
     ranks[np.fromiter((seen[text] for text in levels), np.intp)] = np.arange(len(levels))

@@ -61,7 +61,7 @@ def show_column_menu(parent: QWidget, workspace: Workspace, name: str, at: QPoin
             times = menu.addMenu("Multiply by")
             times.setStyleSheet("QMenu { menu-scrollable: 1; }")
             for other in (c.name for c in dict.fromkeys(others) if c is not column):
-                offer(times, other, add, f"{name}*{other}", (name, other))
+                offer(times, other, add, f"({name})*({other})", (name, other))
     menu.addSeparator()
     offer(menu, "Type a feature…", ask, "Add a feature", add)
     offer(menu, "Type a target…", ask, "Predict", predict, target.name)

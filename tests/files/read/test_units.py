@@ -1,5 +1,6 @@
 """What a column's cells share decides whether they are quantities, labels or dates."""
 
+import itertools
 from datetime import UTC, datetime
 
 import numpy as np
@@ -111,6 +112,12 @@ def test_spellings_that_differ_in_case_are_one_level_under_the_commonest():
     assert table.columns[0].levels == ("No", "yes")
     assert_array_equal(table.columns[0].values, [1, 1, 0, 1, 1])
     assert "“YES” as “yes”" in table.notices[0]
+
+
+@pytest.mark.parametrize("spellings", list(itertools.permutations(["yes", "Yes", "YES"])))
+def test_of_equally_common_spellings_the_first_names_the_level(spellings):
+    rows = "".join(f"{cell},{y}\n" for y, cell in enumerate(["no", *spellings]))
+    assert read_table("a,y\n" + rows).table.columns[0].levels == ("no", spellings[0])
 
 
 @pytest.mark.parametrize(
