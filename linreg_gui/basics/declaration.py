@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sized
 from dataclasses import dataclass, field, fields
 from functools import cache
 from numbers import Integral, Real
@@ -15,6 +15,13 @@ from linreg_gui.basics.errors import InputError
 POSITIVE: dict[str, Any] = {"low": 0, "low_allowed": False}
 FRACTION: dict[str, Any] = {"low": 0, "high": 1, "high_allowed": False}
 SEED: dict[str, Any] = {"low": 0, "high": 2**31 - 1}
+MAX_ITEMS = 10_000
+"""In one setting's list, such as a run's branches or a view's zooms."""
+
+
+def check_item_count(name: str, items: Sized, most: float = MAX_ITEMS) -> None:
+    if len(items) > most:
+        raise InputError(f"{name} may list {most:,} values, not {len(items):,}; give fewer.")
 
 
 def _always(_settings: Any) -> bool:
@@ -37,6 +44,7 @@ class Setting:
     """Each allowed value, with its name on screen."""
     many: bool = False
     """The value is a tuple of `kind`."""
+    most_items: float = MAX_ITEMS
     applies: Callable[[Any], bool] = _always
     """Whether the setting has any effect, given the settings that hold it."""
 
@@ -51,7 +59,9 @@ class Setting:
         if not self.many:
             return self._accept_one(name, value)
         several = isinstance(value, Iterable) and not isinstance(value, str)
-        return tuple(self._accept_one(name, item) for item in (value if several else [value]))
+        items = list(value) if several else [value]
+        check_item_count(name, items, self.most_items)
+        return tuple(self._accept_one(name, item) for item in items)
 
     def _accept_one(self, name: str, value: Any) -> Any:
         if isinstance(value, np.generic):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from linreg_gui.basics.declaration import Settings, setting
+from linreg_gui.basics.declaration import Settings, check_item_count, setting
 from linreg_gui.experiment.document import MAX_RUNS, Experiment
 from linreg_gui.experiment.zoom import Zoom
 from linreg_gui.optimize.settings import MAX_STEPS
@@ -153,6 +153,7 @@ class View(Settings):
 
     def __post_init__(self) -> None:
         if isinstance(self.zooms, list | tuple):
+            check_item_count("zooms", self.zooms)
             object.__setattr__(self, "zooms", tuple(map(Zoom.of, self.zooms)))
         super().__post_init__()
 

@@ -1,6 +1,7 @@
 """Options given by name, to the command or the library, and what they do to a scene."""
 
 import difflib
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -51,6 +52,7 @@ LEAVE_OUT = Setting(
     low=0,
     high=2**53,
     many=True,
+    most_items=math.inf,
 )
 HIDE_ANSWERS = View.declared()["hide_answers"]
 _AFRESH = {"alpha", "branches", "decay", "half_life"}

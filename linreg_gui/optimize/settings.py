@@ -5,7 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from linreg_gui.basics.declaration import FRACTION, POSITIVE, SEED, Settings, setting
+from linreg_gui.basics.declaration import (
+    FRACTION,
+    POSITIVE,
+    SEED,
+    Settings,
+    check_item_count,
+    setting,
+)
 from linreg_gui.basics.errors import InputError
 from linreg_gui.optimize.log import Log
 from linreg_gui.optimize.method import Method, Rule
@@ -131,6 +138,7 @@ class Run(Settings):
             raise InputError("Steps and epochs both say how long to run; give one of them.")
         if self.stop == "steps" and not self.has_length:
             raise InputError("Stopping after exactly N steps needs N; set steps too.")
+        check_item_count("branches", self.branches)
         declared = self.declared()
         rates = {
             declared["steps"].accept("a branch's step", step): declared["alpha"].accept("alpha", a)

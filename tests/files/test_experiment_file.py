@@ -140,6 +140,10 @@ def test_missing_settings_take_their_defaults():
         (lambda m: m["table"]["columns"][1].update(levels=[]), "damaged"),
         (lambda m: m["table"]["columns"][0].update(missing=[float("nan")]), "damaged"),
         (lambda m: m.update(runs=[{}] * 200_000), "At most 12 runs"),
+        (lambda m: m.update(runs=[{"branches": [[1, 0.1]] * 10_001}]), "branches may list 10,000"),
+        (lambda m: m.update(runs=[{"start": [0] * 10_001}]), "start may list 10,000"),
+        (lambda m: m["view"].update(zooms=[{}] * 10_001), "zooms may list 10,000"),
+        (lambda m: m["view"].update(zooms=[{"axes": [""] * 10_001}]), "axes may list 10,000"),
         (lambda m: m.update(note=["x" * 10_000]), r"must be text, not \['x{78}\.$"),
     ],
 )
