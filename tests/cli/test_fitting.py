@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -198,7 +199,7 @@ def test_help_lists_every_option(capsys):
     assert all(f"--{name.replace('_', '-')}" in text for name in set(NAMES) - {"branches"})
     with pytest.raises(SystemExit, match="0"):
         main(["--version"])
-    assert capsys.readouterr().out.startswith("linreg-gui 1.")
+    assert capsys.readouterr().out == f"linreg-gui {version('linreg-gui')}\n"
 
 
 @pytest.mark.parametrize("format", ["text", "json"])
