@@ -43,9 +43,10 @@ class Answering(QObject):
         self._watched: object = None
         self._hiding: object = None
         self._revealed: set[object] = set()
-        """The questions whose hidden answers the student has revealed since their last try."""
+        """The questions whose hidden outcome the student has seen since their last try."""
         workspace.edited.connect(self._follow)
         workspace.looked.connect(self._note_reveal)
+        workspace.framed.connect(self._note_outcome)
         workspace.framed.connect(self._watch)
         workspace.jobs.ended.connect(self._job_ended)
         self._follow()
@@ -96,6 +97,15 @@ class Answering(QObject):
         if turned_off and page and page.hides_answers and self.watches_goals:
             self._revealed.add(self._asked)
         self._hiding = self._asked if hides else None
+
+    def _note_outcome(self, frame: Frame) -> None:
+        """Playing a run to its end tells what Reveal does, which spoils only a prediction."""
+        page = self._open_page
+        if page and page.predicts and page.hides_answers and self.watches_goals:
+            ended = (run for run in frame.visible if not run.cut)
+            ticks = (frame.clock.tick_of(run.now.step, run.plan.batching) for run in ended)
+            if any(tick > page.scene.view.step for tick in ticks):
+                self._revealed.add(self._asked)
 
     def _attempt(self, dragging: bool) -> object:
         return bare(self._workspace.experiment), self._workspace.selected, dragging

@@ -38,6 +38,11 @@ class Answers {
     this.keep({ answers: { ...this.kept.answers, [index]: { ...before, ...change(before) } } });
   }
 
+  recordReveal(index) {
+    const { revealed } = this.kept;
+    if (!this.closed(index) && !revealed.includes(index)) this.keep({ revealed: [...revealed, index] });
+  }
+
   // Laid out as in the program's own report.
   report(title, questions) {
     const answers = Object.values(this.kept.answers), right = answers.filter((each) => each.right);
@@ -52,7 +57,7 @@ class Answers {
       if (tries) lines.push(`  ${right ? "Right" : "Wrong"} at try ${tries}: ${last}`);
       else lines.push(question.elsewhere ? "  Not answered: it needs the program" : "  Not answered");
       if (tries > 1) lines.push(`  First try: ${first}`);
-      if (this.kept.revealed.includes(index)) lines.push("  Pressed Reveal before answering");
+      if (this.kept.revealed.includes(index)) lines.push("  Saw the outcome before answering");
       if (shown) lines.push("  Asked to see the answer");
     });
     return `${lines.join("\n")}\n`;

@@ -123,8 +123,10 @@ class Player extends HTMLElement {
     return Boolean(hidden) && !this.revealed && !earned;
   }
 
-  get moment() {
-    return this.withholds ? this.veil?.moments.findLast((moment) => moment.tick <= this.tick) : undefined;
+  get moment() { return this.momentAt(this.tick); }
+
+  momentAt(tick) {
+    return this.withholds ? this.veil?.moments.findLast((moment) => moment.tick <= tick) : undefined;
   }
 
   get hiding() { return Boolean(this.moment?.hides); }
@@ -134,7 +136,14 @@ class Player extends HTMLElement {
     return this.hiding || Boolean(this.moment?.runs.some(differs));
   }
 
+  // Whether a run has been played to its end, on a page that asks for a prediction.
+  get spoiled() {
+    const ended = (moment) => moment?.runs.filter((run) => !run.cut).length;
+    return this.page.question?.kind !== "goal" && ended(this.moment) > ended(this.momentAt(this.page.start));
+  }
+
   show() {
+    if (this.spoiled) this.answers.recordReveal(this.index);
     for (const part of [this.readouts, this.transport, this.slider, ...this.plots]) part?.show();
   }
 
@@ -229,8 +238,7 @@ class Player extends HTMLElement {
   }
 
   reveal() {
-    const { answers, index } = this;
-    if (!answers.kept.answers[index]) answers.keep({ revealed: [...answers.kept.revealed, index] });
+    this.answers.recordReveal(this.index);
     this.revealed = true;
     this.show();
     this.transport.play.focus();

@@ -94,4 +94,4 @@ def test_the_exported_report_has_the_answers_though_the_run_diverges(app):
     app.type("alpha", "5")
     source = Source.of(app.frame, "final", FORMATS["text"], None, 1)
     assert app.frame.selected.final.status == "diverged" and not source.refusal
-    assert "  Right at try 1: 65\n  Pressed Reveal before answering\n" in source.preview(unwatched)
+    assert "  Right at try 1: 65\n  Saw the outcome before answering\n" in source.preview(unwatched)

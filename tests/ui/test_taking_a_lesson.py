@@ -75,6 +75,20 @@ def test_a_reveal_is_recorded_with_its_own_answer_though_it_is_taken_back(at_pag
     assert answers[CHOICE].revealed and answers[CHOICE].right and not answers[NUMBER].revealed
 
 
+@pytest.mark.parametrize(("key", "seen"), [(Key.Key_Right, False), (Key.Key_End, True)])
+def test_playing_a_run_to_its_end_before_predicting_counts_as_a_reveal(at_page, key, seen):
+    app = at_page(CHOICE)
+    for each in (key, Key.Key_Home, Key.Key_2, Key.Key_End, Key.Key_PageDown):
+        app.press(each)
+    app.type("answer_number", "20.5")
+    app.press(Key.Key_PageDown)
+    app.press(Key.Key_End)
+    app.type("start", "0, 2.5")
+    answers = lesson_of(app).answers
+    assert all(answer.right for answer in answers)
+    assert [answer.revealed for answer in answers] == [seen, False, False]
+
+
 def test_a_number_is_marked_and_a_word_is_no_try(at_page):
     app = at_page(NUMBER)
     app.type("answer_number", "many")

@@ -65,7 +65,16 @@ def test_the_outcome_is_hidden_until_it_is_revealed_or_the_run_gets_there(visit,
     reader.click("Reveal")
     assert "Diverged" in reader.text(".sentence") and reader.pictures()[1] != hidden[1]
     reader.click("Hand in…")
-    assert "Not answered\n  Pressed Reveal before answering" in reader.page.input_value("textarea")
+    assert "Not answered\n  Saw the outcome before answering" in reader.page.input_value("textarea")
+
+
+@pytest.mark.parametrize(("key", "seen"), [("ArrowRight", False), ("End", True)])
+def test_playing_a_run_to_its_end_is_handed_in_as_a_reveal_is(visit, lesson, key, seen):
+    reader = visit(lesson)
+    reader.press(key, "Home", "2", "End")
+    reader.click("Hand in…")
+    report = reader.page.input_value("textarea")
+    assert "Right at try 1" in report and ("Saw the outcome" in report) == seen
 
 
 def test_a_page_can_hold_its_answers_back_until_the_try_is_right(visit, tmp_path, monkeypatch):

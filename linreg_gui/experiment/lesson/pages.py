@@ -27,7 +27,7 @@ class Answer(Settings):
     right: bool = setting(bool, "Right", "whether the last try was", default=False)
     shown: bool = setting(bool, "Shown", "whether the student asked for the answer", default=False)
     revealed: bool = setting(
-        bool, "Revealed", "whether what the page hid was revealed before a try", default=False
+        bool, "Revealed", "whether what the page hid was seen before a try", default=False
     )
 
     def __post_init__(self) -> None:

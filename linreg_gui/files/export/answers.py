@@ -39,6 +39,6 @@ def lesson_lines(entry: dict[str, Any]) -> list[str]:
         verdict = "Right" if each["right"] else "Wrong"
         lines.append(f"  {verdict} at try {tries:,}: {each['last']}" if tries else "  Not answered")
         lines += [f"  First try: {each['first']}"] * (tries > 1)
-        lines += ["  Pressed Reveal before answering"] * each["revealed"]
+        lines += ["  Saw the outcome before answering"] * each["revealed"]
         lines += ["  Asked to see the answer"] * each["shown"]
     return lines
