@@ -2,10 +2,17 @@
 
 import json
 
-from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtCore import QLibraryInfo, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QLabel, QMessageBox, QTableWidget, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QLabel,
+    QMessageBox,
+    QTableWidget,
+    QWidget,
+)
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -77,6 +84,16 @@ class Driver:
             QTest.mouseMove(widget, point)
             self.settle()
         QTest.mouseRelease(widget, LEFT, pos=points[-1])
+        self.settle()
+
+    def drop(self, path):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path))])
+        how = Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
+        # Qt 6.12 deprecates the only kind of point that 6.11 accepts here.
+        point = QPointF if QLibraryInfo.version().minorVersion() >= 12 else QPoint
+        QApplication.sendEvent(self.window, QDragEnterEvent(point(600, 300), *how))
+        QApplication.sendEvent(self.window, QDropEvent(QPointF(600, 300), *how))
         self.settle()
 
     def tab(self, title):

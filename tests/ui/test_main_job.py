@@ -4,10 +4,10 @@ import json
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QLibraryInfo, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
-from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QLineEdit, QMenu, QSpinBox
+from PySide6.QtWidgets import QDialog, QInputDialog, QLineEdit, QMenu, QSpinBox
 
 from linreg_gui.workspace.player import Player
 from tests.driver import LEFT
@@ -275,14 +275,7 @@ def test_target_and_features_are_chosen_in_the_data_panel(opened):
 
 def test_a_dropped_file_opens_with_fresh_settings_and_is_remembered(app, csv):
     app.type("alpha", "0.2")
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(str(csv))])
-    how = Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
-    # Qt 6.12 deprecates the only kind of point that 6.11 accepts here.
-    point = QPointF if QLibraryInfo.version().minorVersion() >= 12 else QPoint
-    QApplication.sendEvent(app.window, QDragEnterEvent(point(600, 300), *how))
-    QApplication.sendEvent(app.window, QDropEvent(QPointF(600, 300), *how))
-    app.settle()
+    app.drop(csv)
     assert app.report()["data"]["target"] == "height"
     assert (app.frame.experiment.model.scale, app.frame.selected.run.alpha) == ("zscore", None)
     assert "plants.csv" in app.find("recent", QMenu).actions()[0].text()

@@ -108,6 +108,7 @@ class Session:
             self.paste,
             self.press_key,
             self.open,
+            self.drop,
             self.lesson,
             self.answer,
             self.write_lesson,
@@ -260,6 +261,9 @@ class Session:
         else:
             self.app.window.files.open(Opening(self._table_file()))
 
+    def drop(self):
+        self.app.drop(self._file_to_open()[0])
+
     def lesson(self):
         self.random.choice(self.app.find("lessons", QMenu).actions()).trigger()
 
@@ -339,8 +343,9 @@ class Session:
                 self.app.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
 
     def close(self):
+        """Or be interrupted, so that the next window offers the unsaved work back."""
         window = self.app.window
-        window.close()
+        self.random.choice([window.close, window.close_unasked])()
         self._discard_if_asked()
         assert not window.isVisible()
         assert not any(thread.isRunning() for thread in window.workspace.findChildren(QThread))
