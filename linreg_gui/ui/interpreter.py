@@ -37,6 +37,8 @@ class Interpreter:
             sys.setswitchinterval(_SWITCH_SECONDS)
             self._guard.start()
             # A full collection would go through every module, and stall the window for two frames.
+            # What is frozen is never freed, so an earlier window's remains must go first.
+            gc.collect()
             gc.freeze()
         self._windows.append(window)
         collector = QTimer(window, interval=_COLLECT_MS)

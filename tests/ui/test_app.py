@@ -55,6 +55,15 @@ def test_a_script_waits_for_each_window_and_is_left_as_it_was():
     assert run(program) == (0, ["False", "0.1", "False", "0.3", "True", "None", "0"])
 
 
+def test_windows_shown_one_after_another_do_not_pile_up():
+    program = """
+        once_open(lambda window: window.close())
+        tables = [weakref.ref(linreg_gui.show(X, Y).workspace.experiment.table) for _ in range(4)]
+        print(*(table() for table in tables[:-1]))
+    """
+    assert run(program) == (0, ["None"] * 3)
+
+
 def test_a_window_opens_after_one_was_freed_and_waits_for_no_other():
     program = """
         once_open(lambda window: window.close())
