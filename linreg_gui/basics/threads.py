@@ -14,6 +14,7 @@ from linreg_gui.basics.arrays import Floats
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
+Other = TypeVar("Other")
 
 _FEW_PARTS = 8
 _PARTS_AT_ONCE = 128
@@ -21,18 +22,15 @@ _PARTS_AT_ONCE = 128
 
 
 def shared(work: Callable[[Part], Result], parts: Iterable[Part]) -> Iterator[Result]:
-    """Like `map`, on two threads if there are parts enough to repay starting one."""
-    every = list(parts)
-    return map(work, every) if len(every) <= _FEW_PARTS else in_two_threads(work, every)
-
-
-def in_two_threads(work: Callable[[Part], Result], every: Sequence[Part]) -> Iterator[Result]:
-    """The results come in the order of the parts."""
+    """Like `map`, with the results in order."""
+    if len(every := list(parts)) <= _FEW_PARTS:
+        yield from map(work, every)
+        return
     from concurrent.futures import ThreadPoolExecutor
 
     context = copy_context()  # It carries NumPy's settings for overflow.
 
-    def in_context(some: Sequence[Part]) -> list[Result]:
+    def in_context(some: list[Part]) -> list[Result]:
         return [context.run(work, part) for part in some]
 
     with ThreadPoolExecutor(1) as thread:
@@ -51,3 +49,20 @@ def summed(work: Callable[[slice], Floats | float], parts: Iterable[slice]) -> F
 
 def for_each(work: Callable[[slice], None], parts: Iterable[slice]) -> None:
     list(shared(work, parts))
+
+
+def joined(parts: Sequence[Floats]) -> Floats:
+    """Like `np.concatenate`. Most of its time goes to touching fresh memory, which is shared."""
+    ends = np.cumsum([0, *map(len, parts)]).tolist()
+    whole = np.empty(ends[-1])
+    list(shared(lambda k: np.copyto(whole[ends[k] : ends[k + 1]], parts[k]), range(len(parts))))
+    return whole
+
+
+def both_at_once(here: Callable[[], Result], there: Callable[[], Other]) -> tuple[Result, Other]:
+    """Do one thing on this thread and the other on a second."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as thread:
+        later = thread.submit(copy_context().run, there)
+        return here(), later.result()

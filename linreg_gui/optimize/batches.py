@@ -6,7 +6,6 @@ from functools import lru_cache
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
-from linreg_gui.basics.threads import in_two_threads
 from linreg_gui.model.objective import Objective, RowObjective
 from linreg_gui.model.problem import Problem
 
@@ -64,27 +63,23 @@ class Batches:
         epochs = [self._shuffled(number) for number in range(epoch, last_epoch + 1)]
         return np.concatenate(epochs)[offset : offset + count]
 
+    def are_scattered(self, count: int) -> bool:
+        """Whether so many steps pick enough rows from a long table to keep a core waiting."""
+        return min(count * self._size, self._problem.training.rows) >= _MANY_PICKS
+
     def gather(self, order: Indices) -> tuple[Floats, Floats]:
         """Return the design (n, *order.shape), as the optimizer sees it, and the targets."""
         scaling, rows = self._problem.scaling, self._problem.dataset.training
         design = np.empty((self._problem.size, *order.shape))
         design[0] = 1
-        features, targets = design[scaling.weights], np.empty(order.shape)
-
-        def fill(place: int) -> None:
-            if place == len(features):
-                rows.y.take(order, out=targets, mode="wrap")
-                return
-            out = rows.x[place].take(order, out=features[place], mode="wrap")
+        features = design[scaling.weights]
+        for place, out in enumerate(features):
+            rows.x[place].take(order, out=out, mode="wrap")
             out -= scaling.centres[place]
             out /= scaling.units[place]
-
-        # Rows picked at random from a long table keep a core waiting for memory.
-        long = min(order.size, len(rows)) >= _MANY_PICKS
-        list((in_two_threads if long else map)(fill, range(len(features) + 1)))
         if len(rows) % self._size:
             design[:, order == NO_ROW] = 0
-        return design, targets
+        return design, rows.y.take(order, mode="wrap")
 
     def objectives(self, first: int, count: int) -> Iterator[Objective]:
         """The objective of each batch that follows step `first`."""

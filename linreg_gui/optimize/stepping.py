@@ -81,7 +81,9 @@ class Stepper:
 
     def _count(self, first: int) -> int:
         cells = max(self.cells_per_step, 0 if self.batches else self.plan.problem.size**2 // 50)
-        return max(1, min(128 if first else 32, 200_000 // cells))
+        # A short run stops soon after its end, and a long one is looked over less often.
+        usual = 32 if not first else 128 if first < 2048 else 320
+        return max(1, min(usual, 200_000 // cells))
 
     def walk(self, first: int, state: Floats, count: int) -> Floats:
         """(count + 1, parts, n): the state at step `first`, and after each of the next steps."""

@@ -5,10 +5,12 @@ together, which gives each one's map; composing those gives the state at the hea
 """
 
 import math
+from functools import partial
 
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
+from linreg_gui.basics.threads import both_at_once
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.stepping import Block, Stepper, growing_count
 from linreg_gui.optimize.theory import is_affine
@@ -19,7 +21,7 @@ _BLOCK_WORK = 6_000_000
 _BLOCK_STEPS = 1 << 17
 _BLOCK_EPOCHS = 256
 _LONG_EPOCH = 4096
-_SEGMENT_CELLS = 1 << 16
+_SEGMENT_CELLS = 1 << 15
 
 
 def _step_work(plan: Plan) -> int:
@@ -32,6 +34,7 @@ def _step_work(plan: Plan) -> int:
 
 class AffineScanStepper(Stepper):
     skips = True
+    _ahead: "_Segments | None" = None
 
     @staticmethod
     def suits(plan: Plan) -> bool:
@@ -39,6 +42,17 @@ class AffineScanStepper(Stepper):
         return is_affine(plan.problem, plan.run) and _step_work(plan) <= _MAX_STEP_WORK
 
     def block(self, first: int, state: Floats) -> Block:
+        ahead, self._ahead = self._ahead, None
+        inputs = ahead if ahead and ahead.first == first else self._segments(first)
+        if not inputs.scattered or inputs.last >= self.plan.last_step:
+            return _scan(inputs, state)
+        # Gathering waits for memory and scanning does not, so the next block's rows come meanwhile.
+        block, self._ahead = both_at_once(
+            partial(_scan, inputs, state), partial(self._segments, inputs.last)
+        )
+        return block
+
+    def _segments(self, first: int) -> "_Segments":
         most = min(_BLOCK_STEPS, _BLOCK_WORK // _step_work(self.plan))
         epoch = self.plan.batching.steps_per_epoch
         count = growing_count(
@@ -46,28 +60,30 @@ class AffineScanStepper(Stepper):
         )
         if epoch >= _LONG_EPOCH:
             count = min(count, epoch - first % epoch)
-        size = state.size
+        size = self.start.size
         # Enough segments to keep NumPy busy, and few enough that their maps stay in the cache.
         length = max(1, math.isqrt(count) // 8, count * size * (size + 1) // _SEGMENT_CELLS)
         length = min(count, 1 << length.bit_length())
-        segments = count // length
-        inputs = _Segments(self, first, length, segments)
+        return _Segments(self, first, length, count // length)
 
-        # A map is (size + 1)², to act on a state with a 1 after it.
-        maps = np.repeat(np.eye(size + 1)[..., None], segments, axis=2)
-        inputs.advance(maps[:size].reshape(*state.shape, size + 1, segments))
-        heads = _prefix_scan(maps.transpose(2, 0, 1).copy(), np.append(state, 1.0))[:, :size, 0]
 
-        def fill() -> Floats:
-            states = np.empty((size, segments * length + 1))
-            visited = np.empty((length, *state.shape, 1, segments))
-            inputs.advance(heads[:-1].T.copy().reshape(visited.shape[1:]), visited)
-            states[:, :-1] = (
-                visited.reshape(length, size, segments).transpose(1, 2, 0).reshape(size, -1)
-            )
-            return states.T.reshape(-1, *state.shape)
+def _scan(inputs: "_Segments", state: Floats) -> Block:
+    size, length, segments = state.size, inputs.length, inputs.segments
+    # A map is (size + 1)², to act on a state with a 1 after it.
+    maps = np.repeat(np.eye(size + 1)[..., None], segments, axis=2)
+    inputs.advance(maps[:size].reshape(*state.shape, size + 1, segments))
+    heads = _prefix_scan(maps.transpose(2, 0, 1).copy(), np.append(state, 1.0))[:, :size, 0]
 
-        return Block(first, segments * length, heads[-1].reshape(state.shape).copy(), fill)
+    def fill() -> Floats:
+        states = np.empty((size, segments * length + 1))
+        visited = np.empty((length, *state.shape, 1, segments))
+        inputs.advance(heads[:-1].T.copy().reshape(visited.shape[1:]), visited)
+        states[:, :-1] = (
+            visited.reshape(length, size, segments).transpose(1, 2, 0).reshape(size, -1)
+        )
+        return states.T.reshape(-1, *state.shape)
+
+    return Block(inputs.first, segments * length, heads[-1].reshape(state.shape).copy(), fill)
 
 
 def _prefix_scan(maps: Floats, start: Floats) -> Floats:
@@ -93,6 +109,8 @@ class _Segments:
         self._rule, self._objective = stepper.rule, stepper.objective
         self._batches = batches = stepper.batches
         count = length * segments
+        self.first, self.last, self.length, self.segments = first, first + count, length, segments
+        self.scattered = batches is not None and batches.are_scattered(count)
         self._rates = _by_step(stepper.plan.schedule.rates(first, count), length)
         if batches:
             order = batches.order(first, count).reshape(segments, length, -1).transpose(1, 2, 0)

@@ -94,6 +94,16 @@ def test_the_scan_crosses_the_ends_of_long_epochs():
     assert_same_path(path, Textbook(x, y).descend(1e-3, 9000, batch_size=2))
 
 
+def test_rows_gathered_ahead_serve_only_the_block_that_they_are_for():
+    x, y = ordinary(rows=40_001, features=1)
+    descent = start_run(posed(x, y), Run(alpha=1e-3, batch_size=16, steps=12_000))
+    path = path_of(descent)
+    assert descent.stepper.batches.are_scattered(2048)
+    assert_same_path(path, Textbook(x, y).descend(1e-3, 12_000, batch_size=16))
+    for step in (9000, 2600, 11_000, 5003):
+        assert np.array_equal(descent.snapshot(step).theta, path[step])
+
+
 def test_matrix_powers_with_many_features_follow_the_textbook():
     x, y = ordinary(rows=300, features=120)
     path = path_of(start_run(posed(x, y), Run(alpha=0.003, method="momentum", steps=700)))
