@@ -1,4 +1,4 @@
-"""The one rule of the layers that import-linter cannot state."""
+"""The rules of the layers that import-linter cannot state."""
 
 import subprocess
 import sys
@@ -15,3 +15,10 @@ def test_the_workspace_loads_no_widgets():
     loaded = subprocess.check_output([sys.executable, "-c", IMPORT_THE_WORKSPACE], text=True)
     assert "linreg_gui.workspace" in loaded.split()
     assert "PySide6.QtWidgets" not in loaded.split()
+
+
+def test_fitting_a_table_loads_neither_lessons_nor_checks():
+    program = "import sys, linreg_gui.cli.fitting; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "linreg_gui.solving" in loaded
+    assert not {"linreg_gui.experiment.lesson", "linreg_gui.diagnosis.check"} & set(loaded)

@@ -26,7 +26,7 @@ from linreg_gui.experiment.history import EVERY, check_history_size
 from linreg_gui.experiment.outcome import Outcome, carry_out
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.atomic import check_unprotected, write_text
-from linreg_gui.files.experiments.archive import SUFFIX, is_experiment, save_scene
+from linreg_gui.files.experiments.suffix import SUFFIX, is_experiment
 from linreg_gui.files.export.baselines import EPOCH, dates
 from linreg_gui.files.export.formats import FORMATS
 from linreg_gui.files.export.report import Export
@@ -216,4 +216,6 @@ def _write_files(
     if "history" in given:
         write_text(given["history"], FORMATS["history"].render(export), inputs)
     if "save" in given:
+        from linreg_gui.files.experiments.archive import save_scene
+
         save_scene(scene, given["save"], problem=outcome.problem)

@@ -46,7 +46,9 @@ def _launch(given: Mapping[str, Any], overrides: Overrides) -> None:
 
     # A missing system library would otherwise end the next import in a traceback.
     check_display()
-    load("linreg_gui.ui.app")
+    # Once PySide is loaded it reads the source of every later module, so ours go first.
+    for name in ("experiment.engine", "charts.layout", "files.experiments.archive", "ui.app"):
+        load(f"linreg_gui.{name}")
 
     from linreg_gui.files.examples import examples
     from linreg_gui.ui.app import launch

@@ -5,7 +5,7 @@ from pathlib import Path
 from linreg_gui.basics.errors import Progress, unwatched
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.view import Scene
-from linreg_gui.files.experiments.archive import is_experiment, load_scene
+from linreg_gui.files.experiments.suffix import is_experiment
 from linreg_gui.files.os_text import os_text
 from linreg_gui.files.read import Reading, ReadOptions, read_table
 
@@ -17,6 +17,8 @@ def read_scene(
     name = "Pasted data" if isinstance(source, str) else ""
     if isinstance(source, Path):
         if is_experiment(source):
+            from linreg_gui.files.experiments.archive import load_scene
+
             return load_scene(source, progress), None
         name = os_text(source.name)
     reading = read_table(source, options, name=name, progress=progress)

@@ -34,6 +34,7 @@ class Arrangement(QSplitter):
 
     def __init__(
         self,
+        window: QWidget,
         workspace: Workspace,
         theme: Theme,
         actions: Actions,
@@ -42,7 +43,8 @@ class Arrangement(QSplitter):
         lessons: LessonCommands,
         sidebar_width: int,
     ) -> None:
-        super().__init__(childrenCollapsible=False, handleWidth=1)
+        # Given to the window later, every part would have the style sheet applied again.
+        super().__init__(window, childrenCollapsible=False, handleWidth=1)
         self._workspace, self._theme, self._runs, self._lessons = workspace, theme, runs, lessons
         self._arranged: object = None
         self._placed: object = None

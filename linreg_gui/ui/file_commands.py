@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from linreg_gui.basics.errors import AmbiguousInputError, InputError, Progress
 from linreg_gui.files.examples import Example, examples
-from linreg_gui.files.experiments.archive import SUFFIX, is_experiment
+from linreg_gui.files.experiments.suffix import SUFFIX, is_experiment
 from linreg_gui.files.os_text import os_text
 from linreg_gui.files.read import SUFFIXES
 from linreg_gui.ui.actions import Actions, on_trigger

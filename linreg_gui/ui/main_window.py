@@ -67,7 +67,7 @@ class MainWindow(QMainWindow):
         stored = self._preferences.text("sidebar_width", "")
         width = max(int(stored[:4]) if stored.isdecimal() else 0, SIDEBAR_WIDTH)
         self._parts = parts = Arrangement(
-            workspace, self.theme, actions, self.player, self.runs, self.lessons, width
+            self, workspace, self.theme, actions, self.player, self.runs, self.lessons, width
         )
         self.sidebar, self.readouts, self.plots = parts.sidebar, parts.readouts, parts.plots
         self.setCentralWidget(parts)

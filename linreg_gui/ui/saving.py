@@ -9,7 +9,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from linreg_gui.basics.errors import InputError, Progress
-from linreg_gui.files.experiments.archive import SUFFIX, Fingerprint, fingerprint, save_scene
+from linreg_gui.files.experiments.archive import Fingerprint, fingerprint, save_scene
+from linreg_gui.files.experiments.suffix import SUFFIX
 from linreg_gui.ui.dialogs.asking import Answers, ask, enter_typed_answers
 from linreg_gui.ui.dialogs.paths import ask_where_to_save, name_after
 from linreg_gui.ui.keyboard import finish_typing

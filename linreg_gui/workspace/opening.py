@@ -10,7 +10,8 @@ from linreg_gui.experiment.fallback import fallback_problem
 from linreg_gui.experiment.models import build_problems
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.examples import Example
-from linreg_gui.files.experiments.archive import fingerprint, is_experiment
+from linreg_gui.files.experiments.archive import fingerprint
+from linreg_gui.files.experiments.suffix import is_experiment
 from linreg_gui.files.read import ReadOptions
 from linreg_gui.files.scenes import read_scene
 from linreg_gui.model.problem import Problem

@@ -12,7 +12,8 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from linreg_gui.basics.errors import InputError, Progress
 from linreg_gui.experiment.view import Scene
 from linreg_gui.files.drafts import remove_abandoned_drafts
-from linreg_gui.files.experiments.archive import SUFFIX, save_scene
+from linreg_gui.files.experiments.archive import save_scene
+from linreg_gui.files.experiments.suffix import SUFFIX
 from linreg_gui.files.os_text import os_text
 from linreg_gui.workspace.document import Version
 from linreg_gui.workspace.preferences import home_folder

@@ -10,14 +10,11 @@ from linreg_gui.basics.notation import counted, listed
 from linreg_gui.data.table import Table
 from linreg_gui.diagnosis.check.finding import Finding, finding_of
 from linreg_gui.diagnosis.check.judging import judge
-from linreg_gui.diagnosis.check.record import Record
+from linreg_gui.diagnosis.check.record import MAX_PARAMETERS, Record
 from linreg_gui.diagnosis.check.search import Search
 from linreg_gui.model.problem import Problem
 from linreg_gui.model.settings import Model
 from linreg_gui.solving import build_problem
-
-MAX_PARAMETERS = 50
-
 
 _UNSETTLED = {"other-costs": 1, "still": 2, "unknown": 3}
 """The outcomes after which another reading of the log is tried, from the best to the worst."""

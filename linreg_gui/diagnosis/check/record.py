@@ -7,6 +7,8 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices, Mask
 
+MAX_PARAMETERS = 50
+
 
 @dataclass(frozen=True, eq=False)
 class Numbers:

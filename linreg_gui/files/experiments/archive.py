@@ -30,7 +30,6 @@ from linreg_gui.model.problem import Problem
 Fingerprint = tuple[tuple[int, int], ...]
 """The size and checksum of each part of a file. Unlike a date, it changes only with the content."""
 
-SUFFIX = ".linreg"
 VERSION = 3
 MANIFEST_BYTES = 200_000_000
 
@@ -48,10 +47,6 @@ _DAMAGE = (
     TypeError,
     ValueError,
 )
-
-
-def is_experiment(path: Path) -> bool:
-    return path.suffix.lower() == SUFFIX
 
 
 def fingerprint(path: Path) -> Fingerprint | None:

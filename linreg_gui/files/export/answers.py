@@ -1,12 +1,16 @@
 """A student's answers to a lesson, for the report. The right answers are never in it."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from linreg_gui.basics.notation import counted
-from linreg_gui.experiment.lesson.pages import Answer, Lesson
+
+if TYPE_CHECKING:
+    from linreg_gui.experiment.lesson.pages import Lesson
 
 
-def lesson_entry(lesson: Lesson) -> dict[str, Any]:
+def lesson_entry(lesson: "Lesson") -> dict[str, Any]:
+    from linreg_gui.experiment.lesson.pages import Answer
+
     answers: list[dict[str, Any]] = []
     for number, page in enumerate(lesson.pages, 1):
         if page.question:

@@ -4,11 +4,10 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from linreg_gui.basics.errors import Progress, unwatched
 from linreg_gui.data.table import Table
-from linreg_gui.experiment.lesson.pages import Lesson
 from linreg_gui.experiment.models import model_labels
 from linreg_gui.experiment.outcome import Outcome
 from linreg_gui.files.escaping import printable
@@ -21,6 +20,9 @@ from linreg_gui.files.export.report_entries import (
     uncertainty_entry,
     what_is_held,
 )
+
+if TYPE_CHECKING:
+    from linreg_gui.experiment.lesson.pages import Lesson
 
 _NOT_OF_THE_MODEL = ("format_version", "holds", "runs", "settings")
 
@@ -38,7 +40,7 @@ class Export:
     every: int = 1
     """The history keeps one step in this many."""
     progress: Progress = unwatched
-    lesson: Lesson | None = None
+    lesson: "Lesson | None" = None
     """The one whose answers are reported."""
 
     @cached_property

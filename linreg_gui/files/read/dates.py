@@ -66,7 +66,7 @@ def is_month(word: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def match_date(shape: str) -> re.Match[str] | None:
-    if "99" not in shape or len(shape) > 60:
+    if "99" not in shape or not len("1/1/24") <= len(shape) <= 60:
         return None
     for pattern in _PATTERNS:
         if match := re.fullmatch(pattern, shape.replace("\u202f", " "), re.IGNORECASE):

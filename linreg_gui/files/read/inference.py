@@ -8,6 +8,7 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.errors import Progress, unwatched
+from linreg_gui.basics.threads import joined
 from linreg_gui.data.table import Column, Kind, Table
 from linreg_gui.files.read import codes, conventions, dates, numerals, prefixes, suffixes, times
 from linreg_gui.files.read.cells import Cells
@@ -119,7 +120,7 @@ class TypeInferrer:
 
     def _read(self, pieces: Sequence[Cells], read: Callable[[Cells], Floats]) -> Floats:
         parts = [read(piece) for piece in self._with_progress(pieces)]
-        return parts[0] if len(parts) == 1 else np.concatenate(parts or [np.empty(0)])
+        return parts[0] if len(parts) == 1 else joined(parts)
 
     def _strays(self, pieces: Sequence[Cells], values: Floats) -> dict[int, str]:
         if pieces and values is pieces[0].numbers:

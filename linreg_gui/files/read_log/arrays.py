@@ -7,9 +7,8 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats
 from linreg_gui.basics.errors import InputError
-from linreg_gui.diagnosis.check.checker import MAX_PARAMETERS
 from linreg_gui.diagnosis.check.precision import of_values
-from linreg_gui.diagnosis.check.record import Numbers, Record
+from linreg_gui.diagnosis.check.record import MAX_PARAMETERS, Numbers, Record
 from linreg_gui.files.read_log.columns import LogColumn, check_width, record_of, records_of
 from linreg_gui.files.read_log.roles import label_of
 

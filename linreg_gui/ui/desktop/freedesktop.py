@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from linreg_gui.basics.errors import InputError
-from linreg_gui.files.experiments.archive import SUFFIX
+from linreg_gui.files.experiments.suffix import SUFFIX
 from linreg_gui.ui.desktop.program import (
     DOCUMENT,
     ICON,

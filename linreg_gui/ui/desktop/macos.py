@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from linreg_gui.basics.errors import InputError
-from linreg_gui.files.experiments.archive import SUFFIX
+from linreg_gui.files.experiments.suffix import SUFFIX
 from linreg_gui.ui.desktop.icon_files import save_icon
 from linreg_gui.ui.desktop.program import DOCUMENT, MEDIA_TYPE, NAME
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from linreg_gui.files.experiments.archive import SUFFIX
+from linreg_gui.files.experiments.suffix import SUFFIX
 from linreg_gui.ui.desktop.icon_files import save_icon
 from linreg_gui.ui.desktop.program import DOCUMENT, NAME
 

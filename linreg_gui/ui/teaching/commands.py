@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QWidget
 
 from linreg_gui.basics.errors import InputError, Progress
 from linreg_gui.experiment.lesson.pages import Lesson
-from linreg_gui.files.experiments.archive import SUFFIX, save_scene
+from linreg_gui.files.experiments.archive import save_scene
+from linreg_gui.files.experiments.suffix import SUFFIX
 from linreg_gui.files.lessons import BundledLesson, lessons
 from linreg_gui.ui.actions import Actions, on_trigger
 from linreg_gui.ui.dialogs.asking import Answers, ask, bring_forward

@@ -3,16 +3,23 @@
 import os
 import sys
 
-from PySide6.QtCore import QTimer
+from linreg_gui.cli import loading, main
 
-from linreg_gui.cli import main
-from linreg_gui.ui import app
-
-open_window = app.open_window
+load = loading.load
 
 
-def open_and_step(*arguments):
-    window = open_window(*arguments)
+def load_and_watch(name):
+    """The command does its own importing, since the order and the manner are part of its speed."""
+    module = load(name)
+    if name == "linreg_gui.ui.app":
+        open_window = module.open_window
+        module.open_window = lambda *arguments: step(open_window(*arguments))
+    return module
+
+
+def step(window):
+    from PySide6.QtCore import QTimer
+
     workspace = window.workspace
 
     def follow(frame):
@@ -35,5 +42,5 @@ def open_and_step(*arguments):
     return window
 
 
-app.open_window = open_and_step
+loading.load = load_and_watch
 sys.exit(main([sys.argv[1], "--alpha", "0.4", "--scale", "zscore-pop"]))
