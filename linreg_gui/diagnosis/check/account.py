@@ -9,9 +9,9 @@ from linreg_gui.basics.arrays import Floats
 from linreg_gui.diagnosis.check.comparison import FORM, WITHIN, Comparison
 from linreg_gui.diagnosis.check.faults import Fault
 from linreg_gui.diagnosis.check.match import Match
-from linreg_gui.diagnosis.check.matching import cost_functions
+from linreg_gui.diagnosis.check.matching import as_plain_descent
 from linreg_gui.diagnosis.check.record import Record
-from linreg_gui.diagnosis.check.right import CostForm, plain
+from linreg_gui.diagnosis.check.right import CostForm, RateFactor
 from linreg_gui.diagnosis.check.setups import Setup
 
 Conclusion = Literal[
@@ -22,9 +22,11 @@ Conclusion = Literal[
     "intent",  # It is right only if it was meant.
     "scant",  # There are too few digits or rows to trust the match.
     "other-costs",  # θ is right, and no formula gives the costs.
-    "still",
-    "unknown",
+    "still",  # Nothing in it changes.
+    "unknown",  # No known loop reproduces it.
 ]
+_EARLY_ROWS = 64
+"""Most logs go wrong within these, which saves comparing the rest."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,15 +46,17 @@ class Account:
     record: Record
     setup: Setup
     rate: float | None = None
-    factor: tuple[float, str] | None = None
-    """If the stated α accounts for the rate, one of `rate_factors`."""
+    factor: RateFactor | None = None
+    """How the stated α accounts for the rate, if it does."""
     settings: dict[str, str | float] = field(default_factory=dict)
     """Those of the run and of the model that were worked out, apart from the scaling."""
     fault: Fault | None = None
     detail: str = ""
+    """This and `doubt` are the `Loop`'s."""
     doubt: str = ""
     form: CostForm | None = None
     shift: int = 0
+    """One of `COST_SHIFTS`."""
     single: bool = False
     """Whether the loop computed in single precision."""
     lead: int = 0
@@ -126,10 +130,8 @@ def logged_path(setup: Setup, record: Record) -> Floats | None:
 
 def departure_of(match: Match, record: Record) -> Departure | None:
     """Where `record` leaves plain descent from the match's start and at its rate."""
-    setup, right = match.setup, plain(match.setup)
-    measure = match.hypothesis.measure and cost_functions(setup, right, None)[0]
-    supposed = match.sampled.under(loop=right, measure=measure).hypothesis
-    for count in (64, len(record)):
+    supposed = as_plain_descent(match.hypothesis)
+    for count in (_EARLY_ROWS, len(record)):
         comparison = Comparison(supposed, record.rows(slice(count)))
         wrong = comparison.rows[np.abs(comparison.residuals(match.guess[None])[0]) > WITHIN]
         if len(wrong):

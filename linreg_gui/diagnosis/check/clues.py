@@ -15,6 +15,16 @@ from linreg_gui.diagnosis.check.right import plain
 from linreg_gui.diagnosis.check.search import Search, plainest
 from linreg_gui.diagnosis.check.setups import Setup
 
+_EXAMINED_STEPS = 2000
+_CLEAR_RANGE = 1000
+"""Times their rounding, by which the first rows must change to be called right."""
+_CLEAR_STEP = 300
+"""Times their rounding, which a step and its slope must be for their ratio to show the rate."""
+_SAME_RATE = 0.02
+"""Rates that differ by less than this share are taken to be one."""
+_ERRATIC = 0.5
+"""The typical second difference in the logarithm of the steps' lengths that looks like noise."""
+
 
 def unknown_account(search: Search) -> Account:
     record = search.record
@@ -25,16 +35,15 @@ def unknown_account(search: Search) -> Account:
     clues = []
     if prefix := _longest_right_start(search):
         setup, rows = prefix.setup, len(prefix.record)
-        account = account_of("unknown", prefix)
         departure = departure_of(prefix, record if record.thetas.width else record.without_thetas)
-        account = replace(account, record=record, departure=departure)
-        account = replace(account, path=logged_path(setup, record))
+        account = account_of("unknown", prefix, departure=departure)
+        account = replace(account, record=record, path=logged_path(setup, record))
         clues.append(
             f"Its first {counted(rows, 'logged step')} are right for α = {number(prefix.rate)}, "
             "and then something changes."
         )
     if LoggedSteps.possible(setup, record):
-        clues += _pattern(LoggedSteps(setup, record.rows(slice(2000))))
+        clues += _pattern(LoggedSteps(setup, record.rows(slice(_EXAMINED_STEPS))))
     if account.path is not None:
         first, last = setup.cost(account.path[[0, -1]])
         clues.append(
@@ -62,6 +71,7 @@ def _misfit(setup: Setup, record: Record) -> float:
 
 
 def _longest_right_start(search: Search) -> Match | None:
+    """The most rows from the top that plain descent reproduces, found by doubling and bisection."""
     record = search.record.without_costs if search.record.thetas.width else search.record
 
     def first(setup: Setup, rows: int) -> Match | None:
@@ -81,7 +91,7 @@ def _longest_right_start(search: Search) -> Match | None:
                 high = middle
         # A few coarse rows would fit almost anything.
         main = longest.record.main
-        clear = (np.ptp(main.values, axis=0) > 1000 * main.rounding.min(axis=0)).any()
+        clear = (np.ptp(main.values, axis=0) > _CLEAR_RANGE * main.rounding.min(axis=0)).any()
         if clear and is_telling(longest):
             return plainest(longest, check=True)
     return None
@@ -91,12 +101,13 @@ def _pattern(steps: LoggedSteps) -> list[str]:
     """How each step compares with the gradient where it began."""
     setup, slopes = steps.setup, steps.setup.gradient(steps.thetas[:-1])
     doubt = steps.slack[:-1] @ np.abs(setup.problem.curvature.hessian)
-    clear = (np.abs(steps.moves) > 300 * steps.move_slack) & (np.abs(slopes) > 300 * doubt)
+    clear = np.abs(steps.moves) > _CLEAR_STEP * steps.move_slack
+    clear &= np.abs(slopes) > _CLEAR_STEP * doubt
     rates = (steps.moves / slopes)[clear.all(axis=1)]
     if len(rates) < 3 or setup.size < 2:
         return []
-    if (rates > 0).all() and (np.ptp(rates, axis=1) < 0.02 * rates.min(axis=1)).all():
-        if np.ptp(rates) < 0.04 * rates.min():
+    if (rates > 0).all() and (np.ptp(rates, axis=1) < _SAME_RATE * rates.min(axis=1)).all():
+        if np.ptp(rates) < 2 * _SAME_RATE * rates.min():
             return [
                 f"Every step is within a few percent of a right one at α = {number(rates[0, 0])}."
             ]
@@ -105,7 +116,7 @@ def _pattern(steps: LoggedSteps) -> list[str]:
             f" at first to {number(rates[-1, 0])}. That is right if you meant a schedule, a line "
             "search or clipping."
         ]
-    if (np.ptp(rates, axis=0) < 0.02 * np.abs(rates).min(axis=0)).all():
+    if (np.ptp(rates, axis=0) < _SAME_RATE * np.abs(rates).min(axis=0)).all():
         names, usual = setup.names(steps.record), np.median(rates, axis=0)
         each = [f"{number(rate, 3)} for {name}" for name, rate in zip(names, usual, strict=True)]
         uphill = " A negative rate means that it climbs: check that sign." * bool(usual.min() < 0)
@@ -114,6 +125,6 @@ def _pattern(steps: LoggedSteps) -> list[str]:
             f"Unless you meant that, look for a factor in one formula alone.{uphill}"
         ]
     lengths = np.log(np.linalg.norm(steps.moves, axis=1) + 1e-300)
-    if np.median(np.abs(np.diff(lengths, 2))) > 0.5:
+    if np.median(np.abs(np.diff(lengths, 2))) > _ERRATIC:
         return ["Its steps vary at random, as those of shuffled mini-batches do."]
     return []

@@ -14,13 +14,16 @@ from linreg_gui.diagnosis.check.right import cost_forms
 from linreg_gui.diagnosis.check.setups import Setup
 
 LOG_RATE, EXTRA, FORM, START = 0, 1, 2, slice(3, None)
-"""Where each unknown stands in a guess. FORM is an index into `cost_forms`."""
+"""Where each unknown stands in a guess: log α, the loop's `Extra`, an index into `cost_forms`, and
+the first θ."""
 
 DOUBLE, SINGLE = 2e-13, 2.5e-7
 """The relative error that one step's arithmetic may add, with room for long sums."""
 WITHIN = 1.1
-"""In tolerances. The tenth is for the fit, which is never quite the best."""
+"""The largest miss of a match. The tenth is for the fit, which is never quite the best."""
 _LARGEST_RESIDUAL = 1e30
+_LINEAR_WITHIN = 100
+"""Near zero, a miss of up to this many tolerances is never flattened by `_apart`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +36,13 @@ class Hypothesis:
     lead: int = 0
     """How many updates came before the log's first row."""
     free_start: bool = True
+    """Whether the start is among the unknowns. If not, it stays as it was guessed."""
     measure: CostFunction | None = None
     """What was logged as the cost; None leaves the costs out of the comparison."""
     shift: int = 0
     """−1 if each row's cost was taken before that row's update, and +1 if after the next."""
     error: float = DOUBLE
+    """That of the loop's arithmetic: `DOUBLE` or `SINGLE`."""
 
     def path(self, guesses: Floats, steps: Indices) -> Floats:
         rates = np.exp(guesses[:, LOG_RATE])
@@ -51,7 +56,7 @@ class Hypothesis:
 
 
 class Comparison:
-    """`record` holds the log's first row and any of the others."""
+    """A hypothesis against some rows of a log, which must include its first."""
 
     def __init__(self, hypothesis: Hypothesis, record: Record) -> None:
         self.hypothesis, self.record, self.setup = hypothesis, record, hypothesis.setup
@@ -80,19 +85,18 @@ class Comparison:
         return made_finite(np.hstack(parts))
 
     def cost_residuals(self, costs: Floats, forms: Floats) -> Floats:
-        logged, tolerance = self.record.costs.values[self.costed, 0], self.cost_tolerance(forms)
-        return _apart(self.in_form(costs, forms), logged, tolerance, 100 * tolerance[:, :1])
+        logged = self.record.costs.values[self.costed, 0]
+        tolerance = self._cost_tolerances[forms.astype(np.intp)]
+        usual = _LINEAR_WITHIN * tolerance[:, :1]
+        return _apart(self.in_form(costs, forms), logged, tolerance, usual)
 
     def in_form(self, costs: Floats, forms: Floats) -> Floats:
         factor, power = self._forms[forms.astype(np.intp)].T[..., None]
         return np.asarray(np.where(power == 1, factor * costs, np.sqrt(factor * costs)))
 
-    def cost_tolerance(self, forms: Floats) -> Floats:
-        return np.asarray(self._cost_tolerances[forms.astype(np.intp)])
-
     @cached_property
     def _cost_tolerances(self) -> Floats:
-        """(forms, costs)"""
+        """(forms, costs): the log's rounding, and what the error in θ does to the cost."""
         costs = self.record.costs[np.flatnonzero(self.costed)]
         forms = np.arange(0.0, len(self._forms))
         factors, powers = self._forms.T[..., None]
@@ -157,7 +161,10 @@ class Comparison:
 
     @cached_property
     def _errors(self) -> Floats:
-        """Most errors cancel, and grow as a square root. Some keep one sign, and add up."""
+        """The relative error that the arithmetic has gathered by each row.
+
+        Most errors cancel, and grow as a square root. Some keep one sign, and add up.
+        """
         updates = self.hypothesis.loop.updates
         count = 1 + np.sqrt(self.steps * updates) + self.steps * np.sqrt(updates) / 4
         return np.asarray(self.hypothesis.error * count)
@@ -175,6 +182,15 @@ class Comparison:
         return thetas.values[thetas.seen], tolerance, usual + 1e-300
 
 
+def in_every_form(setup: Setup, guesses: Floats) -> Floats:
+    """The guesses once for each of the `cost_forms`, one form after another on the first axis."""
+    forms = len(cost_forms(setup.rows))
+    every = np.repeat(guesses[None], forms, axis=0)
+    for form in range(forms):
+        every[form, ..., FORM] = form
+    return every.reshape(-1, *guesses.shape[1:])
+
+
 def made_finite(residuals: Floats) -> Floats:
     """NaN and infinity become very large, so that a fit can still rank them."""
     return np.fmax(np.fmin(residuals, _LARGEST_RESIDUAL), -_LARGEST_RESIDUAL)
@@ -182,6 +198,7 @@ def made_finite(residuals: Floats) -> Floats:
 
 def _apart(predicted: Floats, logged: Floats, tolerance: Floats, usual: Floats) -> Floats:
     """The difference in tolerances. Beyond `usual` it grows as a logarithm, for diverging runs."""
-    usual = usual + 100 * tolerance * (np.abs(logged) < 100 * tolerance)
+    linear = _LINEAR_WITHIN * tolerance
+    usual = usual + linear * (np.abs(logged) < linear)
     stretch = np.hypot(logged, usual) / tolerance
     return np.asarray((np.arcsinh(predicted / usual) - np.arcsinh(logged / usual)) * stretch)

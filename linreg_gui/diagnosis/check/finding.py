@@ -115,7 +115,7 @@ def _shown_cost(account: Account, run: Run) -> str | None:
     """The convention under which the window shows the learner's own costs, or else their own α."""
     if account.form and account.form.convention and not account.has_fault_in("cost"):
         return account.form.convention
-    factor = account.factor[0] if account.factor and not run.optimizer.adaptive else None
+    factor = account.factor.multiple if account.factor and not run.optimizer.adaptive else None
     return next(
         (key for key, c in CONVENTIONS.items() if c.factor(account.setup.rows) == factor), None
     )

@@ -11,27 +11,34 @@ from linreg_gui.diagnosis.check.comparison import (
     LOG_RATE,
     START,
     Comparison,
+    in_every_form,
     made_finite,
 )
 from linreg_gui.diagnosis.check.least_squares import rms
 from linreg_gui.diagnosis.check.right import cost_forms, rate_factors
 
 _KEPT = 4
+"""How many of a sweep's best guesses are fitted."""
 _SEARCHED_STEPS = 12
+"""An adaptive rule is too slow to sweep over more steps, so only the likely rates are tried."""
+_ROUNDING_MISS = 3.0
+"""The RMS miss that rounding alone may leave in a guess that has not been fitted."""
+_LOOSE_FIT = 0.3
+"""The relative miss in the costs up to which a start is worth fitting."""
 _NEAR = np.geomspace(1e-4, 0.3, 9)
 _WIDE = np.concatenate(
     [np.geomspace(1e-11, 1e11, 67), np.linspace(0.1, 3, 15), 2 - _NEAR, 2 + _NEAR]
 )
-_NARROW = np.concatenate([np.geomspace(1e-7, 1e3, 21), np.linspace(0.2, 3.8, 10)])
 """Rates as multiples of 1 / λmax. A long gap between rows makes those near 2 hard to find."""
+_NARROW = np.concatenate([np.geomspace(1e-7, 1e3, 21), np.linspace(0.2, 3.8, 10)])
+"""Fewer of them, for loops that cost more to try: those with an extra unknown, or with batches."""
 
 
 def from_start(head: Comparison, start: Floats) -> Floats:
-    """The likeliest guesses with about this start. There may well be none."""
+    """The likeliest guesses with about this start, if any. `head` compares the first few rows."""
     hypothesis, loop = head.hypothesis, head.hypothesis.loop
     shown = head.thetas is not None and head.thetas.seen[0].all()
     certain = not hypothesis.free_start or (shown and not hypothesis.lead)
-    # Far along, an adaptive rule is too slow to search, so only the likely rates are tried.
     by_lookup = bool(loop.memory and not loop.affine and head.steps[-1] > _SEARCHED_STEPS)
     if by_lookup:
         if not certain and hypothesis.lead > 1:
@@ -39,14 +46,15 @@ def from_start(head: Comparison, start: Floats) -> Floats:
         head = Comparison(hypothesis, head.record.first(2))
     grid = _grid(head, start, sweep=not by_lookup)
     flat = grid.reshape(-1, grid.shape[-1])
-    # The start was some steps before the first row.
-    for _ in range(3 * (shown and not certain)):
-        flat[:, START] += start - hypothesis.path(flat, head.steps[:1])[:, 0]
+    if shown and not certain:
+        # The start was some steps before the first row, so move it until the path arrives there.
+        for _ in range(3):
+            flat[:, START] += start - hypothesis.path(flat, head.steps[:1])[:, 0]
     if head.thetas:
         residuals = head.residuals(flat).reshape(*grid.shape[:2], -1)
     else:
         costs = hypothesis.costs(flat, hypothesis.path(flat, head.steps[head.costed]))
-        grid = _in_every_form(head, grid)
+        grid = in_every_form(head.setup, grid)
         costs = np.tile(costs, (grid[..., 0].size // len(flat), 1))
         residuals = head.cost_residuals(costs, grid[..., FORM].ravel())
         residuals = made_finite(residuals).reshape(*grid.shape[:2], -1)
@@ -83,7 +91,7 @@ def from_costs(head: Comparison) -> Floats:
     inverses = np.linalg.pinv(weighted / lengths, rcond=1e-9) / lengths.transpose(0, 2, 1)
 
     forms, shape = cost_forms(head.setup.rows), grid.shape
-    grid, misses = _in_every_form(head, grid).reshape(len(forms), *flat.shape), []
+    grid, misses = in_every_form(head.setup, grid).reshape(len(forms), *flat.shape), []
     for form, guesses in zip(forms, grid, strict=True):
         wanted = costs ** (1 / form.power) / form.factor
         shares = (inverses @ ((wanted - floor) * weights)).clip(0)
@@ -92,12 +100,12 @@ def from_costs(head: Comparison) -> Floats:
         misses.append(rms((fitted - wanted) / (np.abs(wanted) + 1e-150)))
     tables = np.fmin(misses, np.inf).reshape(len(forms), *shape[:2])
     # A few rows fit in any form, so each form keeps guesses of its own.
-    each = (_best(g.reshape(shape), t, t < 0.3)[:2] for g, t in zip(grid, tables, strict=True))
-    return np.vstack(list(each))
+    pairs = zip(grid.reshape(-1, *shape), tables, strict=True)
+    return np.vstack([_best(guesses, table, table < _LOOSE_FIT)[:2] for guesses, table in pairs])
 
 
 def _grid(head: Comparison, start: Floats, *, sweep: bool = True) -> Floats:
-    """(extras, rates, unknowns)"""
+    """(extras, rates, unknowns): a guess for each pair of an extra and a rate."""
     loop, setup = head.hypothesis.loop, head.setup
     steepest = float(setup.problem.curvature.steepest)
     narrow = bool(loop.extra or loop.settings.get("batch_size"))
@@ -124,21 +132,14 @@ def _log_rates(steepest: float, alpha: float | None, rows: int, narrow: bool | N
     return np.unique(rates.round(14))
 
 
-def _in_every_form(head: Comparison, grid: Floats) -> Floats:
-    forms = len(cost_forms(head.setup.rows))
-    every = np.tile(grid, (forms, 1, 1))
-    every[..., FORM] = np.repeat(np.arange(forms), len(grid))[:, None]
-    return every
-
-
 def _doubt(head: Comparison) -> float:
     """The miss, in tolerances, that rounding may cause in the rows and in the start."""
     if not head.thetas or not head.hypothesis.free_start:
-        return 3.0
+        return _ROUNDING_MISS
     seen = head.thetas.seen
     growth = (head.magnitudes / (head.magnitudes[0] + 1e-300)).max(axis=1, keepdims=True)
     carried = np.linalg.norm(head.thetas.rounding[0]) * growth / head.theta_tolerance
-    return 3 + float(rms(carried[seen]))
+    return _ROUNDING_MISS + float(rms(carried[seen]))
 
 
 def _padded(table: Floats, value: float) -> Floats:

@@ -29,7 +29,11 @@ from linreg_gui.diagnosis.check.single_rows import single_row_account
 from linreg_gui.diagnosis.check.still import is_still, still_account
 
 _STRIDES = (10, 100, 1000, 5, 20, 50, 200, 500)
+"""How many steps may lie between the rows of a log that does not number them, likeliest first."""
 _MOST_THINNED_ROWS = 2001
+"""A longer log is taken to have every step."""
+_MOST_SUSPECTS = 2
+"""With more equally good faults, none is singled out."""
 
 
 def judge(search: Search) -> Account:
@@ -45,6 +49,7 @@ def judge(search: Search) -> Account:
 
 
 def _best_account(search: Search, *, any_start: bool) -> Account | None:
+    """Try plain descent, then the faults, and then other right methods if they are still needed."""
     matches, setups = partial(search.matches, any_start=any_start), search.setups
     right = _best(matches(search.plain(setups)))
     if right is None:
@@ -94,6 +99,7 @@ def _faults(
 
 
 def _beside_a_right_loop(search: Search, right: Match, faults: list[Match]) -> Account:
+    """A right loop reproduces the whole log. It is believed unless a fault does so as simply."""
     record = search.record
     if rivals := [fault for fault in faults if fault.complete and not _outranks(right, fault)]:
         strained = (rivals[0].tight and not right.tight) or not _is_round(right)
@@ -101,7 +107,7 @@ def _beside_a_right_loop(search: Search, right: Match, faults: list[Match]) -> A
             return _as_fault(search, rivals)
         if _outranks(rivals[0], right) and is_telling(rivals[0]):
             equals = _named(fault for fault in rivals if _rank(fault) == _rank(rivals[0]))
-            if len(equals) <= 2:
+            if len(equals) <= _MOST_SUSPECTS:
                 return account_of("suspect", rivals[0], rivals=equals[1:])
         return account_of("rivals", right, rivals=_named(rivals))
     varied = bool(right.loop.extra) or right.loop.settings != {"method": "gd"}
@@ -119,6 +125,7 @@ def _beside_a_right_loop(search: Search, right: Match, faults: list[Match]) -> A
 
 
 def _as_fault(search: Search, faults: list[Match]) -> Account:
+    """Name the first of the faults, or only suspect it if a right loop comes close."""
     match, record = faults[0], search.record
     equals = _named(fault for fault in faults if _rank(fault) == _rank(match))
     # The start was taken to be zeros, and a right loop from another may give the same costs.
@@ -136,11 +143,11 @@ def _thinned(search: Search) -> Account | None:
     """A log that has only every so many steps, and does not say so."""
     record = search.record
     for stride in () if record.numbered or len(record) > _MOST_THINNED_ROWS else _STRIDES:
-        # The start may have been logged before a loop that logs when i % stride == 0.
-        after_start = [((record.steps - 1) * stride + 1).clip(0)] * (
-            not record.thetas.values[0].any()
-        )
-        for steps in [record.steps * stride, *after_start]:
+        numberings = [record.steps * stride]
+        if not record.thetas.values[0].any():
+            # The start may have been logged before a loop that logs when i % stride == 0.
+            numberings.append(((record.steps - 1) * stride + 1).clip(0))
+        for steps in numberings:
             other = search.of(replace(record, steps=steps))
             match = next(other.matches(other.plain(other.setups)), None)
             if match and is_telling(match) and (match.factor or not record.alpha):
@@ -156,10 +163,12 @@ def _rank(match: Match) -> tuple[bool, ...]:
 
 
 def _outranks(one: Match, other: Match) -> bool:
+    """Whether it needs fewer allowances, and none that the other does without."""
     return _rank(one) != _rank(other) and all(map(ge, _rank(one), _rank(other)))
 
 
 def _best(matches: Iterator[Match]) -> Match | None:
+    """The highest in rank. The search ends early at a match that leaves nothing to wish for."""
     found = []
     for match in matches:
         found.append(match)

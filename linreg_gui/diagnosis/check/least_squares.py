@@ -11,8 +11,16 @@ ResidualFunction = Callable[[Floats], Floats]
 
 _DAMPINGS = np.array([1e-22, 1e-22, 1e-22, 1e-22, 1e-9, 1e-5, 1e-2, 1.0])
 _LENGTHS = np.array([1.0, 0.3, 0.04, 0.003, 1.0, 1.0, 1.0, 0.3])
-"""Each round tries all of these steps at once, and takes the best."""
+"""Each round tries all of these steps at once, and takes the best. The first four are Gauss–Newton
+steps of several lengths, and the rest are damped ever more."""
+_ROUNDS, _LAWSON_ROUNDS = 30, 80
 _CLOSE = 0.02
+"""An RMS residual that is not worth lowering."""
+_LEAST_PROMISE = 0.03
+"""A guess is left alone once the linear model could remove only this share of its squared miss."""
+_STALLED = 0.98
+"""So is one that a round has left with more than this share of its miss."""
+_SINGULAR = 1e-11
 
 
 def rms(residuals: Floats) -> Floats:
@@ -20,7 +28,7 @@ def rms(residuals: Floats) -> Floats:
 
 
 def levenberg_marquardt(
-    residuals: ResidualFunction, guesses: Floats, nudges: Floats, rounds: int = 30
+    residuals: ResidualFunction, guesses: Floats, nudges: Floats
 ) -> tuple[Floats, Floats]:
     """Return the improved guesses and the RMS of their residuals.
 
@@ -30,14 +38,14 @@ def levenberg_marquardt(
     if not len(free):
         return guesses, rms(residuals(guesses))
     misses, active = np.empty(len(guesses)), np.arange(len(guesses))
-    for _ in range(rounds):
+    for _ in range(_ROUNDS):
         here, jacobian = _linearized(residuals, guesses[active], nudges)
         misses[active] = now = rms(here)
         lengths = np.linalg.norm(jacobian, axis=1, keepdims=True) + 1e-300
         u, values, vt = np.linalg.svd(jacobian / lengths, full_matrices=False)
-        along = np.einsum("gnf,gn->gf", u, here) * (values > 1e-11)
-        # Where even the linear model promises little, this is as good as the guess will get.
-        going = (now > _CLOSE) & ((along**2).sum(axis=1) > 0.03 * (here**2).sum(axis=1))
+        along = np.einsum("gnf,gn->gf", u, here) * (values > _SINGULAR)
+        promising = (along**2).sum(axis=1) > _LEAST_PROMISE * (here**2).sum(axis=1)
+        going = (now > _CLOSE) & promising
         if not going.any():
             break
         gains = _LENGTHS[:, None] * values[:, None] / (values[:, None] ** 2 + _DAMPINGS[:, None])
@@ -50,7 +58,7 @@ def levenberg_marquardt(
         better = after < now
         guesses[active[better]] = trials[better, best[better]]
         misses[active[better]] = after[better]
-        if not len(active := active[(after < 0.98 * now) & (after > _CLOSE)]):
+        if not len(active := active[(after < _STALLED * now) & (after > _CLOSE)]):
             break
     return guesses, misses
 
@@ -64,7 +72,7 @@ def minimax(residuals: ResidualFunction, guess: Floats, nudges: Floats, enough: 
         return guess
     lengths, best = np.linalg.norm(jacobian, axis=0) + 1e-300, np.zeros(len(free))
     jacobian = jacobian / lengths
-    for _ in range(80):
+    for _ in range(_LAWSON_ROUNDS):
         roots = np.sqrt(weights)
         move = np.linalg.lstsq(jacobian * roots[:, None], here * roots, rcond=1e-7)[0]
         left = np.abs(here - jacobian @ move)

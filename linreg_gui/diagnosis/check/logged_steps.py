@@ -7,7 +7,7 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.diagnosis.check.comparison import DOUBLE, SINGLE
 from linreg_gui.diagnosis.check.record import Record
-from linreg_gui.diagnosis.check.right import CostForm, cost_forms
+from linreg_gui.diagnosis.check.right import COST_SHIFTS, CostForm, cost_forms
 from linreg_gui.diagnosis.check.setups import Setup
 
 
@@ -28,7 +28,7 @@ class LoggedSteps:
     @staticmethod
     def possible(setup: Setup, record: Record) -> bool:
         """Whether the log has every step, and every element of θ as the loop had it."""
-        whole = record.thetas.width == setup.size and not setup.in_data_units
+        whole = setup.is_whole_in(record) and not setup.in_data_units
         return whole and record.steps[-1] - record.steps[0] == len(record) - 1 > 0
 
     @cached_property
@@ -42,7 +42,7 @@ class LoggedSteps:
         costs, slopes = setup.cost(self.thetas), np.abs(setup.gradient(self.thetas))
         doubt = (slopes * self.slack).sum(axis=1)
         doubt += setup.problem.curvature.steepest * (self.slack**2).sum(axis=1)
-        for shift in (0, -1, 1):
+        for shift in COST_SHIFTS:
             if form := self.form_of(costs, doubt, shift):
                 return form, shift
         return None

@@ -12,6 +12,9 @@ _STEPPED = 4
 """Up to this many steps, taking each one is quicker than raising a matrix to a power."""
 _FAR = 2.0**300
 """So far out that an affine map's offset is lost in rounding, which leaves its matrix."""
+_STEPS_A_TICK = 256
+_FEW_STEPS = 128
+"""Up to this many are raised to their powers side by side. More share the work by halving."""
 
 
 class UpdateInputs(NamedTuple):
@@ -93,7 +96,7 @@ class Loop:
             while done < step:
                 theta, *kept = self.step(at)
                 done += 1
-                if done % 256 == 0:
+                if done % _STEPS_A_TICK == 0:
                     tick()
                     if self.memoryless and np.array_equal(theta, at.theta):
                         path[:, row:] = theta[:, None]
@@ -123,7 +126,7 @@ class Loop:
 
 def _powers(state: Floats, matrix: Floats, steps: Indices) -> Floats:
     """state · matrixᵏ for each k, by repeated squaring that all the steps share."""
-    if len(steps) <= 128:
+    if len(steps) <= _FEW_STEPS:
         states = np.repeat(state[:, None], len(steps), axis=1)
         bits = (steps >> np.arange(int(steps[-1]).bit_length())[:, None]) & 1
         for place, odd in enumerate(bits.astype(bool)):

@@ -19,7 +19,7 @@ from linreg_gui.diagnosis.check.comparison import (
 from linreg_gui.diagnosis.check.faults import Fault
 from linreg_gui.diagnosis.check.loops import Loop
 from linreg_gui.diagnosis.check.record import Record
-from linreg_gui.diagnosis.check.right import CostForm, cost_forms
+from linreg_gui.diagnosis.check.right import CostForm, RateFactor, cost_forms
 from linreg_gui.diagnosis.check.setups import Setup
 
 _STEPPED_FIT = 400
@@ -34,8 +34,8 @@ class Match:
     guess: Floats
     record: Record
     fault: Fault | None = None
-    factor: tuple[float, str] | None = None
-    """If the stated α accounts for the rate, one of `rate_factors`."""
+    factor: RateFactor | None = None
+    """How the stated α accounts for the rate, if it does."""
 
     @property
     def setup(self) -> Setup:

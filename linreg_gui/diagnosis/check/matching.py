@@ -10,12 +10,12 @@ from linreg_gui.basics.arrays import Floats
 from linreg_gui.diagnosis.check.comparison import (
     DOUBLE,
     EXTRA,
-    FORM,
     LOG_RATE,
     SINGLE,
     WITHIN,
     Comparison,
     Hypothesis,
+    in_every_form,
 )
 from linreg_gui.diagnosis.check.faults import Fault
 from linreg_gui.diagnosis.check.least_squares import levenberg_marquardt, minimax, rms
@@ -23,11 +23,19 @@ from linreg_gui.diagnosis.check.loops import CostFunction, Loop
 from linreg_gui.diagnosis.check.match import Match, sample_for
 from linreg_gui.diagnosis.check.openings import openings
 from linreg_gui.diagnosis.check.record import Record
-from linreg_gui.diagnosis.check.right import cost_forms, rate_factors
+from linreg_gui.diagnosis.check.right import COST_SHIFTS, plain, rate_factors
 from linreg_gui.diagnosis.check.setups import Setup
 
 _STEPPED_REFIT = 4000
 """Beyond this many steps, a loop that cannot skip them is too slow to fit again."""
+_MINIMAX_GOAL = 1.02
+"""The largest miss that a fit aims for, which leaves room below `WITHIN`."""
+_PROMISING = 1.5
+"""The RMS miss on the first rows up to which a guess goes on to more of them."""
+_EXCHANGES, _STRETCHES = 6, 24
+"""How often a match is fitted again to the rows that it misses, and to how many more each time."""
+_CHAOS_FROM, _CHAOS_GAIN = 0.01, 1000
+"""Once twin paths are so many tolerances apart, the tolerance widens by this multiple of that."""
 
 
 def cost_functions(setup: Setup, loop: Loop, fault: Fault | None) -> list[CostFunction]:
@@ -39,6 +47,13 @@ def cost_functions(setup: Setup, loop: Loop, fault: Fault | None) -> list[CostFu
     if setup.problem.model.penalized:
         true.append(lambda theta, _: setup.problem.training.mse(theta) / 2)
     return true + own
+
+
+def as_plain_descent(hypothesis: Hypothesis) -> Hypothesis:
+    """The same suppositions, with a right loop and a right cost in place of its own."""
+    right = plain(hypothesis.setup)
+    measure = hypothesis.measure and cost_functions(hypothesis.setup, right, None)[0]
+    return replace(hypothesis, loop=right, measure=measure)
 
 
 def match_loop(
@@ -95,7 +110,7 @@ def _refitted_without_bounds(
     (guess,), (miss,) = levenberg_marquardt(comparison.residuals, guess[None], nudges)
     if miss > WITHIN:
         return None
-    guess = minimax(comparison.residuals, guess, nudges, 1.02)
+    guess = minimax(comparison.residuals, guess, nudges, _MINIMAX_GOAL)
     return guess if np.abs(comparison.residuals(guess[None])).max() <= WITHIN else None
 
 
@@ -103,10 +118,9 @@ def with_costs(match: Match) -> Match:
     """The match of the θ, extended to the costs if some right or own formula gives them."""
     if match.complete:
         return match
-    forms = len(cost_forms(match.setup.rows))
-    guesses = np.tile(match.guess, (forms, 1))
-    guesses[:, FORM] = np.arange(forms)
-    for measure, shift in product(cost_functions(match.setup, match.loop, match.fault), (0, -1, 1)):
+    guesses = in_every_form(match.setup, match.guess[None])
+    measures = cost_functions(match.setup, match.loop, match.fault)
+    for measure, shift in product(measures, COST_SHIFTS):
         joint = match.sampled.under(measure=measure, shift=shift)
         if not joint.costed.any():
             continue
@@ -124,14 +138,14 @@ def confirmed(match: Match, **free: bool) -> Match | None:
     if len(rows) == len(record) or loop.slow_cost:
         return match
     whole = Comparison(match.hypothesis, record)
-    for _ in range(6):
+    for _ in range(_EXCHANGES):
         misses = _misses(whole, guess)
         if misses.max() <= WITHIN:
             return replace(match, guess=guess)
         if not loop.affine and record.steps[-1] - record.steps[0] > _STEPPED_REFIT:
             break
         # Fit the worst number of each stretch as well, as in Remez's exchange algorithm.
-        stretches = np.array_split(np.arange(len(misses)), min(24, len(misses)))
+        stretches = np.array_split(np.arange(len(misses)), min(_STRETCHES, len(misses)))
         worst = [stretch[misses[stretch].argmax()] for stretch in stretches]
         rows = np.union1d(rows, whole.rows[worst])
         comparison = Comparison(match.hypothesis, record.rows(rows))
@@ -159,9 +173,8 @@ def _misses(whole: Comparison, guess: Floats) -> Floats:
     own, twin = whole.residuals(twins)
     spread = np.zeros(len(whole.record))
     np.maximum.at(spread, whole.rows, np.abs(own - twin))
-    return np.asarray(
-        np.abs(own) / (1 + 1000 * (np.maximum.accumulate(spread) - 0.01).clip(0))[whole.rows]
-    )
+    widening = 1 + _CHAOS_GAIN * (np.maximum.accumulate(spread) - _CHAOS_FROM).clip(0)
+    return np.asarray(np.abs(own) / widening[whole.rows])
 
 
 def _stages(first: int, rows: int) -> Iterator[int]:
@@ -180,7 +193,7 @@ def _fitted_in_stages(whole: Comparison, head: int, guesses: Floats) -> Floats |
     for count in _stages(head, len(whole.record)):
         part = Comparison(whole.hypothesis, whole.record.first(count))
         guesses, misses = levenberg_marquardt(part.residuals, guesses, part.nudges(guesses[0]))
-        if not len(guesses := guesses[misses <= 1.5]):
+        if not len(guesses := guesses[misses <= _PROMISING]):
             return None
     # Several may fit. The one nearest the stated α is the likeliest, or else the gentlest.
     unlikely = guesses[:, LOG_RATE]
@@ -194,6 +207,7 @@ def _fitted_in_stages(whole: Comparison, head: int, guesses: Floats) -> Floats |
 def _fitted_by_sweeps(whole: Comparison, guess: Floats) -> Floats | None:
     """Search ever finer sweeps of the rate, for a loop that has no derivative."""
     lows = []
+    # Each sweep of log α spans four strides of the one before, either side of its best rate.
     for width in 0.8 / 8.0 ** np.arange(15):
         guesses = np.tile(guess, (65, 1))
         guesses[:, LOG_RATE] += np.linspace(-width, width, 65)
@@ -206,5 +220,5 @@ def _fitted_by_sweeps(whole: Comparison, guess: Floats) -> Floats | None:
             return np.asarray(guess)
         lows.append(misses.min())
         if len(lows) > 2 and lows[-1] > 0.9 * lows[-3]:
-            break
+            break  # Two finer sweeps have hardly helped.
     return None

@@ -13,13 +13,17 @@ from linreg_gui.diagnosis.check.match import Match
 from linreg_gui.diagnosis.check.record import Record
 
 _STEPPED_HEAD, _COUNTED_HEAD = 310, 25
-"""A loop that cannot skip steps is tried only if the log has moved by then."""
+"""A loop that cannot skip steps is tried only if the log has moved by this step. The second is for
+loops whose update depends on its number."""
 
 
 def openings(
     base: Hypothesis, sample: Record, any_start: bool, near: Match | None
 ) -> Iterator[tuple[Comparison, Floats]]:
-    """Each way in which the log may begin, on its first rows, with guesses to go with it."""
+    """Each way in which the log may begin, on its first rows, with guesses to go with it.
+
+    A *lead* is how many updates came before the first row. `near` is a match to search from too.
+    """
     setup, loop = base.setup, base.loop
     zeros = np.zeros(setup.size)
     first = setup.arranged(sample.thetas).values[0] if sample.thetas.width else zeros * np.nan

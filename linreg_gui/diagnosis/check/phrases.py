@@ -19,6 +19,8 @@ _LOG_MORE = (
     "To settle it, log every parameter after each of the first 20 steps, with all its digits"
 )
 _SHOWN_PARAMETERS = 6
+_ALL_BUT_BEST = 1e-5
+"""A cost within this share of the minimum would be written with the same five digits."""
 
 
 @dataclass(frozen=True)
@@ -56,15 +58,16 @@ def conventions(account: Account) -> str:
     record, setup, said = account.record, account.setup, list(account.clues)
     if account.rate and record.alpha and not account.factor:
         ratio = account.rate / record.alpha
+        # Enough digits to show that the ratio is not 1.
         digits = int(np.clip(2 - np.log10(abs(ratio - 1) + 1e-12), 4, 12))
         hint = ", so check α and what you divide by" * (account.outcome in ("right", "fault"))
         said.append(
             f"Its rate is {number(ratio, digits)} times the α of {number(record.alpha)} that "
             f"you gave{hint}."
         )
-    elif account.factor and account.factor[1]:
+    elif account.factor and account.factor.reason:
         said.append(
-            f"{account.factor[1]}, so your α of {number(record.alpha)} acts as "
+            f"{account.factor.reason}, so your α of {number(record.alpha)} acts as "
             f"{number(account.rate)}."
         )
     elif account.rate and not record.alpha and account.outcome == "right":
@@ -104,13 +107,13 @@ def outlook(account: Account, ending: FinalStatus) -> str:
     factor, name = (form.factor, form.name) if form else (1, "half MSE")
     cost, least = factor * float(setup.cost(account.path[-1])), factor * setup.problem.minimum
     least *= least > 1e-20 * factor * setup.cost_at_zero  # A perfect fit, but for rounding.
-    if cost - least < 1e-5 * least:
+    if cost - least < _ALL_BUT_BEST * least:
         return f"It has all but reached the best fit, with {name} at {number(cost, 5)}."
     return f"It ends with {name} at {number(cost, 5)}; the least possible is {number(least, 5)}."
 
 
 def too_large(account: Account, limit: float, aside: str = "") -> str:
-    own = limit / account.factor[0] if account.factor else limit
+    own = limit / account.factor.multiple if account.factor else limit
     raw = account.setup.problem.model.scale == "none" and not account.setup.rescaled
     return (
         f"A rate of {number(account.rate)} is above this data's limit of {number(limit, 3)}, so "

@@ -9,6 +9,10 @@ from linreg_gui.diagnosis.check.record import Numbers
 
 _ALL_DIGITS = 15
 """A number written with this many was not rounded for show."""
+_SINGLE_NOISE, _DOUBLE_NOISE = 1.3e-7, 5e-16
+"""The relative error with which a float32 and a float64 hold a decimal, with a little to spare."""
+_GLANCE = 64
+"""So many values are tried first, which rules out most counts of digits cheaply."""
 
 
 @np.errstate(all="ignore")
@@ -51,15 +55,16 @@ def side_by_side(columns: list[Numbers]) -> Numbers:
 def _by_digits(column: Floats) -> tuple[Floats, Floats]:
     """The rounding of each value, had the column fixed decimals, or fixed significant digits."""
     sizes = np.where(np.isfinite(column), np.abs(column), 0.0)
+    # Values near the ends of the range of floats would not survive being scaled.
     telling = sizes[(sizes > 1e-290) & (sizes < 1e290)]
     single = (telling == telling.astype(np.float32)).all()
-    noise = 1.3e-7 if single else 5e-16
+    noise = _SINGLE_NOISE if single else _DOUBLE_NOISE
     decades = 10 ** np.floor(np.log10(telling * (1 + noise)))
 
     def fewest(scaled: Callable[[slice], Floats]) -> float:
         """The unit of the last decimal that any of the values needs."""
         for digits in range(_ALL_DIGITS + 8):
-            parts = (scaled(part) * 10.0**digits for part in (slice(64), slice(None)))
+            parts = (scaled(part) * 10.0**digits for part in (slice(_GLANCE), slice(None)))
             if all((np.abs(part - np.rint(part)) <= noise * part).all() for part in parts):
                 return 10.0**-digits
         return 0.0

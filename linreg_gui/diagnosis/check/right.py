@@ -12,13 +12,14 @@ from linreg_gui.diagnosis.check.loops import Extra, Loop, UpdateInputs
 from linreg_gui.diagnosis.check.setups import Setup
 from linreg_gui.model.conventions import CONVENTIONS
 from linreg_gui.model.penalty import soft_threshold
+from linreg_gui.optimize.batches import Batching
 from linreg_gui.optimize.rules import METHODS
 from linreg_gui.optimize.settings import Run
 
-_BETA = Extra("momentum", (0.5, 0.8, 0.9, 0.97), 0.05, 0.995)
+_BETA = Extra("momentum", guesses=(0.5, 0.8, 0.9, 0.97), low=0.05, high=0.995)
 _BATCH_SIZES = (1, 8, 10, 16, 32, 64)
 _MOST_BATCHES, _MOST_ROWS = 300, 5000
-"""In an epoch that is followed batch by batch between two rows of a log."""
+"""A log that is kept by the epoch is followed batch by batch, so its epochs must be this short."""
 
 
 class CostForm(NamedTuple):
@@ -30,13 +31,23 @@ class CostForm(NamedTuple):
     convention: str | None = None
 
 
+COST_SHIFTS = (0, -1, 1)
+"""A logged cost is that of its own row's θ, or of the θ one update earlier or later."""
+
+
 def cost_forms(rows: int) -> list[CostForm]:
     known = [CostForm(c.name, c.factor(rows), 1.0, key) for key, c in CONVENTIONS.items()]
     return [*known, CostForm("half the RSS", rows), CostForm("RMSE", 2, 0.5)]
 
 
-def rate_factors(rows: int, beta: float = 0.0) -> list[tuple[float, str]]:
-    """What a learner's α may be multiplied by under half MSE, and the reason in words."""
+class RateFactor(NamedTuple):
+    """A habit that makes a learner's α act as a multiple of itself under half MSE."""
+
+    multiple: float
+    reason: str = ""
+
+
+def rate_factors(rows: int, beta: float = 0.0) -> list[RateFactor]:
     factors = [
         (1.0, ""),
         (2.0, "Your gradient has the 2 that comes from MSE, which half MSE cancels"),
@@ -48,11 +59,14 @@ def rate_factors(rows: int, beta: float = 0.0) -> list[tuple[float, str]]:
         (rows / max(1, rows - 1), "You divide by one less than the number of rows"),
         (2 * rows / max(1, rows - 1), "You keep MSE's 2, and divide by one less than the rows"),
     ]
-    averaged = "Your velocity is a running average, with 1 − β on the gradient"
-    return factors + [(1 - beta, averaged), (2 - 2 * beta, f"{averaged} of MSE")] * bool(beta)
+    if beta:
+        averaged = "Your velocity is a running average, with 1 − β on the gradient"
+        factors += [(1 - beta, averaged), (2 - 2 * beta, f"{averaged} of MSE")]
+    return [RateFactor(*factor) for factor in factors]
 
 
 def plain(setup: Setup) -> Loop:
+    """Full-batch gradient descent, with the lasso's soft threshold if the model has one."""
     loop = _by_rule(setup, "gd")
     if not (l1 := setup.problem.model.l1):
         return loop
@@ -134,7 +148,7 @@ def _ridge(setup: Setup, penalized: Floats) -> Loop:
 
 def _in_order(setup: Setup, size: int) -> Iterator[Loop]:
     """Batches that are never shuffled, logged after each one or after each epoch."""
-    batches = -(-setup.rows // size)
+    batches = Batching(setup.rows, size).steps_per_epoch
     batch = cache(lambda index: setup.design(slice(index * size, (index + 1) * size)))
 
     def after(theta: Floats, rate: Floats, index: int) -> Floats:

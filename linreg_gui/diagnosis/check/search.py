@@ -22,6 +22,12 @@ from linreg_gui.model.problem import Problem
 
 Candidate = tuple[Setup, Loop, Fault | None]
 
+_HALFWAY_TICKS = 200
+_MOST_ROWS_FOR_SLOW_COSTS = 2000
+"""On a longer table, a cost that visits every row is not searched for from costs alone."""
+_NEAR_STATED = 3
+"""In log α. A multiple of the stated α is tried if it is within about 20 times the fitted rate."""
+
 
 class Search:
     """One log on one table. `given` names the model's settings that are not to be worked out."""
@@ -46,7 +52,7 @@ class Search:
     def tick(self) -> None:
         # How many loops will be tried is not known beforehand.
         self._ticks += 1
-        self._progress(self._ticks / (self._ticks + 200))
+        self._progress(self._ticks / (self._ticks + _HALFWAY_TICKS))
 
     @cached_property
     def rare_setups(self) -> list[Setup]:
@@ -81,10 +87,12 @@ class Search:
         any_start: bool = False,
         near: Match | None = None,
     ) -> Iterator[Match]:
+        """Those that reproduce the log. `any_start` and `near` are as for `match_loop`."""
         for setup, loop, fault in candidates:
             self.tick()
             record = self._unaliased if fault and fault.place == "history" else self.record
-            if not record.thetas.width and loop.slow_cost and setup.rows > 2000:
+            slow = loop.slow_cost and setup.rows > _MOST_ROWS_FOR_SLOW_COSTS
+            if slow and not record.thetas.width:
                 continue
             found = match_loop(
                 record, setup, loop, self.tick, fault, any_start=any_start, near=near
@@ -119,13 +127,17 @@ def _settled(match: Match) -> Match | None:
 
 
 def plainest(match: Match, *, check: bool = False) -> Match:
-    """Prefer double precision, a start at zero, the stated α and round numbers, where they fit."""
-    match, held = replace(match, factor=None), {"rate": True, "extra": True}
+    """Prefer double precision, a start at zero, the stated α and round numbers, where they fit.
+
+    Each is tried on the sampled rows, or with `check` on the whole log.
+    """
+    match, varying = replace(match, factor=None), {"rate": True, "extra": True}
 
     def adopt(guess: Floats, fixed: str = "", **changes: object) -> bool:
+        """Take this guess if it can be made to fit, and from then on hold the `fixed` unknown."""
         nonlocal match
         comparison = match.sampled.under(**changes)
-        free = held | ({fixed: False} if fixed else {})
+        free = varying | ({fixed: False} if fixed else {})
         if (fit := refitted(comparison, guess, **free)) is None:
             return False
         simpler: Match | None = replace(match, hypothesis=comparison.hypothesis, guess=fit)
@@ -134,7 +146,7 @@ def plainest(match: Match, *, check: bool = False) -> Match:
         if simpler is None:
             return False
         match = simpler
-        held.update(free)
+        varying.update(free)
         return True
 
     def having(place: int | slice, value: float) -> Floats:
@@ -153,8 +165,9 @@ def plainest(match: Match, *, check: bool = False) -> Match:
         units = (1,) if match.beta else (1, 1 / rows, 2 / rows)
         any(adopt(having(EXTRA, value), "extra") for value in _round(match.extra, units))
     for factor in rate_factors(rows, match.beta) if record.alpha else []:
-        rate = np.log(factor[0] * (record.alpha or 0))
-        if abs(rate - match.guess[LOG_RATE]) < 3 and adopt(having(LOG_RATE, rate), "rate"):
+        rate = np.log(factor.multiple * (record.alpha or 0))
+        near = abs(rate - match.guess[LOG_RATE]) < _NEAR_STATED
+        if near and adopt(having(LOG_RATE, rate), "rate"):
             return replace(match, factor=factor)
     any(adopt(having(LOG_RATE, np.log(value)), "rate") for value in _round(match.rate, (1,)))
     return match

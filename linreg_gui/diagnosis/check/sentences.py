@@ -105,7 +105,8 @@ def _suspect(account: Account, _: FinalStatus) -> _Words:
 def _intent(account: Account, ending: FinalStatus) -> _Words:
     found = f"Your loop is {descent(account)}, which reproduces {all_rows(account)}."
     doubt = account.doubt
-    if abs(float(account.settings.get("l2", 0)) * (account.rate or 0) - 1) < 1e-3:
+    shrinkage = float(account.settings.get("l2", 0)) * (account.rate or 0)
+    if abs(shrinkage - 1) < 1e-3:
         doubt = (
             "A penalty that strong wipes θ out at every step, which is also what happens if the "
             "update assigns the step and does not subtract it. Look for theta = -alpha * gradient."

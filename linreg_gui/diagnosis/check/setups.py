@@ -83,13 +83,17 @@ class Setup:
 
     @cached_property
     def mean_row(self) -> tuple[Floats, float]:
-        return design_matrix(self.problem.scaling, self.problem.means[None, :-1])[0], float(
-            self.problem.means[-1]
-        )
+        """The mean of the design's rows, and that of the targets."""
+        means = self.problem.means
+        return design_matrix(self.problem.scaling, means[None, :-1])[0], float(means[-1])
 
     def mean_error(self, theta: Floats) -> Floats:
         row, target = self.mean_row
         return np.asarray(theta @ row - target)
+
+    def is_whole_in(self, record: Record) -> bool:
+        """Whether the log has a column for every element of θ."""
+        return record.thetas.width == self.size
 
     def arranged(self, logged: Numbers) -> Numbers:
         """The logged θ in the problem's order."""
@@ -137,7 +141,7 @@ def rare_setups(
 ) -> Iterator[Setup]:
     """θ logged in the data's units, and scalings that need a table of their own."""
     for setup in usual:
-        if setup.problem.model.scale != "none" and record.thetas.width == setup.size:
+        if setup.problem.model.scale != "none" and setup.is_whole_in(record):
             yield replace(setup, in_data_units=True)
     if "scale" in given or not usual:
         return
@@ -170,6 +174,7 @@ def _distinct(problems: list[Problem]) -> Iterator[Problem]:
 
 
 def _orders(problem: Problem, record: Record) -> list[tuple[int, ...]]:
+    """Each `Setup.columns` that the log may have, the likeliest first."""
     size, width = problem.size, record.thetas.width
     straight = tuple(range(width))
     if not width:

@@ -14,21 +14,31 @@ from linreg_gui.diagnosis.check.account import Account
 from linreg_gui.diagnosis.check.faults import FAULTS
 from linreg_gui.diagnosis.check.logged_steps import LoggedSteps
 from linreg_gui.diagnosis.check.record import Record
-from linreg_gui.diagnosis.check.right import CostForm, rate_factors
+from linreg_gui.diagnosis.check.right import CostForm, RateFactor, rate_factors
 from linreg_gui.diagnosis.check.setups import Setup
 
 _PROBES = 24
 """How many of the log's steps are held against every row, to find the rate and any rival."""
 _PROBED_CELLS = 2_000_000
+"""On a large table there are fewer probes, so that they read no more values than this."""
+_EARLY_STEPS = 200
+"""The rate is found from these, and then tried on the rest."""
+_SLIGHTLY_WRONG = 1.03
+"""If this multiple of the rate fits too, the log is too coarse to prove that a step is right."""
+_NO_ACCIDENT = 1e-7
+"""A row that no step used was skipped, if random picks would miss it this seldom."""
+_FEW_ROWS = 1 / 3
+"""A loop keeps to few rows if it uses this share of those that random picks would."""
+_PAIRS_AT_ONCE = 50_000
 
 
 def single_row_account(setup: Setup, record: Record, tick: Callable[[], None]) -> Account | None:
     if not LoggedSteps.possible(setup, record) or len(record) < 4 or setup.size < 2:
         return None
-    early = _Steps(setup, record.rows(slice(200)))
+    early = _Steps(setup, record.rows(slice(_EARLY_STEPS)))
     if not (bounds := early.rate_bounds(tick)):
         return None
-    steps = _Steps(setup, record) if len(record) > 200 else early
+    steps = _Steps(setup, record) if len(record) > _EARLY_STEPS else early
     rate, factor = _plainest_rate(*bounds, record.alpha, setup.rows)
     leeway = (bounds[1] - bounds[0]) / abs(rate) if factor is None else 0.0
     if (rows := steps.rows_used(rate, leeway, tick)) is None:
@@ -45,21 +55,20 @@ def single_row_account(setup: Setup, record: Record, tick: Callable[[], None]) -
         if (reached <= steps.slack[0] + leeway * np.abs(steps.thetas[0])).all(axis=1).any():
             account = replace(account, lead=1, start=np.zeros(setup.size))
 
-    # A log that is too coarse to tell a slightly wrong step from a right one proves nothing.
-    if early.rows_used(1.03 * rate, 0.0, tick) is not None:
+    if early.rows_used(_SLIGHTLY_WRONG * rate, 0.0, tick) is not None:
         return replace(account, outcome="scant")
     if rate < 0:
         return replace(account, outcome="fault", fault=FAULTS["sign"])
     if early.could_be_sequential(rate, leeway):
         return replace(account, outcome="rivals", rivals=(FAULTS["sequential"],))
-    if (1 - 1 / setup.rows) ** len(rows) < 1e-7:
+    missed_by_chance = (1 - 1 / setup.rows) ** len(rows)
+    if missed_by_chance < _NO_ACCIDENT:
         for end, row in (("first", 0), ("last", setup.rows - 1)):
             if not steps.fits(np.arange(len(rows)), np.array([row]), rate, leeway).any():
                 whole = len(used) >= steps.distinct_rows() - 1
                 account = replace(account, fault=FAULTS["skips-row"], detail=end)
                 return replace(account, outcome="fault" if whole else "suspect")
-    expected = steps.distinct_rows() * (1 - (1 - 1 / setup.rows) ** len(rows))
-    if len(used) < expected / 3:
+    if len(used) < _FEW_ROWS * steps.distinct_rows() * (1 - missed_by_chance):
         doubt = f"It keeps to {len(used):,} of the rows. If you meant that, your loop is right."
         return replace(account, outcome="intent", doubt=doubt)
     if not record.costs.width:
@@ -78,6 +87,7 @@ class _Steps(LoggedSteps):
         return self.clearest[: max(4, min(_PROBES, _PROBED_CELLS // self.x.size))]
 
     def distinct_rows(self) -> int:
+        # Irrational weights give different rows different sums, which are quicker to sort.
         mixed = self.x @ np.sqrt(np.arange(2, self.setup.size + 2)) + np.pi * self.y
         return len(np.unique(mixed))
 
@@ -89,6 +99,7 @@ class _Steps(LoggedSteps):
         return errors[..., None] * x, doubt[..., None] * np.abs(x)
 
     def fits(self, steps: Indices, rows: Indices, rate: float, leeway: float) -> Mask:
+        """Whether each row gives its step, at a rate that may be out by the share `leeway`."""
         slopes, doubt = self.slopes(steps, rows)
         allowed = self.move_slack[steps] + abs(rate) * (doubt + leeway * np.abs(slopes))
         return np.asarray((np.abs(self.moves[steps] - rate * slopes) <= allowed).all(axis=-1))
@@ -129,7 +140,7 @@ class _Steps(LoggedSteps):
             tick()
             if (first[open_] >= last[open_]).any():
                 return None
-            width = int(min((last - first)[open_].max(), max(1, 50_000 // len(open_))))
+            width = int(min((last - first)[open_].max(), max(1, _PAIRS_AT_ONCE // len(open_))))
             tried = order[(first[open_, None] + np.arange(width)).clip(max=len(keys) - 1)]
             fit = self.fits(open_[:, None], tried, rate, leeway)
             found = fit.any(axis=1)
@@ -174,10 +185,11 @@ class _Steps(LoggedSteps):
 
 def _plainest_rate(
     low: float, high: float, alpha: float | None, rows: int
-) -> tuple[float, tuple[float, str] | None]:
+) -> tuple[float, RateFactor | None]:
+    """Between these bounds, a multiple of the stated α, or else the roundest number."""
     sign = float(np.sign(low))
     for factor in rate_factors(rows) if alpha else []:
-        if low <= (rate := sign * factor[0] * (alpha or 0)) <= high:
+        if low <= (rate := sign * factor.multiple * (alpha or 0)) <= high:
             return rate, factor
     rounded = (significant((low + high) / 2, digits) for digits in range(1, 18))
     return next(rate for rate in rounded if low <= rate <= high), None

@@ -9,11 +9,17 @@ from linreg_gui.basics.arrays import Floats
 from linreg_gui.diagnosis.check.account import Account, Departure, logged_path
 from linreg_gui.diagnosis.check.faults import FAULTS
 from linreg_gui.diagnosis.check.record import Record
-from linreg_gui.diagnosis.check.right import cost_forms
+from linreg_gui.diagnosis.check.right import RateFactor, cost_forms
 from linreg_gui.diagnosis.check.search import Search
 from linreg_gui.diagnosis.check.setups import Setup
 
 _ALL = "every parameter"
+_PART_WAY, _ARRIVED = 0.5, 1e-9
+"""Of `_gap_left`. A θ below the first has been fitted, and one below the second is the best fit."""
+_PRECISE = 1e-5
+"""A θ that is rounded by less than this share has too many digits to be a start that was typed."""
+_LAST_UPDATE = 0.02
+"""The share by which the last cost may differ from that of the last θ, which is one update on."""
 
 
 def is_still(record: Record) -> bool:
@@ -33,7 +39,7 @@ def still_account(search: Search, judge: Callable[[Record], Account]) -> Account
         return unsure
     setup, theta = setups[0], np.zeros(setups[0].size)
     if record.thetas.width:
-        whole = [each for each in [*setups, *search.rare_setups] if _shows_all(each, record)]
+        whole = [each for each in [*setups, *search.rare_setups] if each.is_whole_in(record)]
         if not whole:
             return unsure
         setup = min(whole, key=lambda each: _gap_left(each, record))
@@ -46,15 +52,15 @@ def still_account(search: Search, judge: Callable[[Record], Account]) -> Account
     wrong = replace(unsure, outcome="fault", start=theta, detail=_ALL)
     last = record.main[-1:]
     # A start is made of zeros or of small random numbers, and is no good as a fit.
-    if record.thetas.width and not last.whole.all() and _gap_left(setup, record) < 0.5:
-        precise = (last.rounding < 1e-5 * np.abs(last.values)).all()
+    if record.thetas.width and not last.whole.all() and _gap_left(setup, record) < _PART_WAY:
+        precise = (last.rounding < _PRECISE * np.abs(last.values)).all()
         if precise or _would_move(setup, record, theta):
             return replace(wrong, fault=FAULTS["aliased"], start=None)
     if not all(_would_move(each, record, theta) for each in setups if each.size == len(theta)):
         return unsure
     assert record.alpha
     after = theta - record.alpha * setup.gradient(theta)
-    wrong = replace(wrong, rate=record.alpha, factor=(1.0, ""), settings={"method": "gd"})
+    wrong = replace(wrong, rate=record.alpha, factor=RateFactor(1.0), settings={"method": "gd"})
     if record.thetas.width and record.steps[1] - record.steps[0] == 1:
         logged, right = (np.append(setup.as_logged(each), np.nan) for each in (theta, after))
         wrong = replace(wrong, departure=Departure(1, logged, right, record.alpha))
@@ -72,19 +78,21 @@ def _costs_move(search: Search) -> bool:
     return not any(
         all(_is_cost_of(setup, record, _last(setup, record), row) for row in rows[[0, -1]])
         for setup in search.setups
-        if _shows_all(setup, record)
+        if setup.is_whole_in(record)
     )
 
 
 def _aliased_by_costs(search: Search, by_costs: Account) -> Account:
     """The costs go on changing, and the θ in every row is about where they end."""
     record = search.record
-    whole = [setup for setup in search.setups if _shows_all(setup, record)]
+    whole = [setup for setup in search.setups if setup.is_whole_in(record)]
     same = [setup for setup in whole if setup.problem.model == by_costs.setup.problem.model]
     if same and by_costs.rate and by_costs.fault is None and by_costs.outcome != "unknown":
         setup = min(same, key=lambda each: _gap_left(each, record))
         account = replace(by_costs, record=record, setup=setup, rivals=(), harmless=())
-    elif ends := [s for s in whole if _is_cost_of(s, record, _last(s, record), -1, slack=0.02)]:
+    elif ends := [
+        s for s in whole if _is_cost_of(s, record, _last(s, record), -1, slack=_LAST_UPDATE)
+    ]:
         account = Account("fault", record, setup := ends[0])
     else:
         return Account("still", record, search.setups[0])
@@ -100,10 +108,6 @@ def _last(setup: Setup, record: Record) -> Floats:
     return setup.from_logged(setup.arranged(record.thetas[-1:]).values[0])
 
 
-def _shows_all(setup: Setup, record: Record) -> bool:
-    return record.thetas.width == setup.size
-
-
 def _gap_left(setup: Setup, record: Record) -> float:
     """The last θ's cost above the minimum, as a share of that of zeros."""
     theta = _last(setup, record)
@@ -114,7 +118,7 @@ def _may_be_the_optimum(setup: Setup, record: Record) -> bool:
     last = setup.arranged(record.thetas[-1:])
     apart = np.abs(last.values - setup.as_logged(setup.problem.optimum))
     close = (apart <= last.rounding).all() and last.values.any()
-    return bool(close or _gap_left(setup, record) < 1e-9)
+    return bool(close or _gap_left(setup, record) < _ARRIVED)
 
 
 def _is_cost_of(
