@@ -114,7 +114,7 @@ def show_in_cell(scene: Scene, built: Problem | None, summary: Summary) -> None:
     from linreg_gui.files.web.detail import COMPACT
     from linreg_gui.files.web.document import inline_player
 
-    detail = replace(COMPACT, choices=_SLIDER_STOPS)
+    detail = replace(COMPACT, stops=_SLIDER_STOPS)
     player = inline_player(scene, built, detail, _BYTES_WITH_SLIDER)
     output = {"text/html": _cell(_with_report(player, summary)), "text/plain": summary.text}
     sys.modules["IPython"].display.display(output, raw=True)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 # Each is given for a light background, then for a dark one.
-_ROLES = {
+ROLES = {
     "paper": ("#ffffff", "#1b1e23"),
     "panel": ("#f3f4f6", "#262a31"),
     "ink": ("#1f2530", "#e6e9ee"),
@@ -70,7 +70,7 @@ class Colour(NamedTuple):
     def rgb(self, dark: bool) -> tuple[float, ...]:
         """Red, green and blue, from 0 to 1."""
         name = self.name
-        pair = _ROLES[name] if isinstance(name, str) else _RUN_COLOURS[name % len(_RUN_COLOURS)]
+        pair = ROLES[name] if isinstance(name, str) else _RUN_COLOURS[name % len(_RUN_COLOURS)]
         channels = [byte / 255 for byte in bytes.fromhex(pair[dark][1:])]
         for other, share in self.tints:
             pairs = zip(channels, other.rgb(dark), strict=True)

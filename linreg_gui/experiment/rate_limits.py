@@ -35,6 +35,8 @@ class RateLimits:
     marks: tuple[RateMark, ...] = ()
     caption: str = ""
     """What holds at every rate."""
+    summary: str = ""
+    """The marks as one phrase, for a slider that cannot place them."""
 
 
 def slider_scale(frame: Frame, plan: Plan) -> tuple[float, RateLimits]:
@@ -82,7 +84,7 @@ def too_large_a_rate(plan: Plan) -> float:
 
 def _exact(ranges: RateRanges) -> RateLimits:
     smooth, fastest, limit = (number(r, 3) for r in (ranges.smooth, ranges.fastest, ranges.limit))
-    best = "fastest just under the" if fastest == limit else f"fastest {fastest}"
+    best, then = ("fastest just under the", "") if fastest == limit else (f"fastest {fastest}", ",")
     return RateLimits(
         f"Smooth up to {smooth}, oscillating up to {limit}, divergent beyond. "
         f"Fastest at {fastest}.",
@@ -92,6 +94,7 @@ def _exact(ranges: RateRanges) -> RateLimits:
             Zone(ranges.limit, math.inf, "diverges", "bad"),
         ),
         (RateMark(ranges.fastest, best, "plain"), RateMark(ranges.limit, f"limit {limit}", "bad")),
+        summary=f"{best}{then} limit {limit}",
     )
 
 
@@ -106,4 +109,7 @@ def _bounded(sure: float | None, limit: float) -> RateLimits:
         sentences.append(f"A constant α above {number(limit, 3)} cannot settle at the minimum.")
         zones.append(Zone(limit, math.inf, "cannot settle", "caution"))
         marks.append(RateMark(limit, f"limit {number(limit, 3)}", "caution"))
-    return RateLimits(" ".join(sentences), tuple(zones), tuple(marks)) if zones else RateLimits()
+    if not zones:
+        return RateLimits()
+    summary = ", ".join(mark.text for mark in marks)
+    return RateLimits(" ".join(sentences), tuple(zones), tuple(marks), summary=summary)

@@ -29,7 +29,7 @@ from linreg_gui.optimize.settings import Run
 from tests.web.reader import unpacked
 from tests.web.scenes import X, Y, scene
 
-LITTLE = Detail(numbers=500, early=2, pictures=4, choices=0)
+LITTLE = Detail(numbers=500, early=2, pictures=4, stops=0)
 
 
 def test_the_command_needs_no_qt_and_writes_no_other_column_or_path(tmp_path):

@@ -23,7 +23,8 @@ def data_in(scene: Scene, built: Problem, progress: Progress = unwatched) -> lis
         experiment, view = each.experiment, each.view
         problems = build_problems(experiment.table, experiment.models, [built], progress)
         built = problems[min(view.selected, len(problems) - 1)]
-        if view.repeated == "fit" if view.side_by_side else view.filling in (None, "fit"):
+        shows_fit = view.repeated == "fit" if view.side_by_side else view.filling in (None, "fit")
+        if shows_fit:
             drawn = problems if view.side_by_side else [built]
             sentences += [sentence for problem in drawn for sentence in _rows(problem, view)]
     words = "The lesson’s words, questions and right answers, but no one’s tries at them."

@@ -1,10 +1,15 @@
 """How much a page holds, and so which of its steps."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from linreg_gui.basics.arrays import Indices
+
+FEWEST_STOPS = 8
+"""A slider with fewer is not worth having."""
+_FEW_PICTURES = 20
+"""The slider loses stops only once the pictures are down to these."""
 
 
 @dataclass(frozen=True)
@@ -15,32 +20,32 @@ class Detail:
     """The first steps, which are drawn in full. Later ones go without the arrows and labels."""
     pictures: int = 160
     """The steps that are drawn, of a plot that can only be drawn in full."""
-    choices: int = 30
-    """The stops on the slider; none if 0."""
+    stops: int = 30
+    """On the slider. With 0 there is no slider."""
 
     @property
-    def for_a_choice(self) -> "Detail":
-        return Detail(min(self.numbers // 10, 3000), 2, self.pictures // 10, 0)
+    def for_a_stop(self) -> "Detail":
+        """About a tenth as much, for each of the slider's runs."""
+        numbers = min(self.numbers // 10, 3000)
+        return Detail(numbers=numbers, early=2, pictures=self.pictures // 10, stops=0)
 
     def reduced(self) -> "Detail | None":
         """About half as much, or None if there is nothing left to give up."""
-        if not (self.numbers or self.pictures or self.choices):
+        if not (self.numbers or self.pictures or self.stops):
             return None
-        choices = self.choices if self.pictures > 20 else self.choices * 2 // 3
-        choices *= choices >= 8
-        return replace(
-            self,
-            numbers=self.numbers // 2 * (self.pictures > 1),
+        stops = self.stops if self.pictures > _FEW_PICTURES else self.stops * 2 // 3
+        return Detail(
+            numbers=self.numbers // 2 if self.pictures > 1 else 0,
             early=self.early // 2,
             pictures=self.pictures // 2,
-            choices=choices,
+            stops=stops if stops >= FEWEST_STOPS else 0,
         )
 
 
 FULL = Detail()
 LESSON = Detail(numbers=60_000, early=20, pictures=100)
 """For each of a lesson's pages."""
-COMPACT = Detail(numbers=6000, early=12, pictures=40, choices=0)
+COMPACT = Detail(numbers=6000, early=12, pictures=40, stops=0)
 """Small and quick enough for every cell of a notebook."""
 
 
@@ -48,6 +53,7 @@ def held_steps(last: int, most: int) -> Indices:
     """All of them if they fit. If not, the round ones, the last, and as many early ones as fit."""
     if last < most:
         return np.arange(last + 1)
+    # A round step has so many significant digits: the most that leave few enough such steps.
     for digits in range(len(str(last)), 0, -1):
         if 9 * 10 ** (digits - 1) * (np.log10(last + 1) - digits + 2) <= most or digits == 1:
             break

@@ -25,9 +25,10 @@ SUFFIX = ".html"
 MOST_BYTES = 6_000_000
 MOST_INLINE_BYTES = 300_000
 _FOR_THE_PLAYER = 150_000
-"""The script, and a lesson's titles."""
+"""The bytes kept for the script, and for a lesson's titles."""
+_FOR_THE_ELEMENT = 5000
+"""In a notebook, those kept for the tag round the page, and its title."""
 _SCRIPTS = ("parts", "drawing", "elements", "plots", "readouts", "controls", "lesson", "player")
-_ROLES = ("paper", "panel", "ink", "muted", "rule", "accent", "wash", "good", "caution", "bad")
 
 
 def save_web_page(
@@ -60,7 +61,7 @@ def web_page(
         detail = detail.reduced() or detail
     packed, built = _packed(pages, detail, MOST_BYTES - _FOR_THE_PLAYER, built, progress)
     title = title or (lesson.title if lesson else title_of(built))
-    player = _player(title, pages, packed, lesson is not None, "whole")
+    player = _player(title, pages, packed, whole=True, is_lesson=lesson is not None)
     digest = base64.b64encode(hashlib.sha256(_script().encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
     return (
@@ -81,7 +82,7 @@ def inline_player(
     progress: Progress = unwatched,
 ) -> str:
     """An element and its script, to put in another page. It needs nothing of that page."""
-    room = most_bytes - len(_script().encode()) - 5000
+    room = most_bytes - len(_script().encode()) - _FOR_THE_ELEMENT
     pages = (_as_page(scene),)
     packed, built = _packed(pages, detail, room, built, progress)
     return _player(title_of(built), pages, packed)
@@ -117,9 +118,11 @@ def _player(
     title: str,
     pages: tuple[LessonPage, ...],
     packed: list[str],
+    *,
+    whole: bool = False,
     is_lesson: bool = False,
-    attribute: str = "",
 ) -> str:
+    """The element and its script. A `whole` player has the browser's window to itself."""
     # Progress is remembered under this, so it changes only if the questions do.
     asked = repr([title, *((page.title, page.question) for page in pages)])
     contents = {
@@ -128,7 +131,7 @@ def _player(
         "pages": [{"title": page.title, "asks": page.question is not None} for page in pages],
     }
     encoded = base64.b64encode(as_json(contents).encode()).decode()
-    tag = _tag()
+    tag, attribute = _tag(), "whole" if whole else ""
     return (
         f'<{tag} {attribute} data-contents="{encoded}" data-pages="{" ".join(packed)}">'
         f"<p>{html.escape(title)}. The plots need JavaScript, in a browser of 2023 or later.</p>"
@@ -141,7 +144,7 @@ def _source() -> str:
     folder = files("linreg_gui.resources") / "player"
     sheet = (folder / "player.css").read_text("utf-8")
     for selector, dark in ((".player", False), (".player.dark", True)):
-        roles = (f"--{role}:{css(colours.Colour(role), dark)}" for role in _ROLES)
+        roles = (f"--{role}:{css(colours.Colour(role), dark)}" for role in colours.ROLES)
         sheet += f"{selector}{{{';'.join(roles)}}}"
     code = "".join((folder / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
     # Every cell of a notebook carries this, so indents and whole lines of comment are left out.

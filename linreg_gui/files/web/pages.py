@@ -18,6 +18,9 @@ from linreg_gui.files.web.recording import Recorder
 from linreg_gui.files.web.slider import Slider, goal_sliders, rate_slider
 from linreg_gui.model.problem import Problem
 
+_PLAYED, _HIDDEN, _SLIDER_SHARE = 0.3, 0.4, 0.55
+"""A page's progress after its playback and its hidden pictures, and what its slider adds."""
+
 
 @dataclass(frozen=True)
 class PackedPage:
@@ -69,15 +72,16 @@ class _PageWriter:
             "errors": page.scene.view.readout == "errors",
             "playback": recorder.playback(experiment, self._detail),
         }
-        self._done = 0.3
+        self._done = _PLAYED
         if page.scene.view.hide_answers:
             record["hidden"] = recorder.hidden(experiment, self._detail)
-        self._done = 0.4
-        self._within_room(record)  # Before the long work on the slider.
+        self._done = _HIDDEN
+        self._packed(record)  # So as to give up before the long work on the slider.
         record["slider"] = self._slider()
-        return self._within_room(record)
+        return self._packed(record)
 
-    def _within_room(self, record: dict[str, Any]) -> str:
+    def _packed(self, record: dict[str, Any]) -> str:
+        """Raises `_NoRoomError` if it is too large."""
         text = f'{{"page":{as_json(record)},"parts":{self._parts.json()}}}'
         packed = base64.b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode()
         if len(packed) > self._room:
@@ -89,7 +93,7 @@ class _PageWriter:
 
     def _slider(self) -> dict[str, Any] | None:
         """That of α, unless a goal needs another."""
-        frame, goal, count = self._recorder.frame, self._page.question, self._detail.choices
+        frame, goal, count = self._recorder.frame, self._page.question, self._detail.stops
         if not count:
             return None
         if isinstance(goal, Goal):
@@ -108,13 +112,13 @@ class _PageWriter:
     def _recorded(self, slider: Slider, tries: list[dict[str, Any] | None]) -> dict[str, Any]:
         stops = []
         for stop, marking in zip(slider.stops, tries, strict=True):
-            self._done += 0.55 / len(tries)
+            self._done += _SLIDER_SHARE / len(tries)
             zone = stop.zone and {"word": stop.zone.word, "tone": stop.zone.tone}
             stops.append({"try": marking, "zone": zone, **self._played(stop.experiment)})
         return {"scales": slider.scales, "remark": slider.remark, "stops": stops}
 
     def _played(self, experiment: Experiment) -> dict[str, Any]:
-        scene, recorder, detail = self._page.scene, self._recorder, self._detail.for_a_choice
+        scene, recorder, detail = self._page.scene, self._recorder, self._detail.for_a_stop
         if experiment is scene.experiment:
             return {"own": True}
         try:

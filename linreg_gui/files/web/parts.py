@@ -23,8 +23,9 @@ from linreg_gui.charts.marks import (
 GRAIN = 8
 """Positions are whole numbers of this many parts of a pixel."""
 _FAR = 1e5
+"""In pixels. Nothing is placed further out."""
 _SHADES = 63
-
+"""An image's opacities are rounded to so many levels, which pack smaller."""
 
 as_json = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
 
@@ -89,11 +90,8 @@ class Parts:
         for mark in marks:
             numbers.append(self.mark(mark))
             # A ball's rim of paper comes and goes with the ball.
-            if isinstance(mark, Points) and isinstance(under, Points) and under.fill == PAPER:
-                rimmed = np.array_equal(mark.centres, under.centres)
-                numbers[-2:] = (
-                    [self.group(numbers[-2:], _run(mark.fill))] if rimmed else numbers[-2:]
-                )
+            if isinstance(mark, Points) and _is_rim(under, mark):
+                numbers[-2:] = [self.group(numbers[-2:], _run(mark.fill))]
             under = mark
         return numbers
 
@@ -120,16 +118,8 @@ class Parts:
                 look = self.pen(mark.pen), round(float(mark.dash_offset), 1), mark.crisp
                 return ["lines", positions(mark.segments.reshape(-1, 2)), *look]
             case Points():
-                fill, outline = self.colour(mark.fill), self.pen(mark.outline)
-                radius = round(mark.radius, 2)
-                return [
-                    "points",
-                    positions(mark.centres),
-                    radius,
-                    fill,
-                    outline,
-                    mark.shape,
-                ]
+                dot = round(mark.radius, 2), self.colour(mark.fill), self.pen(mark.outline)
+                return ["points", positions(mark.centres), *dot, mark.shape]
             case Polygons():
                 corners = positions(np.concatenate([np.zeros((0, 2)), *mark.shapes]))
                 counts = [len(shape) for shape in mark.shapes]
@@ -145,10 +135,17 @@ class Parts:
                 return ["image", shades.ravel().tolist(), shades.shape[1], _SHADES, *place]
 
 
+def _is_rim(under: Mark | None, ball: Points) -> bool:
+    if not isinstance(under, Points):
+        return False
+    return under.fill == PAPER and np.array_equal(ball.centres, under.centres)
+
+
 def _rounded(values: Iterable[float] | None) -> list[float] | None:
     return None if values is None else [round(float(value), 1) for value in values]
 
 
 def _run(colour: Colour) -> int | None:
+    """The run whose colour this is, or is tinted with. Runs' colours are named by number."""
     names = (colour.name, *(tint.name for tint, _ in colour.tints))
     return next((name for name in names if not isinstance(name, str)), None)

@@ -1,5 +1,6 @@
 """One plot at one size: whole pictures at some steps, and what moves at all of the others."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +24,7 @@ from linreg_gui.files.web.parts import Parts, differences, positions
 from linreg_gui.files.web.steps import HeldSteps
 
 _OF_THE_LEADING_RUN = ("current contour", "next step", "slope", "gone", "wrong step")
+"""Layers that are hidden along with the run that they describe."""
 _DISPENSABLE = ("current contour", "next step", "diverged", "batch")
 """Layers that a step between pictures can do without."""
 
@@ -82,10 +84,8 @@ class PlotRecorder:
                 if all(picture.layers[index][place] == number for picture in others):
                     kept.append(number)
                 elif moving := self._moving(layer.name, plot, held):
-                    each = (
-                        self._parts.marks(p.charts[index].layers[place].marks) for p in pictures
-                    )
-                    kept += [*moving, *sorted(set.intersection(*map(set, each)))]
+                    versions = (picture.charts[index].layers[place] for picture in pictures)
+                    kept += [*moving, *self._in_all(versions)]
                 elif layer.name not in _DISPENSABLE:
                     return False
         self._between = self._whole(_StoredPicture(first.words, surrounds, layers, first.charts))
@@ -107,6 +107,10 @@ class PlotRecorder:
             "ofRuns": plot.shows_every_run,
         }
 
+    def _in_all(self, layers: Iterable[Layer]) -> list[int]:
+        """The marks that every one of these layers has."""
+        return sorted(set.intersection(*(set(self._parts.marks(each.marks)) for each in layers)))
+
     def _layer(self, layer: Layer, plot: Plot) -> int:
         number = self._parts.mark(layer)
         if layer.name in _OF_THE_LEADING_RUN and layer.marks and plot.frame.selected:
@@ -116,9 +120,10 @@ class PlotRecorder:
 
     def _whole(self, picture: _StoredPicture) -> int:
         numbers = list(picture.words)
-        for chart, *marks in zip(picture.charts, picture.surrounds, picture.layers, strict=True):
-            plot = ["layer", marks[1], chart.area[:2], chart.viewport.box]
-            numbers += [*marks[0], self._parts.add(plot)]
+        each = zip(picture.charts, picture.surrounds, picture.layers, strict=True)
+        for chart, surround, layers in each:
+            plot = ["layer", layers, chart.area[:2], chart.viewport.box]
+            numbers += [*surround, self._parts.add(plot)]
         return self._parts.group(numbers)
 
     def _moving(self, name: str, plot: Plot, held: HeldSteps) -> list[int]:

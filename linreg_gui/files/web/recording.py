@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from linreg_gui.basics.errors import Progress
@@ -16,7 +17,7 @@ from linreg_gui.experiment.engine import Engine
 from linreg_gui.experiment.frame import Frame, Request, Study
 from linreg_gui.experiment.step_account import step_account
 from linreg_gui.experiment.summaries import outcome_sentence, run_cells
-from linreg_gui.experiment.view import Scene, View
+from linreg_gui.experiment.view import Scene
 from linreg_gui.files.web.detail import Detail, pictured_steps
 from linreg_gui.files.web.lettering import STYLE
 from linreg_gui.files.web.parts import Parts, differences
@@ -26,6 +27,10 @@ from linreg_gui.model.problem import Problem
 
 # In the window's pixels. The page scales them, type and all.
 _SMALL, _LARGE, _WIDE, _TALL = (402, 268), (816, 400), (816, 290), (402, 440)
+_CELLS_A_PICTURE, _FEWEST_PICTURES = 5000, 6
+"""Once a picture reads more values than the first, there are fewer, but never below the second."""
+_CELLS_A_PARAMETER = 8
+"""Least squares reads no rows, and a parameter costs about as much as these values."""
 
 
 class Recorder:
@@ -45,7 +50,7 @@ class Recorder:
         """The scene's own, at its end, with nothing hidden."""
         self.start = min(scene.view.step, self.frame.last_step)
         self._names = plots_in(self.frame, "all")
-        self._places = self._new_panels()
+        self._plots = self._new_plots()
 
     @property
     def titles(self) -> list[str]:
@@ -60,7 +65,7 @@ class Recorder:
         frame, parts = self.settle(experiment), self._parts
         ticks = ticks_to_hold(frame, detail.numbers, self.start)
         held = HeldSteps(self._engine, frame, ticks, self._progress)
-        panels = [panel for sizes in self._places for panel in sizes]
+        panels = list(chain(*self._plots))
         for panel in panels:
             panel.start()
         most = _affordable(frame, detail.pictures)
@@ -73,14 +78,12 @@ class Recorder:
         clock, runs = frame.clock, frame.visible
         record = {
             "ticks": parts.add(differences(ticks)),
-            "epochs": parts.add([clock.reading(t) for t in ticks.tolist()])
-            if clock.finest
-            else None,
+            "epochs": parts.add(list(map(clock.reading, ticks.tolist()))) if clock.finest else None,
             "runs": [held.record(run, parts, self._written) for run in runs],
             "solution": exact_record(frame.problem, experiment.notation, parts),
             "selected": runs.index(frame.selected) if frame.selected in runs else 0,
-            "accounts": {t: step_account(self._at(frame, t)) for t in drawn * self._explains},
-            "panels": [[panel.record(held) for panel in sizes] for sizes in self._places],
+            "accounts": {t: step_account(self._at(frame, t)) for t in drawn if self._explains},
+            "panels": [[panel.record(held) for panel in sizes] for sizes in self._plots],
         }
         parts.forget_marks()
         return record
@@ -88,27 +91,24 @@ class Recorder:
     def hidden(self, experiment: Experiment, detail: Detail) -> dict[str, Any]:
         """What stands in for the playback while answers are hidden, until the runs get there."""
         whole = self.settle(experiment)
-        whole = replace(whole, request=replace(whole.request, view=self._hiding))
+        hiding = replace(self._view, hide_answers=True)
+        whole = replace(whole, request=replace(whole.request, view=hiding))
         ticks = ticks_to_hold(whole, detail.numbers, self.start)
         steps = pictured_steps(ticks, _affordable(whole, detail.pictures * 2 // 3), self.start)
-        places, moments = self._new_panels(), []
+        plots, moments = self._new_plots(), []
         for step in steps:
             frame = self._at(whole, step)
             moments.append(_moment(frame) | {"account": self._explains and step_account(frame)})
             if not frame.hides:
                 break
-            self._draw_frame(frame, [panel for sizes in places for panel in sizes])
+            self._draw_frame(frame, list(chain(*plots)))
         drawn = moments[0]["hides"]
-        panels = [[panel.record() for panel in sizes] for sizes in places] if drawn else []
+        panels = [[panel.record() for panel in sizes] for sizes in plots] if drawn else []
         return {"moments": moments, "panels": panels}
 
-    @property
-    def _hiding(self) -> View:
-        return replace(self._view, hide_answers=True)
-
-    def _new_panels(self) -> list[list[PlotRecorder]]:
-        """For each plot, its sizes from the widest down."""
-        view, places = self._view, []
+    def _new_plots(self) -> list[list[PlotRecorder]]:
+        """For each plot, a *panel* at each of its sizes, from the widest down."""
+        view, plots = self._view, []
         for place, name in enumerate(self._names):
             repeated = view.side_by_side and place == 0
             sizes = [_SMALL]
@@ -117,10 +117,10 @@ class Recorder:
                 sizes = [_WIDE if few else _LARGE, _TALL]
             elif len(self._names) == 1:
                 sizes = [_LARGE, _SMALL]
-            places.append(
+            plots.append(
                 [PlotRecorder(self._layout(name, repeated), s, self._parts) for s in sizes]
             )
-        return places
+        return plots
 
     def _layout(self, name: str, repeated: bool) -> PlotLayout:
         layout = PlotLayout(STYLE, Zooms(self._view.zooms))
@@ -148,8 +148,11 @@ class Recorder:
 def _affordable(frame: Frame, pictures: int) -> int:
     """Fewer, where each takes passes over many rows or many parameters."""
     problems = [run.plan.problem for run in frame.visible]
-    cells = sum(p.size * (8 if p.objective.loss.quadratic else p.training.rows) for p in problems)
-    return min(pictures, max(6, pictures * 5000 // max(cells, 1)))
+    cells = sum(
+        p.size * (_CELLS_A_PARAMETER if p.objective.loss.quadratic else p.training.rows)
+        for p in problems
+    )
+    return min(pictures, max(_FEWEST_PICTURES, pictures * _CELLS_A_PICTURE // max(cells, 1)))
 
 
 def _moment(frame: Frame) -> dict[str, Any]:

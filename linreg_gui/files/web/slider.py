@@ -14,20 +14,24 @@ from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.frame import Frame, RunFrame
 from linreg_gui.experiment.lesson.questions import Goal
 from linreg_gui.experiment.rate_limits import Zone, rate_limits, too_large_a_rate
+from linreg_gui.files.web.detail import FEWEST_STOPS
 from linreg_gui.model.settings import Model
 from linreg_gui.optimize.plan import Plan
 from linreg_gui.optimize.settings import Run
 
 _ROUND = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 _LOWEST, _HIGHEST = 1 / 500, 3
-"""Of the rate that is too large."""
-_START_PLACES = 10
-_FEWEST_STOPS = 8
+"""The ends of the α slider, as multiples of the rate that is too large."""
+_START_PLACES, _STRIDES_TO_MINIMUM = 10, 7
+"""A start's handle has so many places, and is past the minimum after at most so many strides."""
 _MOST_PARAMETERS = 200
 """Of all the runs together. With more, the slider has fewer stops."""
-_LONGEST, _LONGEST_STEPPED, _SHORTEST = 400_000, 5000, 100
+_MOST_PREDICTED_VALUES, _MOST_STEPS = 400_000, 5000
+"""One stop's run has so many steps × parameters if theory predicts it, or else so many steps."""
+_FEWEST_STEPS = 100
+"""A run that can afford no more gets no slider."""
 _MOST_CELLS = 20_000_000
-"""That one stop's run may pass over, where each step reads its rows."""
+"""The values that one stop's run may read, where each step reads its rows."""
 _SETTINGS_OF = {
     "scaling": ("scale",),
     "loss": ("loss",),
@@ -75,10 +79,11 @@ def rate_slider(frame: Frame, count: int) -> Slider | None:
     if not 1e-290 < boundary < 1e290:
         return None
     parameters = sum(each.plan.problem.size for each in frame.runs)
-    count = max(min(count, count * _MOST_PARAMETERS // parameters), _FEWEST_STOPS)
+    count = max(min(count, count * _MOST_PARAMETERS // parameters), FEWEST_STOPS)
     power = round(math.log10(boundary))
     ladder = [float(f"{digit}e{p}") for p in range(power - 4, power + 2) for digit in _ROUND]
     ladder = [rate for rate in ladder if _LOWEST <= rate / boundary <= _HIGHEST]
+    # The fastest rate, and one on each side of the limit, are always among the stops.
     telling = [ranges.fastest, 0.9 * ranges.limit, 1.03 * ranges.limit] if ranges else []
     spread = np.linspace(0, len(ladder) - 1, count - len(telling)).round().astype(int)
     rates = {*(ladder[place] for place in spread), *(float(f"{r:.3g}") for r in telling)}
@@ -90,11 +95,12 @@ def rate_slider(frame: Frame, count: int) -> Slider | None:
     shortened = _shortened(frame.experiment, run)
     stops = {rate: stop(rate, shortened.with_run(run.index, alpha=rate)) for rate in rates}
     stops[plan.alpha] = stop(plan.alpha, frame.experiment)
-    remark = ", ".join(mark.text for mark in limits.marks).replace("the, ", "the ")
     decaying = plan.alpha if plan.automatic.decays_unasked else None
     texts = [number(rate, 6) + " (decaying)" * (rate == decaying) for rate in sorted(stops)]
     scale = Run.declared()["alpha"].label, texts
-    return Slider([scale], [stops[rate] for rate in sorted(stops)], remark or limits.caption)
+    return Slider(
+        [scale], [stops[rate] for rate in sorted(stops)], limits.summary or limits.caption
+    )
 
 
 def goal_sliders(frame: Frame, goal: Goal, count: int) -> Iterator[Slider]:
@@ -115,14 +121,14 @@ def goal_sliders(frame: Frame, goal: Goal, count: int) -> Iterator[Slider]:
 
 def _setting_slider(frame: Frame, run: RunFrame | None, name: str) -> Slider:
     """With no run, only a setting of the model can be offered."""
-    index, shortened = (
-        (run.index, _shortened(frame.experiment, run)) if run else (0, frame.experiment)
-    )
+    index = run.index if run else 0
+    shortened = _shortened(frame.experiment, run) if run else frame.experiment
     of_model = name in Model.declared()
     settings: Settings = run.plan.run if run and not of_model else frame.problem.model
     setting, own = settings.declared()[name], getattr(settings, name)
     values: list[Any] = list(setting.choices or sorted({*_VALUES[name], own} - {None}))
-    values += [own] * (own not in values)
+    if own not in values:
+        values.append(own)
 
     def changed(value: Any) -> Experiment:
         if name == "method":
@@ -138,7 +144,7 @@ def _start_slider(frame: Frame, run: RunFrame) -> Slider:
     """A handle for each parameter, in round strides from the start to beyond the minimum."""
     scales = []
     for start, best in zip(run.plan.start.tolist(), frame.problem.optimum.tolist(), strict=True):
-        least = abs(best - start) / 7 or 1.0
+        least = abs(best - start) / _STRIDES_TO_MINIMUM or 1.0
         power = 10.0 ** math.floor(math.log10(least))
         stride = next(digit * power for digit in (*_ROUND, 10) if digit * power >= least)
         stride = math.copysign(stride, best - start)
@@ -161,18 +167,20 @@ def _length_slider(frame: Frame, run: RunFrame) -> Slider:
 
 
 def _movable(frame: Frame) -> RunFrame | None:
+    """The selected run, if a slider can change it."""
     run = frame.selected
-    usable = run and not (run.run.log or run.style.hidden) and _longest(run.plan) >= _SHORTEST
+    usable = run and not (run.run.log or run.style.hidden) and _longest(run.plan) >= _FEWEST_STEPS
     return run if usable else None
 
 
 def _longest(plan: Plan) -> int:
+    """The most steps that one stop can afford."""
     problem = plan.problem
     if plan.predictable:
-        return max(_LONGEST // problem.size, _LONGEST_STEPPED)
+        return max(_MOST_PREDICTED_VALUES // problem.size, _MOST_STEPS)
     if problem.objective.loss.quadratic and not plan.batching.stochastic:
-        return _LONGEST_STEPPED
-    return min(_LONGEST_STEPPED, _MOST_CELLS // (plan.batching.size * problem.size))
+        return _MOST_STEPS
+    return min(_MOST_STEPS, _MOST_CELLS // (plan.batching.size * problem.size))
 
 
 def _shortened(experiment: Experiment, run: RunFrame) -> Experiment:

@@ -38,11 +38,13 @@ def ticks_to_hold(frame: Frame, numbers: int, also: int) -> Indices:
 
 
 def _weight(problem: Problem) -> int:
+    """What one step of a run costs, in numbers written."""
     cells = 0 if problem.objective.loss.quadratic else problem.training.rows * problem.size
     return 2 + problem.size * (1 + _is_scaled(problem)) + cells // _CELLS_A_NUMBER
 
 
 def _is_scaled(problem: Problem) -> bool:
+    """Whether θ differs from the fit in the data's units."""
     return problem.model.scale != "none" or bool(problem.dataset.basis.recurrences)
 
 
@@ -136,6 +138,7 @@ def _rows(problem: Problem, trace: Trace, digits: int) -> list[str]:
     for scorer in filter(None, (problem.training, problem.holdout)):
         rmse = np.sqrt(scorer.mse(trace.thetas))
         columns += [(1 - (rmse / np.float64(scorer.spread)) ** 2, 4), (rmse, 4)]
-    columns += [(column, DIGITS) for column in trace.thetas.T] * _is_scaled(problem)
+    if _is_scaled(problem):
+        columns += [(column, DIGITS) for column in trace.thetas.T]
     texts = ([number(value, kept) for value in values.tolist()] for values, kept in columns)
     return list(map(" ".join, zip(*texts, strict=True)))
