@@ -40,10 +40,9 @@ class Batching:
 class Batches:
     """Every epoch is a fresh shuffle that depends on the seed and the epoch's number alone."""
 
-    def __init__(self, problem: Problem, size: int, seed: int) -> None:
-        self._problem, self._size = problem, size
-        rows = problem.training.rows
-        self.per_epoch = per_epoch = -(-rows // size)
+    def __init__(self, problem: Problem, batching: Batching, seed: int) -> None:
+        self._problem, self._batching, self._size = problem, batching, batching.size
+        rows, size, per_epoch = problem.training.rows, batching.size, batching.steps_per_epoch
 
         @lru_cache(maxsize=2)
         def shuffled(epoch: int) -> Indices:
@@ -56,8 +55,9 @@ class Batches:
 
     def order(self, first: int, count: int) -> Indices:
         """(count, size): the training rows for the updates that follow step `first`."""
-        epoch, offset = divmod(first, self.per_epoch)
-        last_epoch = (first + count - 1) // self.per_epoch
+        per_epoch = self._batching.steps_per_epoch
+        epoch, offset = divmod(first, per_epoch)
+        last_epoch = (first + count - 1) // per_epoch
         if epoch == last_epoch:
             return self._shuffled(epoch)[offset : offset + count]
         epochs = [self._shuffled(number) for number in range(epoch, last_epoch + 1)]
@@ -77,7 +77,7 @@ class Batches:
             rows.x[place].take(order, out=out, mode="wrap")
             out -= scaling.centres[place]
             out /= scaling.units[place]
-        if len(rows) % self._size:
+        if self._batching.last_size < self._size:
             design[:, order == NO_ROW] = 0
         return design, rows.y.take(order, mode="wrap")
 
@@ -95,6 +95,6 @@ class Batches:
     def shares(self, first: int, count: int) -> Floats:
         """(count,): the weight of one row in each batch's mean gradient."""
         shares = np.full(count, self._problem.objective.factor / self._size)
-        if left := self._problem.training.rows % self._size:
-            shares[(-first - 1) % self.per_epoch :: self.per_epoch] *= self._size / left
+        per_epoch = self._batching.steps_per_epoch
+        shares[(-first - 1) % per_epoch :: per_epoch] *= self._size / self._batching.last_size
         return shares

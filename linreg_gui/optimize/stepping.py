@@ -49,7 +49,7 @@ class Stepper:
         self.plan, self.run, self.objective = plan, plan.run, plan.problem.objective
         self.rule, self.batches = plan.run.rule, None
         if plan.batching.stochastic:
-            self.batches = Batches(plan.problem, plan.batching.size, plan.run.seed)
+            self.batches = Batches(plan.problem, plan.batching, plan.run.seed)
         self.start = np.zeros((1 + len(plan.run.optimizer.memory), plan.problem.size))
         self.start[0] = plan.start
         by_rows = plan.batching.stochastic or not self.objective.loss.quadratic

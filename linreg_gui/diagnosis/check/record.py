@@ -8,6 +8,8 @@ import numpy as np
 from linreg_gui.basics.arrays import Floats, Indices, Mask
 
 MAX_PARAMETERS = 50
+_CLEAR_MOVE = 10
+"""A number has clearly moved once it is this many times its rounding away."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,21 +50,23 @@ class Numbers:
     @cached_property
     def moved(self) -> Indices:
         """The rows that have changed, and are clearly away from the first."""
-        away = np.abs(self.values - self.values[0]) > 10 * (self.rounding + self.rounding[0])
+        doubt = self.rounding + self.rounding[0]
+        away = np.abs(self.values - self.values[0]) > _CLEAR_MOVE * doubt
         return np.flatnonzero((away & self.changed).any(axis=1))
 
     @cached_property
     def constant(self) -> Mask:
-        """By column."""
+        """The columns that never change."""
         return np.asarray((self.values == self.values[-1]).all(axis=0))
 
     @cached_property
     def whole(self) -> Mask:
-        """By column."""
+        """The columns that hold only whole numbers."""
         return np.asarray((self.values == np.rint(self.values)).all(axis=0))
 
     @property
     def fit_single_precision(self) -> bool:
+        """Whether every number could be a float32 that was rounded for show."""
         with np.errstate(all="ignore"):
             off = np.abs(self.values - self.values.astype(np.float32))
         return not (off > 1.001 * self.rounding).any()
@@ -123,7 +127,7 @@ class Record:
 
     @property
     def main(self) -> Numbers:
-        """What says most about the path."""
+        """What says most about the path: θ, or failing that the costs."""
         return self.thetas if self.thetas.width else self.costs
 
     @property
