@@ -20,6 +20,7 @@ from linreg_gui.optimize.batches import Batching
 from linreg_gui.optimize.log import Log
 from linreg_gui.workspace.document import Document, Origin, Version
 from linreg_gui.workspace.jobs import Jobs
+from linreg_gui.workspace.pacer import Pacer
 from linreg_gui.workspace.worker import Reply, Worker
 
 _FIRST_FRAME_SECONDS = 0.02
@@ -72,7 +73,10 @@ class Workspace(QObject):
         self._built_problem: Problem | None = None
         self._dragging = self._outdated = self._closed = False
         self._waiting: list[Callable[[Frame], None]] = []
+        self.prepare: Callable[[Frame], Iterable[None]] = lambda _: ()
+        """Does a frame's slow drawing out of sight, in parts, before `framed` is emitted."""
 
+        self._preparing = Pacer(self)
         self.jobs = Jobs(self)
         self.jobs.refused.connect(self.refused)
         self._ask_timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
@@ -133,7 +137,8 @@ class Workspace(QObject):
     @property
     def current(self) -> bool:
         """Whether the frame shows the latest edit at the cursor."""
-        return self.frame.caught_up and self.frame.request.view is self.view and self.frame_is_fresh
+        arrived = self.frame.caught_up and self.frame.request.view is self.view
+        return arrived and self.frame_is_fresh and not self._preparing.busy
 
     @property
     def frame_is_fresh(self) -> bool:
@@ -141,8 +146,12 @@ class Workspace(QObject):
 
     @property
     def idle(self) -> bool:
-        busy = self._outdated or self.asked_at is not None or self.jobs.running
+        busy = self._outdated or self._awaits_frame or self.jobs.running
         return self._closed or (self.frame.settled and not busy)
+
+    @property
+    def _awaits_frame(self) -> bool:
+        return self.asked_at is not None or self._preparing.busy
 
     def edit(
         self,
@@ -248,6 +257,7 @@ class Workspace(QObject):
     def close(self) -> None:
         self._closed = True
         self._ask_timer.stop()
+        self._preparing.stop()
         self.jobs.stop()
         self.worker.stop()
 
@@ -270,7 +280,7 @@ class Workspace(QObject):
             self._ask_timer.start(0)
 
     def _ask(self) -> None:
-        if self.asked_at is not None or (self.frame.settled and not self._outdated):
+        if self._awaits_frame or (self.frame.settled and not self._outdated):
             return
         self._asked, self.asked_at = self.document.snapshot(), time.perf_counter()
         studies = tuple(study for wanted in self._studies.values() for study in wanted)
@@ -285,15 +295,22 @@ class Workspace(QObject):
         outcome, stale = reply.outcome, reply.generation != self.worker.generation
         if isinstance(outcome, Exception) and not stale:
             self._refuse(outcome)
-            return
-        if isinstance(outcome, Frame) and not stale:
+        elif isinstance(outcome, Frame) and not stale:
             self.frame, self._framed, self._built_problem = outcome, self._asked, None
             if self._zooms_are_due and outcome.view.zooms == self.view.zooms:
                 self._zooms_are_due = False
                 self.zooms.restore(self.view.zooms)
-            self.framed.emit(outcome)
-            while self._waiting and self.current:
-                self._waiting.pop(0)(outcome)
+            self._preparing.run(self.prepare(outcome), self._show)
+        else:
+            self._ask_soon()
+
+    def _show(self) -> None:
+        self.framed.emit(self.frame)
+        while self._waiting and self.current:
+            self._waiting.pop(0)(self.frame)
+        self._ask_soon()
+
+    def _ask_soon(self) -> None:
         if not self._closed:
             rest = _HAND_RESTS_MS if self._dragging else _PAINT_FIRST_MS
             self._ask_timer.start(0 if self._outdated else rest)

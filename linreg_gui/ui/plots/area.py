@@ -1,5 +1,7 @@
 """The plots' part of the window: fit and cost surface above, progress and the tables below."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -43,6 +45,7 @@ class PlotArea(QWidget):
         for slot in self._slots:
             slot.zoomed.connect(self._ask)
             slot.zoomed.connect(workspace.zoomed)
+        workspace.prepare = self._prepare
         workspace.framed.connect(self._draw)
         self.set_theme(theme)
 
@@ -65,6 +68,16 @@ class PlotArea(QWidget):
     def _splitters(self) -> tuple[QSplitter, ...]:
         return self._rows, self._upper, self._lower
 
+    def _prepare(self, frame: Frame) -> Iterator[None]:
+        """The plots go on showing the last frame, until all of them change together."""
+        theme, (slots, tables) = self._theme, self._choose(frame)
+        for slot in slots:
+            names_runs = _names_runs(slot, slots, tables)
+            for _ in slot.prepare(frame, names_runs, keeps_size=slots == self._showing):
+                yield
+                if self._theme is not theme:
+                    return
+
     def _draw(self, frame: Frame) -> None:
         self._frame = frame
         self._showing, tables = self._choose(frame)
@@ -83,8 +96,7 @@ class PlotArea(QWidget):
         self._table.setChecked(tables)
         self.curve.header.fill.setHidden(frame.view.side_by_side)
         for slot in self._showing:
-            # The run table names the runs; without it the last plot does, once for all.
-            slot.draw(frame, names_runs=not tables and slot is self._showing[-1])
+            slot.draw(frame, _names_runs(slot, self._showing, tables))
         self._ask()
 
     def _choose(self, frame: Frame) -> tuple[list[PlotSlot], bool]:
@@ -98,7 +110,9 @@ class PlotArea(QWidget):
         return [self.fit, self.surface, self.curve], True
 
     def _ask(self) -> None:
-        self._workspace.want(s for slot in self._showing for s in slot.studies(self._frame))
+        # A frame that is being prepared will ask when it is drawn.
+        if self._frame is self._workspace.frame:
+            self._workspace.want(s for slot in self._showing for s in slot.studies(self._frame))
 
     def _want_table(self, wanted: bool) -> None:
         self._workspace.look(run_table=wanted)
@@ -111,6 +125,11 @@ class PlotArea(QWidget):
         if self.sender() is other:
             moved, other = other, moved
         other.setSizes(moved.sizes())
+
+
+def _names_runs(slot: PlotSlot, showing: list[PlotSlot], tables: bool) -> bool:
+    """The run table names the runs; without it the last plot does, once for all."""
+    return not tables and slot is showing[-1]
 
 
 def _splitter(orientation: Qt.Orientation, *widgets: QWidget) -> QSplitter:

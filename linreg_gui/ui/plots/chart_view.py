@@ -1,5 +1,7 @@
 """The widget that shows a `PlotLayout`, and passes the mouse and the keys to its plots."""
 
+from collections.abc import Iterator
+
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
@@ -41,15 +43,30 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         self._theme, self._workspace = theme, workspace
         self._drawer = Drawer(theme, on_screen=True)
         self._drawing: tuple[Box, Drawing] | None = None
+        self._frame: Frame | None = None
+        self._held: tuple[Box, Drawing] | None = None
+        """The last frame's drawing, which stays on screen while the next is prepared."""
         self._mouse_areas: list[MouseArea] = []
         # The scene's items draw nothing, so their changes need no repainting.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMinimumSize(120, 90)
 
-    def show_frame(self, frame: Frame) -> None:
-        self.content.update(frame)
-        self._redraw()
+    def take(self, frame: Frame) -> None:
+        if frame is not self._frame:
+            self._held, self._drawing = self._held or self._drawing, None
+            self.content.update(frame)
+            self._frame = frame
+
+    def prepare(self) -> Iterator[None]:
+        """Make the drawing and its pictures, so that little is left for the paint."""
+        marks = self.drawing().marks
+        yield
+        yield from self._drawer.prepare(marks, self._room, self.devicePixelRatioF())
+
+    def show_taken(self) -> None:
+        self._held = None
+        self.viewport().update()
 
     def reframe(self) -> None:
         self.content.reframe()
@@ -58,22 +75,23 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
 
     def drawing(self) -> Drawing:
         """It is made only when needed, so a frame or a size that is never seen costs little."""
-        room = Box(0, 0, self.width(), self.height())
+        room = self._room
         if self._drawing is None or self._drawing[0] != room:
             self._drawing = room, self.content.draw(room.width, room.height)
             self._place_mouse_areas(self._drawing[1])
         return self._drawing[1]
 
     def viewportEvent(self, event: QEvent) -> bool:
-        if event.type() in _NEED_THE_DRAWING and self.content.plots:
+        paints_held = event.type() == QEvent.Type.Paint and self._held
+        if event.type() in _NEED_THE_DRAWING and self.content.plots and not paints_held:
             self.drawing()
         # The scene has no tooltips of its own, and saying so would hide those of the plots.
         return event.type() == QEvent.Type.ToolTip or bool(super().viewportEvent(event))
 
     def drawForeground(self, painter: QPainter, _exposed: QRectF) -> None:
-        if self._drawing:
-            room, drawing = self._drawing
-            self._drawer.draw(painter, drawing.marks, room)
+        if shown := self._held or self._drawing:
+            room, drawing = shown
+            self._drawer.draw(painter, drawing.marks, room, forget=not self._held)
         if self.hasFocus():
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setPen(QPen(self._theme.accent, 1))
@@ -100,6 +118,10 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             self._mouse_areas[0].magnify(_ZOOMS[key])
         else:
             event.ignore()
+
+    @property
+    def _room(self) -> Box:
+        return Box(0, 0, self.width(), self.height())
 
     def _place_mouse_areas(self, drawing: Drawing) -> None:
         areas = self._mouse_areas

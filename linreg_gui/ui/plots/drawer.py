@@ -66,11 +66,26 @@ class Drawer:
         self._curve = pg.PlotCurveItem()
         self._curve.setSegmentedLineMode("on")
 
-    def draw(self, painter: QPainter, marks: Iterable[Mark], room: Box) -> None:
-        """Draw one frame. Any picture that it does not use is forgotten."""
-        self._earlier, self._pictures = self._pictures, {}
+    def draw(
+        self, painter: QPainter, marks: Iterable[Mark], room: Box, forget: bool = True
+    ) -> None:
+        """Draw one frame, and `forget` any picture that it does not use."""
+        if forget:
+            self._earlier, self._pictures = self._pictures, {}
         self._draw_all(painter, marks, room)
         self._earlier = {}
+
+    def prepare(self, marks: Iterable[Mark], room: Box, ratio: float) -> Iterator[None]:
+        """Make the pictures that drawing these marks will need, with a pause after each."""
+        for mark in marks:
+            if isinstance(mark, PathSoFar):
+                self._path_picture(mark, room, ratio)
+                yield
+            elif isinstance(mark, Layer) and not mark.static:
+                yield from self.prepare(mark.marks, _room_in(mark, room), ratio)
+            elif isinstance(mark, Layer) and mark.marks:
+                self._layer_picture(mark, _room_in(mark, room), ratio)
+                yield
 
     def draw_in_parts(
         self, painter: QPainter, marks: Iterable[Mark], room: Box
@@ -108,9 +123,7 @@ class Drawer:
             return
         with _within(painter, layer, room) as inner:
             if layer.static and self._on_screen:
-                picture = self._picture_of(layer, painter, inner)
-                if picture.blank:
-                    self._add_to(picture, layer.marks)
+                picture = self._layer_picture(layer, inner, painter.device().devicePixelRatioF())
                 painter.drawImage(picture.corner, picture.image)
             else:
                 self._draw_all(painter, layer.marks, inner)
@@ -119,17 +132,28 @@ class Drawer:
         if not self._on_screen:
             self._draw_all(painter, mark.path.between(-1, mark.step), room)
             return
-        picture = self._picture_of(mark.path, painter, room)
+        picture = self._path_picture(mark, room, painter.device().devicePixelRatioF())
+        painter.drawImage(picture.corner, picture.image)
+
+    def _layer_picture(self, layer: Layer, room: Box, ratio: float) -> _Picture:
+        picture = self._picture_of(layer, room, ratio)
+        if picture.blank:
+            self._add_to(picture, layer.marks)
+        return picture
+
+    def _path_picture(self, mark: PathSoFar, room: Box, ratio: float) -> _Picture:
+        picture = self._picture_of(mark.path, room, ratio)
         if mark.step < picture.step:
             picture.image.fill(0)
             picture.step = -1
         if mark.step > picture.step:
-            self._add_to(picture, mark.path.between(picture.step, mark.step))
+            lines, dots = mark.path.between(picture.step, mark.step)
+            if len(lines.segments) or len(dots.centres):
+                self._add_to(picture, (lines, dots))
             picture.step = mark.step
-        painter.drawImage(picture.corner, picture.image)
+        return picture
 
-    def _picture_of(self, subject: Layer | Path, painter: QPainter, room: Box) -> _Picture:
-        ratio = painter.device().devicePixelRatioF()
+    def _picture_of(self, subject: Layer | Path, room: Box, ratio: float) -> _Picture:
         picture = self._pictures.get(subject) or self._earlier.get(subject)
         if picture is None or picture.image.devicePixelRatio() != ratio:
             picture = _Picture(_transparent(room.width * ratio + 1, room.height * ratio + 1), room)
@@ -189,7 +213,9 @@ class Drawer:
         painter.save()
         painter.scale(1 / ratio, 1 / ratio)
         draw = painter.drawPixmap  # Looking the method up takes as long as calling it.
-        for x, y in (mark.centres * ratio - side / 2).round().astype(int).tolist():
+        for x, y in zip(
+            *(mark.centres.T * ratio - side / 2).round().astype(int).tolist(), strict=True
+        ):
             draw(x, y, stamp)
         painter.restore()
 
@@ -249,9 +275,13 @@ def _within(painter: QPainter, layer: Layer, room: Box) -> Iterator[Box]:
         painter.setRenderHint(_SMOOTH, False)
         painter.setClipRect(QRectF(*layer.clip), Qt.ClipOperation.IntersectClip)
     try:
-        yield layer.clip or room.moved(-layer.origin[0], -layer.origin[1])
+        yield _room_in(layer, room)
     finally:
         painter.restore()
+
+
+def _room_in(layer: Layer, room: Box) -> Box:
+    return layer.clip or room.moved(-layer.origin[0], -layer.origin[1])
 
 
 def _parts(mark: Mark) -> Iterator[Mark]:

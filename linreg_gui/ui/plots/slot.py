@@ -1,5 +1,6 @@
 """One place in the window for a plot: a header over a chart."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -48,15 +49,34 @@ class PlotSlot(QWidget):
             self._view.deleteLater()
             self._view = None
 
+    def prepare(self, frame: Frame, names_runs: bool, keeps_size: bool) -> Iterator[None]:
+        """Do as much of `draw` as can be done beforehand."""
+        self._take(frame, names_runs)
+        yield
+        self._fill_header(frame)
+        yield
+        if keeps_size:
+            yield from self.view.prepare()
+
     def draw(self, frame: Frame, names_runs: bool) -> None:
-        key = getattr(frame.view, self._chooser) if self._chooser else self._name
-        self.view.content.choose(key, self._chooser == "repeated", names_runs)
-        self.view.show_frame(frame)
-        self.header.present(frame, drawable(key, frame), self.view.content.plots[0].controls)
+        self._take(frame, names_runs)
+        self.view.show_taken()
+        self._fill_header(frame)
         self.header.fill.setChecked(self._workspace.view.filling == self._name)
 
     def studies(self, frame: Frame) -> list[Study[Any]]:
         return self.view.content.studies(frame)
+
+    def _key(self, frame: Frame) -> str:
+        return getattr(frame.view, self._chooser) if self._chooser else self._name
+
+    def _take(self, frame: Frame, names_runs: bool) -> None:
+        self.view.content.choose(self._key(frame), self._chooser == "repeated", names_runs)
+        self.view.take(frame)
+
+    def _fill_header(self, frame: Frame) -> None:
+        controls = self.view.content.plots[0].controls
+        self.header.present(frame, drawable(self._key(frame), frame), controls)
 
     def _fill(self, checked: bool) -> None:
         self._workspace.look(filling=self._name if checked else None)

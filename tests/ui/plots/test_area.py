@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QSplitter, QToolButton, QWidget
 
 from linreg_gui.ui.plots.area import PlotArea
 from linreg_gui.ui.theme import Theme
+from linreg_gui.workspace import pacer
 from tests.charts.charting import X, Y, scene, table
 from tests.ui.plots.driving import LEFT, ranges, settle
 
@@ -180,3 +181,44 @@ def test_no_amount_of_zooming_upsets_a_plot(show, size, notches):
         assert (ranges(slot.view) != whole).all()
         (left, right), (bottom, top) = ranges(slot.view)
         assert left < right and bottom < top and np.isfinite([right - left, top - bottom]).all()
+
+
+def pictures(area):
+    QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+    return [slot.view.grab().toImage() for slot in (area.fit, area.surface, area.curve)]
+
+
+def test_plots_that_are_prepared_over_many_turns_all_change_together(show, monkeypatch):
+    later = pictures(show(runs=runs(3), step=20)[1])
+    workspace, area, _ = show(runs=runs(3))
+    earlier, prepare, seen = pictures(area), workspace.prepare, []
+    assert all(old != new for old, new in zip(earlier, later, strict=True))
+
+    def watched(frame):
+        for _ in prepare(frame):
+            seen.append((pictures(area) == earlier, workspace.current, workspace.idle))
+            yield
+
+    monkeypatch.setattr(pacer, "_TURN_SECONDS", 0)
+    workspace.prepare = watched
+    workspace.look(step=20)
+    while not workspace.current:
+        QApplication.processEvents()
+    assert len(seen) > 9 and set(seen) == {(True, False, False)}
+    assert pictures(area) == later
+
+
+def test_a_theme_can_change_while_a_frame_is_prepared(qtbot, show, monkeypatch):
+    workspace, area, _ = show(runs=runs(3))
+    monkeypatch.setattr(pacer, "_TURN_SECONDS", 0)
+    workspace.look(step=20)
+    while workspace.frame.step != 20:
+        QApplication.processEvents()
+    assert not workspace.current
+    area.set_theme(Theme(dark=True))
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    settle(qtbot, workspace)
+    _, fresh, _ = show(runs=runs(3), step=20)
+    fresh.set_theme(Theme(dark=True))
+    QApplication.processEvents()
+    assert pictures(area) == pictures(fresh)
