@@ -61,7 +61,7 @@ class FitLines:
             for rows, count in ((scatter.training, most), (scatter.held_out, most // 2)):
                 if rows:
                     yield from self._predictions(rows, run, count, by_category)
-            points = scatter.training.predicted(run.now.theta)[:most]
+            points = scatter.training.predicted(run.now.theta, most)
             heights = points[:, 1]
             if scatter.projection.residuals and not viewport.holds(viewport.pixels(points)).any():
                 heights = np.copysign([np.inf], np.sign(heights).sum())
@@ -124,7 +124,7 @@ class FitLines:
         self, rows: PlottedRows, run: RunFrame, most: int, by_category: bool
     ) -> Iterator[Mark]:
         scatter, own = self.scatter, Colour(run.style.colour)
-        points = rows.predicted(run.now.theta)[:most]
+        points = rows.predicted(run.now.theta, most)
         groups = scatter.coloured(rows.indices, points, own) if by_category else [(own, points)]
         for colour, group in groups:
             look = (PAPER, colour) if rows is scatter.held_out else (colour.faded(0.8), None)

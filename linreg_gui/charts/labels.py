@@ -1,5 +1,7 @@
 """Words written on a plot itself, beside what they name."""
 
+from itertools import starmap
+
 import numpy as np
 
 from linreg_gui.basics.arrays import Floats
@@ -9,7 +11,9 @@ from linreg_gui.charts.style import Style
 from linreg_gui.charts.viewport import Box, Viewport
 from linreg_gui.experiment.frame import Frame
 
-_SIDES = ((0, -1), (0, 1), (1, 0), (-1, 0), (0.8, -0.8), (-0.8, -0.8), (0.8, 0.8), (-0.8, 0.8))
+_SIDES = np.array(
+    [(0, -1), (0, 1), (1, 0), (-1, 0), (0.8, -0.8), (-0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)]
+)
 _BACKING = PAPER.faded(0.7)
 
 
@@ -46,16 +50,15 @@ class LabelPlacer:
     ) -> None:
         """On the emptiest side of a pixel, up to `reach` gaps away, if there is room at all."""
         centred = self.box(text, *pixel.tolist())
-        boxes = [
-            centred.moved(x * (centred.width / 2 + k * gap), y * (centred.height / 2 + k * gap))
-            for k in range(1, reach + 1)
-            for x, y in _SIDES
-        ]
-        if boxes := [box for box in boxes if self.is_free(box)]:
-            centres = np.array([box.centre for box in boxes])
-            half = centred.width / 2 + 4, centred.height / 2 + 4
-            covered = (np.abs(self._avoided - centres[:, None]) < half).all(axis=2).sum(axis=1)
-            self.add(text, boxes[covered.argmin()], colour, backing)
+        half = np.array([centred.width, centred.height]) / 2
+        moves = (_SIDES * (half + gap * np.arange(1, reach + 1)[:, None, None])).reshape(-1, 2)
+        across, up = (
+            np.abs(np.subtract.outer(pixel[k] + moves[:, k], self._avoided[:, k])) < half[k] + 4
+            for k in (0, 1)
+        )
+        emptiest_first = moves[(across & up).sum(axis=1).argsort(kind="stable")].tolist()
+        if box := next(filter(self.is_free, starmap(centred.moved, emptiest_first)), None):
+            self.add(text, box, colour, backing)
 
 
 def tag(style: Style, viewport: Viewport, text: str, x: float, y: float) -> Text:

@@ -1,7 +1,7 @@
 """The few kinds of thing that a chart is made of. Positions are pixels, with y running down."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -93,7 +93,7 @@ class Path:
         centres = dots.centres[slice(*self.dot_steps.searchsorted((after, until), side="right"))]
         return (
             Lines(lines.segments[first:last], lines.pen, lines.joined, self.distances[first]),
-            replace(dots, centres=centres),
+            Points(centres, dots.radius, dots.fill, dots.outline, dots.snapped, dots.shape),
         )
 
 

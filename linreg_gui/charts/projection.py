@@ -62,17 +62,18 @@ class PlottedRows:
             self.xy = self.predicted(problem.optimum)
 
     @np.errstate(all="ignore")
-    def predicted(self, theta: Floats) -> Floats:
-        """(k, 2): where θ's prediction for each row lies."""
+    def predicted(self, theta: Floats, most: int | None = None) -> Floats:
+        """(k, 2): where θ's prediction lies for each row, or for the first so many."""
         if self._design is None:
             terms = np.array([term[self._chosen] for term in self._rows.x])
             self._design = design_matrix(
                 self._problem.scaling, terms.reshape(-1, len(self.actual)).T
             )
-        fitted = self._design @ theta
+        # A matrix product would wait for BLAS's threads, which the worker may be using.
+        fitted = np.einsum("kn,n", self._design[:most], theta)
         if self._projection.residuals:
-            return np.column_stack([fitted, self.actual - fitted])
-        return np.column_stack([self._x, fitted])
+            return np.column_stack([fitted, self.actual[:most] - fitted])
+        return np.column_stack([self._x[:most], fitted])
 
 
 @lru_cache(maxsize=8)

@@ -1,7 +1,8 @@
 """A model's predictions along one column, with its other inputs held at their means."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from linreg_gui.model.problem import Problem
 
 MOST_LEVELS = 6
 """More categories than this cannot be told apart, as lines or as colours."""
+_variables: WeakKeyDictionary[Dataset, Mapping[str, Column]] = WeakKeyDictionary()
 
 
 def is_category(column: Column) -> bool:
@@ -32,15 +34,19 @@ def level_names(category: Column) -> tuple[str, ...]:
     return category.levels or ("0", "1")
 
 
-def variables(dataset: Dataset) -> dict[str, Column]:
+def variables(dataset: Dataset) -> Mapping[str, Column]:
     """What a fit can be plotted against: the inputs, and each feature that shares none of them."""
+    if dataset not in _variables:
+        _variables[dataset] = {column.name: column for column in _plottable(dataset)}
+    return _variables[dataset]
+
+
+def _plottable(dataset: Dataset) -> Iterator[Column]:
     uses = Counter(source for feature in dataset.chosen for source in inputs_of([feature]))
-    found = []
     for feature in dataset.chosen:
         if not categories_of([feature]) and all(uses[c] == 1 for c in inputs_of([feature])):
-            found.append(feature)
-        found += _sources(feature)
-    return {column.name: column for column in found}
+            yield feature
+        yield from _sources(feature)
 
 
 def inputs_at(column: Column, values: Floats) -> dict[Column, Floats]:

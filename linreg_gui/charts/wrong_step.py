@@ -42,7 +42,7 @@ def fit_at_wrong_step(run: RunFrame, lines: FitLines) -> Iterator[Mark]:
         if scatter.section:
             yield lines.lines(lines.heights(theta), _band(run))
         else:
-            pixels = lines.viewport.pixels(scatter.training.predicted(theta)[:_MOST_HALOES])
+            pixels = lines.viewport.pixels(scatter.training.predicted(theta, _MOST_HALOES))
             shown = pixels[lines.viewport.holds(pixels)]
             yield Points(shown, scatter.radius + 2, _band(run).colour)
 

@@ -17,8 +17,12 @@ def basis_columns(dataset: Dataset, features: Sequence[Floats]) -> list[Floats]:
 @np.errstate(all="ignore")
 def design_matrix(scaling: Scaling, columns: Floats) -> Floats:
     """From the basis's columns (…, p), the matrix (…, n) that takes θ to predictions."""
-    ones = np.ones((*columns.shape[:-1], int(scaling.intercept)))
-    return np.concatenate([ones, (columns - scaling.centres) / scaling.units], axis=-1)
+    design = np.ones_like(
+        columns, float, shape=(*columns.shape[:-1], scaling.intercept + columns.shape[-1])
+    )
+    scaled = np.subtract(columns, scaling.centres, out=design[..., scaling.weights])
+    scaled /= scaling.units
+    return design
 
 
 def predictions(scaling: Scaling, theta: Floats, columns: Sequence[Floats], rows: int) -> Floats:

@@ -1,6 +1,7 @@
 """Small pictures, drawn so that they are sharp at any size and need no font."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap
@@ -56,8 +57,9 @@ def glyph(name: str, colour: QColor) -> QIcon:
     return _painted(16, paint)
 
 
+@lru_cache(maxsize=128)
 def dot_path(shape: Shape, radius: float) -> QPainterPath:
-    """Around the origin."""
+    """Around the origin. It is shared, so must not be changed."""
     path = QPainterPath()
     if shape:
         path.addPolygon([QPointF(x, y) * radius for x, y in (*shape, shape[0])])

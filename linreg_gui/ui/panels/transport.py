@@ -100,7 +100,9 @@ class Transport(Panel):
         step = min(step, last)
         if (step, last) != (self._number.value(), self._number.maximum()):
             self._number.blockSignals(True)
-            self._number.setMaximum(last)
+            # Setting it, even to the same, has the whole window laid out again.
+            if last != self._number.maximum():
+                self._number.setMaximum(last)
             self._number.setValue(step)
             self._number.blockSignals(False)
 
