@@ -52,8 +52,9 @@ def open_driver(qtbot):
     windows = []
 
     def make(scene=None, opening=None):
-        windows.append(open_window(scene, opening))
-        return Driver(qtbot, windows[-1])
+        windows.append(window := open_window(scene, opening))
+        window.destroyed.connect(lambda: windows.remove(window))
+        return Driver(qtbot, window)
 
     yield make
     for window in windows:

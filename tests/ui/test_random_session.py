@@ -349,6 +349,7 @@ class Session:
         self._discard_if_asked()
         assert not window.isVisible()
         assert not any(thread.isRunning() for thread in window.workspace.findChildren(QThread))
+        window.deleteLater()
         self.app = self._open()
 
 
