@@ -5,6 +5,7 @@ A step on one row is a multiple of that row, so the step's direction says which 
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial, reduce
 
 import numpy as np
 
@@ -91,11 +92,15 @@ class _Steps(LoggedSteps):
         mixed = self.x @ np.sqrt(np.arange(2, self.setup.size + 2)) + np.pi * self.y
         return len(np.unique(mixed))
 
+    def errors(self, steps: Indices | int, rows: Indices | slice) -> tuple[Floats, Floats]:
+        """The error of one row at each step's θ, and how far out that may be."""
+        x, y, dot = self.x[rows], self.y[rows], partial(np.einsum, "...j,...j->...")
+        doubt = 2 * dot(np.abs(x), self.slack[steps]) + 2 * self.error * np.abs(y)
+        return dot(x, self.thetas[steps]) - y, doubt
+
     def slopes(self, steps: Indices, rows: Indices) -> tuple[Floats, Floats]:
-        """The gradient of one row at each step's θ, and how far out that may be."""
-        x, y, theta = self.x[rows], self.y[rows], self.thetas[steps]
-        errors = (x * theta).sum(axis=-1) - y
-        doubt = (np.abs(x) * 2 * self.slack[steps]).sum(axis=-1) + 2 * self.error * np.abs(y)
+        """The same for the row's gradient."""
+        x, (errors, doubt) = self.x[rows], self.errors(steps, rows)
         return errors[..., None] * x, doubt[..., None] * np.abs(x)
 
     def fits(self, steps: Indices, rows: Indices, rate: float, leeway: float) -> Mask:
@@ -109,15 +114,9 @@ class _Steps(LoggedSteps):
         ranges = []
         for step in self.probes:
             tick()
-            slopes, doubt = self.slopes(np.array([step]), np.arange(len(self.y)))
-            move, slack = self.moves[step], self.move_slack[step]
-            ends = [(move + a) / (slopes + b) for a in (-slack, slack) for b in (-doubt, doubt)]
-            vague = np.abs(slopes) <= doubt
-            low = np.where(vague, -np.inf, np.min(ends, axis=0)).max(axis=1)
-            high = np.where(vague, np.inf, np.max(ends, axis=0)).min(axis=1)
-            if not (possible := low <= high).any():
+            ranges.append(self._rates_by_row(step))
+            if not len(ranges[-1][0]):
                 return None
-            ranges.append((low[possible], high[possible]))
         # A rate that all the steps allow begins where one of their ranges does.
         edges = np.unique(np.concatenate([low for low, _ in ranges]))
         tops = np.full(len(edges), np.inf)
@@ -127,6 +126,22 @@ class _Steps(LoggedSteps):
             tops = np.minimum(tops, reach[low[order].searchsorted(edges, "right")])
         shared = np.flatnonzero((tops >= edges) & np.isfinite(edges + tops) & (edges * tops > 0))
         return (float(edges[shared[-1]]), float(tops[shared[-1]])) if len(shared) else None
+
+    def _rates_by_row(self, step: int) -> tuple[Floats, Floats]:
+        """For each row that could give this step, the lowest and highest rate at which it would."""
+        errors, doubts = self.errors(step, slice(None))
+        rows = np.arange(len(errors))
+        low, high = np.full(len(rows), -np.inf), np.full(len(rows), np.inf)
+        # Two parameters rule out nearly every row, which leaves the rest little to do.
+        for x, move, slack in zip(self.x.T, self.moves[step], self.move_slack[step], strict=True):
+            slopes, doubt = errors[rows] * x[rows], doubts[rows] * np.abs(x[rows])
+            ends = [(move + a) / (slopes + b) for a in (-slack, slack) for b in (-doubt, doubt)]
+            vague = np.abs(slopes) <= doubt
+            low = np.where(vague, low, np.maximum(low, reduce(np.minimum, ends)))
+            high = np.where(vague, high, np.minimum(high, reduce(np.maximum, ends)))
+            possible = low <= high
+            rows, low, high = rows[possible], low[possible], high[possible]
+        return low, high
 
     def rows_used(self, rate: float, leeway: float, tick: Callable[[], None]) -> Indices | None:
         """A row that gives each step, searched for outwards from the step's direction."""
