@@ -47,6 +47,10 @@ def pack_page(
     raise InputError("This is too much for one web page; use fewer pages, runs or formulas.")
 
 
+def _compressed(text: str) -> str:
+    return base64.b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode()
+
+
 class _PageWriter:
     def __init__(
         self,
@@ -83,8 +87,7 @@ class _PageWriter:
     def _packed(self, record: dict[str, Any]) -> str:
         """Raises `_NoRoomError` if it is too large."""
         text = f'{{"page":{as_json(record)},"parts":{self._parts.json()}}}'
-        packed = base64.b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode()
-        if len(packed) > self._room:
+        if len(packed := _compressed(text)) > self._room:
             raise _NoRoomError
         return packed
 
@@ -110,11 +113,16 @@ class _PageWriter:
         return goal_try(self._page, scene, self.problem, self._progress)
 
     def _recorded(self, slider: Slider, tries: list[dict[str, Any] | None]) -> dict[str, Any]:
-        stops = []
+        stops, before = [], len(_compressed(self._parts.json()))
         for stop, marking in zip(slider.stops, tries, strict=True):
             self._done += _SLIDER_SHARE / len(tries)
             zone = stop.zone and {"word": stop.zone.word, "tone": stop.zone.tone}
             stops.append({"try": marking, "zone": zone, **self._played(stop.experiment)})
+            if len(stops) == 1:
+                # Rather than work out all the stops, only to find them too large.
+                each = len(_compressed(self._parts.json())) - before
+                if before + each * len(tries) > self._room:
+                    raise _NoRoomError
         return {"scales": slider.scales, "remark": slider.remark, "stops": stops}
 
     def _played(self, experiment: Experiment) -> dict[str, Any]:
