@@ -8,6 +8,7 @@ import numpy as np
 
 from linreg_gui.files.read import read_table
 from linreg_gui.library import fit
+from tests.benchmarks import course
 from tests.benchmarks.bench import COMMAND, MILLION, call, column_names, need, program, sample
 from tests.benchmarks.report import Line, cost, within
 
@@ -35,6 +36,12 @@ def command_options(bench):
         ("--method", "adam", "--steps", "5000"),
         ("--l1", "0.1"),
         ("--batch-size", "32"),
+        ("--batch-size", "32", "--epochs", "3"),
+        *(("--method", method) for method in ("line-search", "newton")),
+        *(("--loss", loss) for loss in ("huber", "absolute")),
+        ("--folds", "10"),
+        ("--features", "x1", "x2", "x1*x2"),
+        *(("--compare", what) for what in ("methods", "batches", "degrees", "losses")),
         *((option, f"{bench.folder}/out.{suffix}") for option, suffix in outputs.items()),
         *(("--figure", f"{bench.folder}/out.{suffix}") for suffix in ("svg", "pdf", "gif")),
     ]
@@ -103,6 +110,9 @@ def growth(bench):
 
     sizes = {
         "300,000 → 3M rows × 5": lambda k: fitting(300_000 * k, 5),
+        "Huber loss, 100,000 → 1M rows × 5": lambda k: fitting(100_000 * k, 5, loss="huber"),
+        "absolute loss, 30,000 → 300,000 × 5": lambda k: fitting(30_000 * k, 5, loss="absolute"),
+        "ten folds, 300,000 → 3M rows × 5": lambda k: fitting(300_000 * k, 5, folds=10),
         "1M → 10M steps": lambda k: fitting(250, 3, steps=MILLION * k),
         "10,000 → 100,000 Adam steps": lambda k: fitting(250, 3, method="adam", steps=10_000 * k),
         "an SGD epoch, 200,000 → 2M rows × 5": lambda k: fitting(
@@ -133,4 +143,5 @@ ROWS = {
     "reading": reading,
     "workbook": workbook,
     "growth": growth,
+    **course.ROWS,
 }
