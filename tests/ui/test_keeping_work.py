@@ -3,12 +3,21 @@
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog, QInputDialog, QLineEdit, QMenu, QSlider, QTableView
+from PySide6.QtWidgets import (
+    QDialog,
+    QInputDialog,
+    QLineEdit,
+    QMenu,
+    QProgressBar,
+    QSlider,
+    QTableView,
+)
 
 from linreg_gui.workspace.opening import Opening
 
@@ -164,6 +173,23 @@ def test_a_cancelled_read_changes_nothing(app, tmp_path):
     app.workspace.jobs.running[0].cancel()
     app.settle()
     assert app.workspace.experiment is before
+
+
+def test_the_bar_is_a_busy_one_until_the_work_can_say_how_far_it_is(app, qtbot):
+    bar, fractions = app.window.findChild(QProgressBar), [0.0]
+
+    def work(progress):
+        while True:
+            progress(fractions[-1])
+            time.sleep(0.001)
+
+    app.workspace.jobs.start("Reading", work, pytest.fail)
+    qtbot.waitUntil(bar.isVisible)
+    assert bar.maximum() == 0
+    fractions.append(0.25)
+    qtbot.waitUntil(lambda: bar.maximum() == 4 * bar.value() > 0)
+    app.click("Cancel")
+    assert not app.workspace.jobs.running
 
 
 _EDIT_THEN_WAIT = f"""

@@ -112,7 +112,7 @@ class _Activity(Panel):
         super().__init__(workspace, Theme())
         self._title = plain_label(role="muted")
         self._title.setMaximumWidth(220)
-        self._bar = QProgressBar(textVisible=False, maximum=1000)
+        self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Progress")
         self._bar.setFixedWidth(120)
         self._cancel_button = cancel = button("Cancel", self._cancel)
@@ -155,6 +155,8 @@ class _Activity(Panel):
             title = "Descending"
             fraction = min(each.trace.steps[-1] / max(1, each.plan.last_step) for each in going)
         self._title.setText(title)
+        # Work that cannot say how far it is, such as loading a workbook, gets a bar that moves.
+        self._bar.setMaximum(1000 if fraction else 0)
         self._bar.setValue(round(1000 * fraction))
         self.setVisible(bool(title))
         if workspace.idle:
