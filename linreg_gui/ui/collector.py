@@ -2,12 +2,16 @@
 
 The collector runs on whichever thread happens to allocate, and destroying a widget on another
 thread crashes Qt. There it is told to save what it finds, which then waits for a later collection.
+
+A full collection can take a tenth of a second, so most are left for when the window is at rest.
 """
 
 import gc
 import threading
 
 _OLDEST = 2
+_DUE, _PUT_OFF = 3, 20
+"""Times Python's usual wait for a full collection: at rest, and otherwise."""
 
 
 class CollectorGuard:
@@ -18,18 +22,22 @@ class CollectorGuard:
         self._usual: tuple[int, int] | None = None
         """While another thread collects: the debugging flags, and the length of `gc.garbage`."""
         self._overdue = False
+        self._thresholds = gc.get_threshold()
 
     def start(self) -> None:
         self._gui_thread = threading.get_ident()
+        young, middle, oldest = self._thresholds = gc.get_threshold()
+        gc.set_threshold(young, middle, _PUT_OFF * oldest)
         gc.callbacks.append(self._around_collection)
 
     def stop(self) -> None:
+        gc.set_threshold(*self._thresholds)
         gc.callbacks.remove(self._around_collection)
         self._restore()
 
     def catch_up(self) -> None:
-        """Repeat a full collection that freed nothing because it ran on another thread."""
-        if self._overdue:
+        """Make a full collection that is due, or that ran on another thread and freed nothing."""
+        if self._overdue or gc.get_count()[_OLDEST] > _DUE * self._thresholds[_OLDEST]:
             self._overdue = False
             gc.collect()
 

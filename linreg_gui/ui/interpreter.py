@@ -44,6 +44,7 @@ class Interpreter:
         collector = QTimer(window, interval=_COLLECT_MS)
         collector.timeout.connect(self._guard.catch_up)
         collector.start()
+        window.workspace.framed.connect(lambda _: collector.start())
         window.closed.connect(collector.stop)
         window.closed.connect(partial(self._release, window))
 

@@ -1,7 +1,7 @@
 """Colours and sizes as Qt's objects, for light and dark, at a desk and in a lecture hall."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication, QPalette, QPen
@@ -74,12 +74,7 @@ class Theme:
 
     @cached_property
     def chart_style(self) -> Style:
-        @lru_cache(maxsize=2048)
-        def measure(text: str, font: Font) -> TextSize:
-            metrics = QFontMetricsF(self.font(*font))
-            return TextSize(metrics.horizontalAdvance(text), metrics.height(), metrics.capHeight())
-
-        return Style(measure, self.zoom, self.dark, interactive=not self.for_figure)
+        return Style(partial(_measure, self), self.zoom, self.dark, interactive=not self.for_figure)
 
     def font(self, pixels: float = 12, bold: bool = False) -> QFont:
         font = QFont(QGuiApplication.font())
@@ -97,6 +92,12 @@ class Theme:
 
     def run_pen(self, colour: int) -> QPen:
         return self.qt_pen(colours.run_pen(colour))
+
+
+@lru_cache(maxsize=4096)
+def _measure(theme: Theme, text: str, font: Font) -> TextSize:
+    metrics = QFontMetricsF(theme.font(*font))
+    return TextSize(metrics.horizontalAdvance(text), metrics.height(), metrics.capHeight())
 
 
 def faded(colour: QColor, opacity: float) -> QColor:

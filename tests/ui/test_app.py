@@ -38,7 +38,7 @@ def run(program):
 def test_a_script_waits_for_each_window_and_is_left_as_it_was():
     program = """
         def state():
-            collector = gc.isenabled(), gc.get_debug(), list(gc.callbacks)
+            collector = gc.isenabled(), gc.get_debug(), list(gc.callbacks), gc.get_threshold()
             return collector, sys.getswitchinterval(), sys.excepthook, signal.getsignal(2)
 
         before = state()
