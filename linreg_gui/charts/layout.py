@@ -60,6 +60,11 @@ class PlotLayout:
         ]
 
     def update(self, frame: Frame) -> None:
+        for _ in self.update_in_parts(frame):
+            pass
+
+    def update_in_parts(self, frame: Frame) -> Iterator[None]:
+        """With a pause after each plot. Nothing can be drawn until the last."""
         parts = self._parts(frame)
         self._frame, self._builders = frame, [builder for builder, _, _ in parts]
         self._drawn = [run for _, _, runs in parts for run in runs]
@@ -74,6 +79,7 @@ class PlotLayout:
             if plot.zoomed_to != before:
                 plot.update(own, runs)
             builder.update_axes()
+            yield
 
     def zoom(self, plot: Plot, ranges: Ranges) -> None:
         """Small plots that share their axes zoom together."""
@@ -90,10 +96,16 @@ class PlotLayout:
             self.update(self._frame)
 
     def draw(self, width: float, height: float) -> Drawing:
-        entries = self._key()
+        return next(filter(None, self.draw_in_parts(width, height)))
+
+    def draw_in_parts(self, width: float, height: float) -> Iterator[Drawing | None]:
+        """None as each chart is made, and then the drawing."""
+        entries, charts = self._key(), []
         words = self._place(width, height, entries)
-        charts = [builder.build() for builder in self._builders]
-        return Drawing(charts, entries, [*words, *(m for chart in charts for m in chart.marks)])
+        for builder in self._builders:
+            charts.append(builder.build())
+            yield None
+        yield Drawing(charts, entries, [*words, *(m for chart in charts for m in chart.marks)])
 
     def marks(self, width: float, height: float) -> Iterator[Mark]:
         """The drawing's marks alone, with each chart made only when its turn comes."""

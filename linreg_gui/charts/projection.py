@@ -60,15 +60,16 @@ class PlottedRows:
         else:
             self._x = self.actual
             self.xy = self.predicted(problem.optimum)
+            # A wide table's design is large, and runs are drawn from only its first rows.
+            self._design = None
 
     @np.errstate(all="ignore")
     def predicted(self, theta: Floats, most: int | None = None) -> Floats:
         """(k, 2): where θ's prediction lies for each row, or for the first so many."""
-        if self._design is None:
+        if self._design is None or len(self._design) < len(self.actual[:most]):
             terms = np.array([term[self._chosen] for term in self._rows.x])
-            self._design = design_matrix(
-                self._problem.scaling, terms.reshape(-1, len(self.actual)).T
-            )
+            terms = terms.reshape(-1, len(self.actual)).T
+            self._design = design_matrix(self._problem.scaling, terms[:most])
         # A matrix product would wait for BLAS's threads, which the worker may be using.
         fitted = np.einsum("kn,n", self._design[:most], theta)
         if self._projection.residuals:

@@ -44,6 +44,9 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         self._drawer = Drawer(theme, on_screen=True)
         self._drawing: tuple[Box, Drawing] | None = None
         self._frame: Frame | None = None
+        self._making: object = None
+        """The drawing that is being made in parts, unless something has since changed."""
+        self._taking: Iterator[None] = iter(())
         self._held: tuple[Box, Drawing] | None = None
         """The last frame's drawing, which stays on screen while the next is prepared."""
         self._mouse_areas: list[MouseArea] = []
@@ -52,34 +55,44 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMinimumSize(120, 90)
 
-    def take(self, frame: Frame) -> None:
+    def take(self, frame: Frame) -> Iterator[None]:
+        """Return the parts of the work that are left. Whatever needs the plots finishes them."""
         if frame is not self._frame:
             self._held, self._drawing = self._held or self._drawing, None
-            self.content.update(frame)
-            self._frame = frame
+            self._frame, self._taking = frame, self.content.update_in_parts(frame)
+        return self._taking
 
     def prepare(self) -> Iterator[None]:
         """Make the drawing and its pictures, so that little is left for the paint."""
-        marks = self.drawing().marks
-        yield
-        yield from self._drawer.prepare(marks, self._room, self.devicePixelRatioF())
+        room = self._room
+        self._making = making = self.content.draw_in_parts(room.width, room.height)
+        for made in making:
+            if made:
+                self._keep(room, made)
+            yield
+            if self._making is not making:
+                return
+        yield from self._drawer.prepare(self.drawing().marks, self._room, self.devicePixelRatioF())
 
     def show_taken(self) -> None:
+        self._finish_taking()
         self._held = None
         self.viewport().update()
 
     def reframe(self) -> None:
+        self._finish_taking()
         self.content.reframe()
         self._redraw()
         self.zoomed.emit()
 
     def drawing(self) -> Drawing:
         """It is made only when needed, so a frame or a size that is never seen costs little."""
-        room = self._room
-        if self._drawing is None or self._drawing[0] != room:
-            self._drawing = room, self.content.draw(room.width, room.height)
-            self._place_mouse_areas(self._drawing[1])
-        return self._drawing[1]
+        if self._drawing and self._drawing[0] == self._room:
+            return self._drawing[1]
+        self._finish_taking()
+        self._making = None
+        self._keep(self._room, made := self.content.draw(self.width(), self.height()))
+        return made
 
     def viewportEvent(self, event: QEvent) -> bool:
         paints_held = event.type() == QEvent.Type.Paint and self._held
@@ -123,8 +136,12 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
     def _room(self) -> Box:
         return Box(0, 0, self.width(), self.height())
 
-    def _place_mouse_areas(self, drawing: Drawing) -> None:
-        areas = self._mouse_areas
+    def _finish_taking(self) -> None:
+        for _ in self._taking:
+            pass
+
+    def _keep(self, room: Box, drawing: Drawing) -> None:
+        self._drawing, areas = (room, drawing), self._mouse_areas
         while len(areas) < len(drawing.charts):
             areas.append(area := MouseArea(self._workspace))
             area.zoomed.connect(self._zoom)
@@ -141,5 +158,5 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         self.zoomed.emit()
 
     def _redraw(self) -> None:
-        self._drawing = None
+        self._drawing = self._making = None
         self.viewport().update()

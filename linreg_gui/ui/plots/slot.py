@@ -51,8 +51,7 @@ class PlotSlot(QWidget):
 
     def prepare(self, frame: Frame, names_runs: bool, keeps_size: bool) -> Iterator[None]:
         """Do as much of `draw` as can be done beforehand."""
-        self._take(frame, names_runs)
-        yield
+        yield from self._take(frame, names_runs)
         self._fill_header(frame)
         yield
         if keeps_size:
@@ -70,9 +69,9 @@ class PlotSlot(QWidget):
     def _key(self, frame: Frame) -> str:
         return getattr(frame.view, self._chooser) if self._chooser else self._name
 
-    def _take(self, frame: Frame, names_runs: bool) -> None:
+    def _take(self, frame: Frame, names_runs: bool) -> Iterator[None]:
         self.view.content.choose(self._key(frame), self._chooser == "repeated", names_runs)
-        self.view.take(frame)
+        return self.view.take(frame)
 
     def _fill_header(self, frame: Frame) -> None:
         controls = self.view.content.plots[0].controls
