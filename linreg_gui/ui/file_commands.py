@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
@@ -20,12 +21,15 @@ from linreg_gui.ui.dialogs.paths import ask_what_to_open, file_in
 from linreg_gui.ui.saving import Saving
 from linreg_gui.ui.text import as_caption
 from linreg_gui.workspace.document import Origin
+from linreg_gui.workspace.formulas import typeset_ahead
 from linreg_gui.workspace.jobs import Job
 from linreg_gui.workspace.opening import Opened, Opening, keeping_settings, open_example
 from linreg_gui.workspace.player import Player
 from linreg_gui.workspace.preferences import Preferences
 from linreg_gui.workspace.recovery import Copy, Recovery, abandoned_copy
 from linreg_gui.workspace.workspace import Workspace
+
+Result = TypeVar("Result")
 
 
 class FileCommands(QObject):
@@ -71,14 +75,27 @@ class FileCommands(QObject):
         """Read in the background. Until that has worked, nothing changes."""
 
         def work(progress: Progress) -> Opened | None:
-            return opening.open(progress) if as_data or not opening.is_log() else None
+            if not as_data and opening.is_log():
+                return None
+            opened = opening.open(progress)
+            typeset_ahead(opened.scene.experiment, progress)
+            return opened
 
         def done(opened: Opened | None) -> None:
             self.show(opened) if opened else self._offer_check(opening)
 
-        self._stop_reading()
         name = opening.source.name if isinstance(opening.source, Path) else "the table"
-        refused = partial(self.refuse, opening)
+        self.read(name, work, done, partial(self.refuse, opening))
+
+    def read(
+        self,
+        name: str,
+        work: Callable[[Progress], Result],
+        done: Callable[[Result], None],
+        refused: Callable[[InputError], None] | None = None,
+    ) -> None:
+        """Start a job, in place of any that is reading something else to open."""
+        self._stop_reading()
         self._reading = self._workspace.jobs.start(f"Reading {name}", work, done, refused)
 
     def open_path(self, path: Path) -> None:

@@ -107,9 +107,8 @@ class Jobs(QObject):
     def _take_turns(self) -> None:
         for job, turns in list(self._turns.items()):
             try:
-                if not job.cancelled:
-                    job.fraction = next(turns)
-                    continue
+                job.fraction = turns.throw(CancelledError()) if job.cancelled else next(turns)
+                continue
             except StopIteration as end:
                 job.result = end.value
             except Exception as error:

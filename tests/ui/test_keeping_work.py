@@ -79,6 +79,7 @@ def test_pasted_data_is_not_discarded_without_asking(pasted):
     assert not pasted.window.close()
     pasted.answer("Cancel")
     pasted.find("lessons", QMenu).actions()[0].trigger()
+    pasted.settle()
     pasted.answer("Cancel")
     assert pasted.frame.experiment.table.rows == 4
     pasted.window.close()

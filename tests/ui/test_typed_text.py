@@ -135,6 +135,7 @@ def test_a_note_is_in_the_recovery_copy_as_it_is_typed(app, qtbot, private_home)
 def test_an_unanswered_dialog_goes_with_its_experiment(app, command):
     app.trigger(command)
     app.find("lessons", QMenu).actions()[0].trigger()
+    app.settle()
     assert app.question is None and not asking(app)
     assert "by hand" in app.workspace.experiment.lesson.title
 

@@ -216,9 +216,11 @@ def test_a_page_can_have_other_data(editing, choose_file, tmp_path):
 def test_an_edited_bundled_lesson_is_ones_own_unsaved_work(app):
     entry = app.find("lessons", QMenu).actions()[0]
     entry.trigger()
+    app.settle()
     assert not edit(app).window.isWindowModified()
     write(app, edit_title="Mine")
     entry.trigger()
+    app.settle()
     app.answer("Discard")
     assert lesson_of(app) == lessons()[0].read() and not app.find("lesson_editor").isVisible()
 
@@ -254,3 +256,16 @@ def test_the_menus_hold_a_lessons_commands_only_while_one_is_open(app):
     assert "next_page" not in offered()
     edit(app)
     assert "next_page" in offered()
+
+
+def test_tab_goes_through_a_new_option_before_the_button_that_added_it(app):
+    ask(edit(app), "A choice")
+    app.click("Add an option", editor := app.find("lesson_editor"))
+    count = len(lesson_of(app).page.question.options)
+    app.find(f"option_text_{count - 1}").setFocus()
+    stops = []
+    while (stop := editor.focusWidget().text()) != "Add an option" and len(stops) < 9:
+        stops.append(editor.focusWidget().objectName())
+        editor.focusNextChild()
+    assert stop == "Add an option"
+    assert stops[-2:] == [f"option_text_{count}", f"remove_option_{count}"]

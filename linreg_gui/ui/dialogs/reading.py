@@ -37,6 +37,8 @@ class ReadingDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._jobs, self._opening, self._use = workspace.jobs, opening, use
         self._job: Job | None = None
+        self._outdated = False
+        self._jobs.ended.connect(self._preview_if_free)
         self._form = SettingsForm(
             ReadOptions, [name for name in ReadOptions.declared() if name != "sheet"]
         )
@@ -62,6 +64,7 @@ class ReadingDialog(QDialog):
         self._preview()
 
     def done(self, result: int) -> None:
+        self._outdated = False
         if self._job:
             self._job.cancel()
         super().done(result)
@@ -85,13 +88,20 @@ class ReadingDialog(QDialog):
         self._form.show_settings(self._opening.options)
 
     def _preview(self) -> None:
-        opening = self._opening
+        self._outdated = True
+        if self._job:
+            self._job.cancel()
+        self._preview_if_free()
+
+    def _preview_if_free(self) -> None:
+        """A cancelled read takes a while to stop, and several at once would starve the window."""
+        if not self._outdated or self._job in self._jobs.running:
+            return
+        opening, self._outdated = self._opening, False
 
         def read(progress: Progress) -> Reading:
             return read_table(opening.source, opening.options, progress=progress, preview=True)
 
-        if self._job:
-            self._job.cancel()
         self._job = self._jobs.start("Previewing", read, self._show, self._refuse)
 
     def _show(self, reading: Reading) -> None:

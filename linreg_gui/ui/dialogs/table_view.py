@@ -1,15 +1,17 @@
 """The view of a `TableModel`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QTableView
 
 from linreg_gui.ui.dialogs.table_model import Index, TableModel
+from linreg_gui.workspace.pacer import Pacer
 
 _Select = QItemSelectionModel.SelectionFlag
 _ROWS_MEASURED = 10
+_COLUMNS_IN_SIGHT = 16
 _CELLS_LISTED = 1000
 
 
@@ -19,7 +21,9 @@ class _TableView(QTableView):
     def __init__(self, model: TableModel, copy: Callable[[], None] | None) -> None:
         super().__init__(wordWrap=False)
         self._copy = copy
+        self._fitting = Pacer(self)
         self.setModel(model)
+        model.reshaped.connect(self._fit_columns)
         # A header asks whether each of its sections is wholly selected whenever it is painted.
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSelectionModel(QItemSelectionModel(model, header))
@@ -46,6 +50,17 @@ class _TableView(QTableView):
         else:
             super().selectionChanged(selected, deselected)
 
+    def _fit_columns(self) -> None:
+        """Those that are likely to be in sight are fitted at once, and the rest in later turns."""
+
+        def parts() -> Iterator[None]:
+            for index in range(self.model().columnCount()):
+                self.resizeColumnToContents(index)
+                if index >= _COLUMNS_IN_SIGHT:
+                    yield
+
+        self._fitting.run(parts(), self.viewport().update)
+
 
 def table_view(model: TableModel, name: str, copy: Callable[[], None] | None = None) -> QTableView:
     view = _TableView(model, copy)
@@ -56,5 +71,4 @@ def table_view(model: TableModel, name: str, copy: Callable[[], None] | None = N
     view.horizontalHeader().setMinimumSectionSize(88)
     view.horizontalHeader().setMaximumSectionSize(280)
     view.horizontalHeader().setResizeContentsPrecision(_ROWS_MEASURED)
-    model.reshaped.connect(view.resizeColumnsToContents)
     return view

@@ -18,6 +18,7 @@ from linreg_gui.ui.plots.drawer import Drawer
 from linreg_gui.ui.theme import Theme
 
 _TURN_SECONDS = 0.008
+_PIXELS_A_TURN = 1_000_000
 
 
 class SlidePainter:
@@ -45,7 +46,11 @@ class SlidePainter:
         paper = self.slide.paper
         height = round(width * paper.height / paper.width)
         image = QImage(width, height, QImage.Format.Format_RGB32)
-        image.fill(self._theme.paper)
+        band = 1 + _PIXELS_A_TURN // width
+        with QPainter(image) as painter:
+            for top in range(0, height, band):
+                painter.fillRect(0, top, width, band, self._theme.paper)
+                yield first
         yield from self.paint(image, first, last)
         return image
 
@@ -53,7 +58,8 @@ class SlidePainter:
         page, resumed, turns = self.slide.page, time.perf_counter(), 0
         with QPainter(device) as painter:
             painter.scale(scale := device.width() / page.width, scale)
-            painter.fillRect(QRectF(*page), self._theme.paper)
+            if not isinstance(device, QImage):
+                painter.fillRect(QRectF(*page), self._theme.paper)
             with closing(self._drawer.draw_in_parts(painter, self.slide.marks(), page)) as parts:
                 for _ in parts:
                     if time.perf_counter() - resumed > _TURN_SECONDS:

@@ -8,7 +8,11 @@ from linreg_gui.basics.errors import CancelledError, Progress
 
 Result = TypeVar("Result")
 Turns = Generator[float, None, Result]
-"""Yields the fraction done, often. Closing it abandons the work."""
+"""Yields the fraction done, often.
+
+Closing it abandons the work. So does throwing `CancelledError` in until that comes out again, which
+never waits for a thread.
+"""
 
 _TURN_SECONDS = 0.005
 
@@ -27,7 +31,11 @@ def on_thread(work: Callable[[Progress], Result], first: float, last: float) -> 
         future = thread.submit(work, progress)
         try:
             while not wait([future], _TURN_SECONDS).done:
-                yield first + (last - first) * fraction
+                try:
+                    yield first + (last - first) * fraction
+                except CancelledError:
+                    abandoned = True
+            progress(fraction)
         finally:
             abandoned = True
     return future.result()

@@ -12,6 +12,7 @@ from linreg_gui.experiment.frame import Frame
 from linreg_gui.mathematics.sections import TOPICS, Topic, piece_of
 from linreg_gui.mathematics.subject import StepSubject
 from linreg_gui.mathematics.writing import Line
+from linreg_gui.typesetting.digits import typeset_numbers
 from linreg_gui.ui.layouts import column, row
 from linreg_gui.ui.math_label import MathLabel
 from linreg_gui.ui.panels.panel import Panel
@@ -20,7 +21,7 @@ from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace.workspace import Workspace
 
 # Seconds of typesetting, and then milliseconds of pause.
-_WHILE_STREAMING, _AT_REST = (0.003, 30), (0.05, 0)
+_WHILE_STREAMING, _AT_REST = (0.003, 30), (0.015, 0)
 
 
 def subject_of(frame: Frame) -> StepSubject | None:
@@ -79,6 +80,8 @@ class MathsPanel(Panel):
             for index, (name, topic) in enumerate(TOPICS.items())
         ]
         self._nothing = plain_label("Add a run to see its mathematics.", role="muted")
+        for part in (self._nothing, *self._topics):
+            part.hide()
         each = -(-len(self._topics) // columns)
         sides = row(spacing=28)
         for first in range(0, len(self._topics), each):
@@ -97,8 +100,12 @@ class MathsPanel(Panel):
         self._resume = QTimer(self, singleShot=True)
         self._resume.setObjectName("typesetting")
         self._resume.timeout.connect(self._typeset)
+        self._has_font = False
+        workspace.jobs.start("", lambda _: typeset_numbers("0"), self._begin)
 
     def draw(self, frame: Frame) -> None:
+        if not self._has_font:
+            return
         if self.streaming and self._resume.isActive():
             self._behind = True
             return
@@ -110,6 +117,11 @@ class MathsPanel(Panel):
         self._behind = len(due) < len(self._topics)
         self._work = chain(*(topic.showing(subject) for topic in due if subject))
         self._typeset()
+
+    def _begin(self, _first_formula: object) -> None:
+        """The first formula loads the font, which takes too long for the GUI thread."""
+        self._has_font = True
+        self.redraw()
 
     def _typeset(self) -> None:
         """A formula of a new shape takes some milliseconds, so the plots get turns in between."""

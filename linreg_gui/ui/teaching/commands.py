@@ -20,6 +20,7 @@ from linreg_gui.ui.dialogs.paths import ask_where_to_save, name_after
 from linreg_gui.ui.file_commands import FileCommands
 from linreg_gui.ui.text import as_caption
 from linreg_gui.workspace.document import Origin
+from linreg_gui.workspace.formulas import typeset_ahead
 from linreg_gui.workspace.lesson_edits import LessonEdits
 from linreg_gui.workspace.lesson_pages import LessonPages
 from linreg_gui.workspace.lesson_progress import LessonProgress
@@ -146,10 +147,15 @@ class LessonCommands(QObject):
             action.setText(f"{name}\t{self._progress.summary(lesson.key)}".rstrip())
 
     def _open(self, bundled: BundledLesson) -> None:
-        scene = bundled.scene()
-        if lesson := scene.experiment.lesson:
+        def read(progress: Progress) -> Lesson:
+            typeset_ahead(bundled.scene().experiment, progress)
+            return bundled.read()
+
+        def show(lesson: Lesson) -> None:
             scene = self._progress.resumed(lesson).scene()
-        self._files.show(Opened(scene, Origin(scene.experiment)))
+            self._files.show(Opened(scene, Origin(scene.experiment)))
+
+        self._files.read("the lesson", read, show)
 
     def _turn(self, by: int, lesson: Lesson) -> None:
         if 0 <= lesson.current + by < len(lesson.pages):

@@ -1,6 +1,6 @@
 """The editor of a choice's options: each one's text, and what makes it right."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QRadioButton, QWidget
 
 from linreg_gui.basics.notation import exactly
@@ -70,18 +70,16 @@ class OptionRows(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._question: Choice | None = None
-        self._rows = [_OptionRow(number + 1) for number in range(MAX_OPTIONS)]
-        for each in self._rows:
-            each.right.clicked.connect(self._choose_right)
-            each.remove.clicked.connect(self._remove)
-            each.text.typed.connect(self._type)
-            each.value.changed.connect(self._type)
+        self._rows: list[_OptionRow] = []
         self._add = button("Add an option", self._append, flat=True)
         self._rule = plain_label(role="muted")
-        self.setLayout(column(*self._rows, row(self._add, None, self._rule), spacing=4))
+        self._column = column(row(self._add, None, self._rule), spacing=4)
+        self.setLayout(self._column)
 
     def show_options(self, question: Choice) -> None:
         self._question, count = question, len(question.options)
+        while len(self._rows) < count:
+            self._make_row()
         for index, each in enumerate(self._rows):
             each.setVisible(index < count)
         for index, (each, option) in enumerate(zip(self._rows, question.options, strict=False)):
@@ -99,6 +97,19 @@ class OptionRows(QWidget):
             )
         self._rule.setText(rule)
         self._add.setEnabled(count < MAX_OPTIONS and next_option(question) is not None)
+
+    def _make_row(self) -> None:
+        self._column.insertWidget(len(self._rows), made := _OptionRow(len(self._rows) + 1))
+        self._rows.append(made)
+        made.right.clicked.connect(self._choose_right)
+        made.remove.clicked.connect(self._remove)
+        made.text.typed.connect(self._type)
+        made.value.changed.connect(self._type)
+        # A new widget would come last of all for the Tab key.
+        for part in made.findChildren(QWidget):
+            if part.window() is made.window() and part.focusPolicy() != Qt.FocusPolicy.NoFocus:
+                QWidget.setTabOrder(self._add, part)
+                QWidget.setTabOrder(part, self._add)
 
     @property
     def _typed(self) -> list[Option]:
@@ -128,6 +139,6 @@ class OptionRows(QWidget):
         assert self._question
         options = tuple(self._typed)
         self.changed.emit({"options": (*options, next_option(self._question))}, None)
-        box = self._rows[len(options)].text
-        box.setFocus()
-        box.selectAll()
+        for added in self._rows[len(options) :][:1]:
+            added.text.setFocus()
+            added.text.selectAll()
