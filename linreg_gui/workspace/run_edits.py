@@ -160,7 +160,7 @@ class RunEdits:
         self._compare_models(lambda experiment: with_losses(experiment, self._selected_run))
 
     def _compare_models(self, change: Callable[[Experiment], Experiment], **view: Any) -> None:
-        """Models are told apart by where their runs end, so the cursor goes there."""
+        """Models are told apart by where their runs end, so the cursor goes there if it may."""
         workspace = self._workspace
         try:
             compared = change(workspace.experiment)
@@ -168,7 +168,8 @@ class RunEdits:
             workspace.refused.emit(error)
             return
         workspace.edit(lambda _: compared)
-        step = workspace.view.step if workspace.playing else MAX_TICK
+        stays = workspace.playing or workspace.view.hide_answers
+        step = workspace.view.step if stays else MAX_TICK
         workspace.look(readout="errors", step=step, **view)
 
     @property

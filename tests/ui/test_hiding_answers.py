@@ -153,3 +153,11 @@ def test_the_switch_is_saved(app, tmp_path):
     app.trigger("hide_answers")
     save_scene(app.workspace.scene, path := tmp_path / "hidden.linreg")
     assert read_scene(path, ReadOptions())[0].view.hide_answers
+
+
+@pytest.mark.parametrize("models", ["compare_losses", "compare_degrees"])
+def test_comparing_models_does_not_skip_to_their_ends(open_driver, models):
+    app = open_driver(scene(step=2, hide_answers=True))
+    app.trigger(models)
+    assert [run.now.step for run in app.frame.runs] == [2, 2, 2]
+    assert app.text("message") == "Hidden until the run gets there."
