@@ -18,6 +18,7 @@ from linreg_gui.files.read_log.arrays import plain
 from linreg_gui.library import scene_from
 from linreg_gui.model.settings import Model
 from linreg_gui.notebook import Playable, Summary
+from linreg_gui.optimize.settings import Run
 
 __all__ = ["CheckResult", "Finding", "check"]
 
@@ -58,8 +59,10 @@ def check(
     `scale="zscore"`; what is not given is worked out. Print the result to read it.
     """
     for name in options:
-        if name in NAMES and name not in (*Model.declared(), *ReadOptions.declared()):
+        if name in Run.declared():
             raise InputError(f"check works out {name} from the log; leave it out.")
+        if name in NAMES and name not in (*Model.declared(), *ReadOptions.declared(), "leave_out"):
+            raise InputError(f"{name} is an option of fit, and has no part in a check; drop it.")
     experiment = scene_from(plain(X), plain(y), Overrides(options)).experiment
     records = _records(thetas, costs, steps, plain(alpha))
     return CheckResult(check_log(experiment.table, experiment.model, records, options))

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from linreg_gui.basics.errors import InputError
-from linreg_gui.cli.arguments import Parser, file_name, number_or_text, source_of
+from linreg_gui.cli.arguments import GROUPS, Parser, file_name, number_or_text, source_of
 from linreg_gui.cli.terminal import emit, say
 from linreg_gui.diagnosis.check.checker import check_log
 from linreg_gui.files.escaping import printable
-from linreg_gui.files.read import ReadOptions
 from linreg_gui.files.read_log import looks_like_log, read_log
-from linreg_gui.model.settings import Model
 
 _STATUSES = {True: 0, False: 1, None: 3}
 
@@ -45,7 +43,7 @@ def _parser() -> Parser:
         "Find the bug in your own gradient descent, from the parameters or costs that it logged. "
         "What is not given is worked out. The exit status is 0 if the loop is correct, 1 for a "
         "fault, 2 for bad input, and 3 if it cannot be told.",
-        {"the model": Model.declared(), "reading the table": ReadOptions.declared()},
+        {title: GROUPS[title] for title in ("the model", "reading the table")},
     )
     add = parser.add_argument
     add("table", metavar="TABLE", type=file_name, help="the data that the loop was run on")

@@ -54,6 +54,12 @@ def test_the_history_that_fit_writes_is_correct(options, capsys):
     assert capsys.readouterr().out.startswith("Correct")
 
 
+def test_lines_that_the_loop_left_out_may_be_named():
+    np.savetxt("log.csv", run(RIGHT["plain"], X[2:], Y[2:], 0.01, 30)[0], delimiter=",")
+    assert main(["check", "houses.csv", "log.csv"]) == 3
+    assert main(["check", "houses.csv", "log.csv", "--leave-out", "2", "3"]) == 0
+
+
 def test_printed_lines_may_be_piped_in(monkeypatch, capsys):
     thetas, _ = run(FAULTY["sequential"], X[:, 0], Y, 0.01, 30)
     lines = "".join(f"step {k}: w = {w:.6f}, b = {b:.6f}\n" for k, (b, w) in enumerate(thetas))

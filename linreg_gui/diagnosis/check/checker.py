@@ -67,7 +67,10 @@ def check_log(
 def _wrong_width(problem: Problem, record: Record) -> InputError:
     logged = f" ({listed(record.names, 8)})" if record.names else ""
     terms = ["the intercept"] * problem.model.intercept + list(problem.dataset.term_names)
+    remedy = "choose the features that your loop used"
+    if record.thetas.width == 1 and not record.costs.width:
+        remedy = f"if that is the cost, call it cost (costs= in Python), or else {remedy}"
     return InputError(
         f"The log has {counted(record.thetas.width, 'parameter')} at each step{logged}, and this "
-        f"model has {problem.size}: {listed(terms, 8)}; choose the features that your loop used."
+        f"model has {problem.size}: {listed(terms, 8)}; {remedy}."
     )

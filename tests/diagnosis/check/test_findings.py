@@ -235,9 +235,23 @@ def test_progress_rises_and_can_cancel():
         ({"costs": THETAS}, "give one"),
         ({"costs": COSTS, "alpha": -1}, "alpha must be"),
         ({"costs": COSTS, "method": "adam"}, "works out method"),
+        ({"costs": COSTS, "folds": 5}, "folds is an option of fit"),
         ({"thetas": "no such log.csv"}, "no file"),
     ],
 )
 def test_a_bad_log_is_refused_with_its_cause(given, words):
     with pytest.raises(InputError, match=words):
         linreg_gui.check(X, Y, **given)
+
+
+def test_costs_given_for_thetas_are_suspected_of_being_costs():
+    costs = run(RIGHT["plain"], WIDE, TARGET, 0.01, 100)[1]
+    with pytest.raises(InputError, match="if that is the cost, call it cost"):
+        linreg_gui.check(WIDE, TARGET, costs)
+
+
+def test_a_loop_is_checked_without_the_rows_that_it_left_out():
+    thetas, _ = run(RIGHT["plain"], np.delete(X, [3, 8], 0), np.delete(Y, [3, 8]), 0.05, 30)
+    assert not linreg_gui.check(X, Y, thetas).correct
+    found = linreg_gui.check(X, Y, thetas, leave_out=[4, 9])
+    assert (found.correct, found.rate) == (True, pytest.approx(0.05))
