@@ -45,11 +45,21 @@ def choose_columns(table: Table, model: DataSettings) -> tuple[Column, tuple[Col
             f"“{leak.name}” gives away the target “{target.name}”; choose another feature."
         )
     if not features:
-        example = next((f", such as “{c.name}”" for c in table.columns if is_category(c)), "")
-        raise InputError(
-            f"No column is left to predict “{target.name}” from; choose a feature{example}."
-        )
+        remedy = _how_to_get_a_feature(table, target)
+        raise InputError(f"No column is left to predict “{target.name}” from; {remedy}.")
     return target, features
+
+
+def _how_to_get_a_feature(table: Table, target: Column) -> str:
+    if category := next(filter(is_category, table.columns), None):
+        return f"choose a feature, such as “{category.name}”"
+    texts = [column for column in table.columns if column.levels]
+    if default_features(table, target) or not texts:
+        return "choose a feature"
+    # Cells that start like numbers were probably meant as numbers.
+    column = max(texts, key=lambda c: c.levels[0][:1].isdigit())
+    cell = next((level for level in column.levels if not level.isdigit()), column.levels[0])
+    return f"“{column.name}” holds text, such as “{cell[:40]}”, so write it as plain numbers"
 
 
 def default_target(table: Table, features: Sequence[Column] = ()) -> Column:

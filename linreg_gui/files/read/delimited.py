@@ -20,6 +20,7 @@ from linreg_gui.files.read.dittos import fill_dittos
 from linreg_gui.files.read.kinds import kind_of_column
 from linreg_gui.files.read.known_names import with_known_header
 from linreg_gui.files.read.layout import Layout, find_layout
+from linreg_gui.files.read.named_lists import as_plain_rows
 from linreg_gui.files.read.options import SEPARATORS, ReadOptions
 from linreg_gui.files.read.preamble import late_header
 from linreg_gui.files.read.raw_table import RawTable, RowBlock, block_of_rows, skipped_line_notices
@@ -74,6 +75,8 @@ class TextFile:
         lines = self._head(texts)
         if self._like and not _DECLARED.fullmatch(lines[0]):
             self._options = with_known_header(self._options, lines, self._like)
+        if self._options.header_row is None:
+            lines = as_plain_rows(lines)
         splitter = self._splitter(lines)
         split = list(splitter.rows(lines, 1))
         if self._options.header_row is None and (

@@ -51,6 +51,12 @@ HABITS = {
     "saved as one column": '"x,y"\n' + body('"{x},{y}"'),
     "points": "(x, y)\n" + body("({x}, {y}),"),
     "textbook": "x 1 2 4 7 9\ny 12 15 21 24 33\n",
+    "an exercise": "x: 1, 2, 4, 7, 9\ny: 12, 15, 21, 24, 33\n",
+    "an exercise with semicolons": "x = 1,0; 2; 4; 7; 9\n\ny = 12; 15,0; 21; 24; 33\n",
+    "Python lists": "x = [1, 2, 4, 7, 9]\ny = [12, 15, 21, 24, 33]\n",
+    "NumPy arrays": "x = np.array([1,2,4,7,9])\r\ny = np.array([12,15,21,24,33])\r\n",
+    "R vectors": "x <- c(1, 2, 4, 7, 9)\ny <- c(12, 15, 21, 24, 33)",
+    "Octave vectors": "x = [1 2 4 7 9];\ny = [12 15 21 24 33];\n",
     "lined up with tabs": "x\ty\n" + body("{x}\t\t{y}"),
     "blank cells between tabs": "note\tx\ty\n" + body("\t{x}\t{y}"),
     "remarks": "x y\n1 12 # first\n2 15\n4 21  # odd one\n7 24\n9 33\n",
@@ -89,6 +95,8 @@ def test_the_default_fit_has_the_owners_columns_and_rows(habit):
         ("Country,2019,2020\n" + body("{city},{x},{y}"), ("2019", "2020")),
         ("Gain,2\nTime,Volt\n" + body("{x},{y}"), ("Time", "Volt")),
         ("Time,Length\n# checked\ns,m\n" + body("{x},{y}"), ("Time", "Length")),
+        ("Hours studied 1 2 4 7 9\nScore (%) 12 15 21 24 33\n", ("Hours studied", "Score (%)")),
+        ("Week 1,1,2,4,7,9\nWeek 2,12,15,21,24,33\n", ("Week 1", "Week 2")),
         ("[" + body("[{x}, {y}],")[:-2] + "]", ("x1", "x2")),
     ],
 )
@@ -240,3 +248,8 @@ def test_a_table_in_any_mixture_of_habits_gives_the_same_fit_or_a_refusal():
         else:
             assert fitted == points, (seed, data)
     assert refused < 25
+
+
+def test_numbers_that_were_read_as_text_are_named_as_the_cause():
+    with pytest.raises(InputError, match=r"“length” holds text, such as “12 ± 1”"):
+        chosen("who,mass,length\n" + body("{city},{x},{y} ± {i}"))
