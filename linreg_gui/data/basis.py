@@ -97,7 +97,8 @@ def choose_basis(
             names += [f"P{power}({column.name})" for power in range(1, degree + 1)]
         else:
             recurrence = centred(x, degree)
-            names += [column.name, *(f"({column.name}-mean)^{k}" for k in range(2, degree + 1))]
+            base = f"({column.name}-mean)"
+            names += [base, *(f"{base}^{power}" for power in range(2, degree + 1))]
         recurrences[source] = recurrence
         terms += [_about(origin, column, term) for term in own[:degree]]
         if degree < model.degree:

@@ -43,7 +43,9 @@ def _feature(subject: StepSubject, place: int) -> Line:
         return Tex(f"x{index}"), f" is {name}"
     centre, unit = float(scaling.centres[place]), float(scaling.units[place])
     shifted = f"(x{index} {'+' if centre < 0 else '−'} {figure(abs(centre))})"
-    scaled = f"z{index} = {shifted if centre else f'x{index}'} / {operand(unit)}"
+    # The mean of a column that is centred already is only rounding.
+    moved = abs(centre) > 1e-9 * unit
+    scaled = f"z{index} = {shifted if moved else f'x{index}'} / {operand(unit)}"
     return Tex(scaled, True), ", where ", Tex(f"x{index}"), f" is {name}"
 
 

@@ -230,3 +230,9 @@ def test_a_log_shows_its_own_move_and_the_true_gradient():
     assert moves == [[0.5, 0.5], [4, 4], [3, 3]] and "sincestep1:" in said(shown, "update")[0]
     assert results(shown, "gradient", "g") == close(book.gradient(thetas[2]))
     assert results(shown, "cost", "J") == close([book.cost(thetas[2])])
+
+
+def test_a_feature_that_was_centred_for_its_powers_is_said_to_be():
+    years = 2000 + np.arange(30) / 7
+    legend = said(subject({"degree": 2}, {}, x=years), "model")[-1]
+    assert f"z_1=x_1/{years.std(ddof=1):.5g},wherex_1is(x1-mean);" in legend
