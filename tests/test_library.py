@@ -1,4 +1,5 @@
 import json
+import pickle
 import subprocess
 import sys
 
@@ -96,6 +97,7 @@ def test_a_diverged_run_does_not_predict():
     [
         ({"batchsize": 1}, "did you mean batch_size"),
         ({"lr": 1}, "no option “lr”"),
+        ({"iterations": 1}, "choose from .*steps"),
         ({"alpha": []}, "at least one"),
         ({"alpha": [0.1, -1]}, "above 0"),
         ({"branches": [1, 2]}, "pairs"),
@@ -138,3 +140,32 @@ def test_a_remedy_is_options_for_another_fit():
     assert result.to_dict()["runs"][0]["remedy"] == vars(result.remedy)
     mended = linreg_gui.fit(x, y, **options | result.remedy.settings)
     assert (mended.status, mended.remedy) == ("converged", None)
+
+
+def test_a_target_that_was_left_among_the_features_is_pointed_out():
+    frame = FRAME.assign(price=Y)
+    (notice,) = linreg_gui.fit(frame, frame["price"], steps=1).notices
+    assert "“price” of X is y itself" in notice
+    assert linreg_gui.fit(FRAME, frame["price"], steps=1).notices == []
+    assert linreg_gui.fit(Y, Y, steps=1).notices == []
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"method": "adam", "batch_size": 8, "decay": "inverse", "holdout": 0.2},
+        {"method": "momentum", "degree": 2, "l2": 0.1, "features": ["size", "size*region"]},
+        {"l1": 0.1, "folds": 3},
+        {"compare": "losses"},
+        {"compare": "methods"},
+    ],
+)
+def test_a_result_can_be_pickled_as_a_pool_of_processes_does(options):
+    result = linreg_gui.fit(FRAME, Y, steps=20, **options)
+    before = pickle.dumps(result)
+    report = result.to_dict()
+    for restored in map(pickle.loads, (before, pickle.dumps(result))):
+        assert restored.to_dict() == report
+        assert restored.predict(FRAME).tolist() == result.predict(FRAME).tolist()
+        assert restored.history.cost.tolist() == result.history.cost.tolist()

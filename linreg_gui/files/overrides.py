@@ -77,7 +77,7 @@ class Overrides:
     def __init__(self, options: Mapping[str, Any]) -> None:
         for name in options:
             if name not in NAMES:
-                near = difflib.get_close_matches(name, NAMES, 1)
+                near = difflib.get_close_matches(name, NAMES, 1, cutoff=0.7)
                 remedy = f"did you mean {near[0]}?" if near else f"choose from {', '.join(NAMES)}."
                 raise InputError(f"There is no option “{name}”; {remedy}")
 

@@ -45,10 +45,15 @@ class Schedule:
     def __init__(
         self, alpha: float, branches: Sequence[tuple[int, float]], decay: str, half_life: int | None
     ) -> None:
-        self.decay, self._half_life = DECAYS[decay], half_life or 1
+        self._decay, self._half_life = decay, half_life or 1
         self._constant = alpha if decay == "none" and not branches else None
         self._changes = np.array([0, *(step for step, _ in branches)])
         self._chosen = np.array([alpha, *(rate for _, rate in branches)])
+
+    @property
+    def decay(self) -> Decay:
+        """Kept by name, so that a result can be pickled."""
+        return DECAYS[self._decay]
 
     def rate(self, step: int) -> float:
         return float(self.rates(step, 1)[0])

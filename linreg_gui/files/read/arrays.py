@@ -52,7 +52,25 @@ def table_from_arrays(X: Any, y: Any = None, options: ReadOptions = AUTOMATIC) -
         raise InputError("X is empty; give it at least one row.")
     parts = [(f"“{k}”", v) for k, v in X.items()] if isinstance(X, Mapping) else [("X", X)]
     frames.check_indexes([*parts, ("y", y)])
-    return table_from_columns(given, options)
+    table = table_from_columns(given, options)
+    # Alone, a feature that equals y is only the line y = x.
+    return table if y is None or len(given) == 2 else _noting_copies_of_y(table)
+
+
+def _noting_copies_of_y(table: Table) -> Table:
+    """Every column of X is a feature, so a target that was left in X predicts itself."""
+    *features, y = table.columns
+    notices = (
+        f"The column “{column.name}” of X is y itself; drop it, or the fit will mean nothing."
+        for column in features
+        # A few rows rule out nearly every column.
+        if column.kind == y.kind
+        and all(
+            np.array_equal(column.values[rows], y.values[rows], equal_nan=True)
+            for rows in (slice(100), slice(None))
+        )
+    )
+    return replace(table, notices=(*table.notices, *notices))
 
 
 def table_from_columns(
