@@ -71,7 +71,10 @@ def bounds_around(
     the minimum is.
     """
     problem, axes = cost_slice.problem, list(cost_slice.axes)
-    begun = np.array(starts or [np.zeros(problem.size)])
+    # Runs mostly share a start, and a cost may take a pass over every row.
+    begun = np.array(
+        [*{start.tobytes(): start for start in starts}.values()] or [np.zeros(problem.size)]
+    )
     height = float(problem.excess(begun).max())
     if problem.converged(begun).all() or not height > 0:
         height = max(problem.minimum, float(problem.excess(np.zeros(problem.size))) / 100) or 1.0

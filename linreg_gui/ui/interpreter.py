@@ -42,11 +42,15 @@ class Interpreter:
             gc.freeze()
         self._windows.append(window)
         collector = QTimer(window, interval=_COLLECT_MS)
-        collector.timeout.connect(self._guard.catch_up)
+        collector.timeout.connect(partial(self._collect_at_rest, window))
         collector.start()
         window.workspace.framed.connect(lambda _: collector.start())
         window.closed.connect(collector.stop)
         window.closed.connect(partial(self._release, window))
+
+    def _collect_at_rest(self, window: MainWindow) -> None:
+        if not window.workspace.jobs.running:
+            self._guard.catch_up()
 
     def _release(self, window: MainWindow) -> None:
         self._windows.remove(window)

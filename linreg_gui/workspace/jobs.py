@@ -36,7 +36,8 @@ class Job(QThread):
         try:
             self.result = self._work(self._progress)
         except Exception as error:  # The GUI thread decides what to make of it.
-            self.error = error
+            # A traceback would keep all that abandoned work had made until the next collection.
+            self.error = None if self.cancelled else error
 
     def _progress(self, fraction: float) -> None:
         self.fraction = fraction

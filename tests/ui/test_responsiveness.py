@@ -3,13 +3,14 @@
 import threading
 
 import numpy as np
-from PySide6.QtWidgets import QApplication, QComboBox, QMenu, QTableView
+from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QMenu, QPushButton, QTableView
 
 from linreg_gui.data.table import Column, Table
 from linreg_gui.experiment.document import Experiment
 from linreg_gui.experiment.view import Scene
 from linreg_gui.typesetting import layout
 from linreg_gui.ui.dialogs import reading
+from linreg_gui.ui.dialogs import table as table_dialog
 from linreg_gui.ui.dialogs.table import TableDialog
 from linreg_gui.ui.figures.turns import on_thread
 from linreg_gui.workspace import pacer
@@ -84,3 +85,18 @@ def test_a_lessons_formulas_are_laid_out_before_its_pages_show(app, monkeypatch)
     app.trigger("next_page")
     assert app.workspace.experiment.lesson.current == 1
     assert threads and threading.main_thread() not in threads
+
+
+def test_a_large_tables_rows_are_edited_in_the_background(app, monkeypatch):
+    monkeypatch.setattr(table_dialog, "_CELLS_COPIED_AT_ONCE", 0)
+    rows = app.workspace.experiment.table.rows
+    app.trigger("table")
+    dialog = app.window.findChild(TableDialog)
+    add = next(each for each in dialog.findChildren(QPushButton) if each.text() == "Add a row")
+    add.click()
+    add.click()
+    assert app.workspace.experiment.table.rows == rows
+    app.settle()
+    assert app.workspace.experiment.table.rows == rows + 1
+    assert dialog.findChild(QTableView).currentIndex().row() == rows
+    assert any("changed in the meantime" in each.text() for each in dialog.findChildren(QLabel))

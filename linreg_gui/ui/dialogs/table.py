@@ -35,6 +35,7 @@ from linreg_gui.ui.text import plain_label
 from linreg_gui.workspace.workspace import Workspace
 
 MAX_COPIED_CELLS = 2_000_000
+_CELLS_COPIED_AT_ONCE = 2_000_000
 _FIT_RESTS_MS = 300
 
 
@@ -147,6 +148,25 @@ class TableDialog(QDialog):
         self._refusal.hide()
         self._workspace.edit(lambda e: replace(e, table=change(e.table)))
 
+    def _edit_rows(
+        self, change: Callable[[Table], Table], then: Callable[[], None] = lambda: None
+    ) -> None:
+        """This may copy every column, so for a large table it is a job."""
+        table = self._workspace.experiment.table
+
+        def done(changed: Table) -> None:
+            if self._workspace.experiment.table is table:
+                self._edit(lambda _: changed)
+                then()
+            else:
+                self._refuse(InputError("The table changed in the meantime; try again."))
+
+        if table.rows * len(table.columns) > _CELLS_COPIED_AT_ONCE:
+            self._workspace.jobs.start("Editing the table", lambda _: change(table), done)
+        else:
+            self._edit(change)
+            then()
+
     def _refuse(self, error: InputError) -> None:
         self._refusal.setText(str(error))
         self._refusal.setVisible(self.isVisible())
@@ -183,8 +203,8 @@ class TableDialog(QDialog):
         self._workspace.edit(rename)
 
     def _add_row(self) -> None:
-        self._edit(lambda table: with_row(table, {}))
-        self._workspace.when_current(lambda _: self._go_to_last_row())
+        go_there = partial(self._workspace.when_current, lambda _: self._go_to_last_row())
+        self._edit_rows(lambda table: with_row(table, {}), go_there)
 
     def _go_to_last_row(self) -> None:
         last = self._model.shown_row(self._workspace.frame.experiment.table.rows - 1)
@@ -198,7 +218,7 @@ class TableDialog(QDialog):
             self._refuse(InputError("No row is selected; click a cell in each."))
         # The rows' numbers are those of the table on show.
         elif self._workspace.frame_is_fresh:
-            self._edit(lambda table: change(table, rows.tolist()))
+            self._edit_rows(lambda table: change(table, rows.tolist()))
 
     def _delete_rows(self) -> None:
         self._edit_selected(without_rows)
