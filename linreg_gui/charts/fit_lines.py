@@ -43,7 +43,9 @@ class FitLines:
         return self._design @ theta
 
     def pixels(self, heights: Floats) -> Floats:
-        return self.viewport.pixels(np.stack(np.broadcast_arrays(self.x, heights), axis=-1))
+        points = np.empty((*heights.shape, 2))
+        points[..., 0], points[..., 1] = self.x, heights
+        return self.viewport.pixels(points)
 
     def lines(self, heights: Floats, pen: Pen) -> Lines:
         pixels = self.pixels(heights)

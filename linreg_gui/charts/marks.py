@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -85,6 +86,19 @@ class Path:
     """The length of the line before each segment, and then its whole length."""
     dots: Points
     dot_steps: Indices
+
+    @cached_property
+    def firm_step(self) -> int:
+        """The step at which the last segment starts. A longer trace changes nothing before it."""
+        return int(self.line_steps[-2]) if len(self.line_steps) > 1 else -1
+
+    def begins_like(self, other: "Path", until: int) -> bool:
+        if (self.lines.pen, self.dots.shape) != (other.lines.pen, other.dots.shape):
+            return False
+        (lines, dots), (its_lines, its_dots) = self.between(-1, until), other.between(-1, until)
+        return np.array_equal(lines.segments, its_lines.segments) and np.array_equal(
+            dots.centres, its_dots.centres
+        )
 
     def between(self, after: int, until: int) -> tuple[Lines, Points]:
         """The parts reached later than one step, and no later than another."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication, QPalette, QPen
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QGuiApplication, QPalette, QPen
 
 from linreg_gui.charts import colours
 from linreg_gui.charts.colours import Colour, Pen
@@ -87,6 +87,10 @@ class Theme:
     def colour(self, colour: Colour) -> QColor:
         return QColor(_qt_colour(colour, self.dark))
 
+    def brush(self, colour: Colour) -> QBrush:
+        """It is shared, so must not be changed."""
+        return _qt_brush(colour, self.dark)
+
     def qt_pen(self, pen: Pen) -> QPen:
         return QPen(_qt_pen(pen, self.dark, self.zoom))
 
@@ -110,6 +114,11 @@ def faded(colour: QColor, opacity: float) -> QColor:
 def _qt_colour(colour: Colour, dark: bool) -> QColor:
     red, green, blue = colour.rgb(dark)
     return QColor.fromRgbF(red, green, blue, colour.opacity)
+
+
+@lru_cache(maxsize=1024)
+def _qt_brush(colour: Colour, dark: bool) -> QBrush:
+    return QBrush(_qt_colour(colour, dark))
 
 
 @lru_cache(maxsize=1024)

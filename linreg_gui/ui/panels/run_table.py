@@ -32,7 +32,7 @@ class RunTable(TextTable):
         """Fit the texts. `expected` starts afresh, with a text that each column is to hold."""
         rows = [expected or self._longest, self.headings, *self.texts]
         width = self.fontMetrics().horizontalAdvance
-        longest = [max(texts, key=width) for texts in zip(*rows, strict=True)]
+        longest = [max(dict.fromkeys(texts), key=width) for texts in zip(*rows, strict=True)]
         if expected or longest != self._longest:
             self._longest, self._largest = longest, round(_SMALLEST * theme.zoom)
             self._fit()

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from linreg_gui.charts.layout import Drawing, PlotLayout
 from linreg_gui.charts.plot import Plot
@@ -49,9 +49,12 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         self._taking: Iterator[None] = iter(())
         self._held: tuple[Box, Drawing] | None = None
         """The last frame's drawing, which stays on screen while the next is prepared."""
+        self._seen = False
+        """Whether the last frame was painted. In a minimized window none is worth preparing."""
         self._mouse_areas: list[MouseArea] = []
         # The scene's items draw nothing, so their changes need no repainting.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMinimumSize(120, 90)
 
@@ -64,6 +67,8 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
 
     def prepare(self) -> Iterator[None]:
         """Make the drawing and its pictures, so that little is left for the paint."""
+        if not self._seen:
+            return
         room = self._room
         self._making = making = self.content.draw_in_parts(room.width, room.height)
         for made in making:
@@ -76,7 +81,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
 
     def show_taken(self) -> None:
         self._finish_taking()
-        self._held = None
+        self._held, self._seen = None, False
         self.viewport().update()
 
     def reframe(self) -> None:
@@ -101,7 +106,15 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         # The scene has no tooltips of its own, and saying so would hide those of the plots.
         return event.type() == QEvent.Type.ToolTip or bool(super().viewportEvent(event))
 
-    def drawForeground(self, painter: QPainter, _exposed: QRectF) -> None:
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        """The scene's items draw nothing, so the scene is not painted."""
+        self.scene().prepareForPaint()
+        self._seen = True
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(self.rect(), self._theme.paper)
+            self._paint(painter)
+
+    def _paint(self, painter: QPainter) -> None:
         if shown := self._held or self._drawing:
             room, drawing = shown
             self._drawer.draw(painter, drawing.marks, room, forget=not self._held)

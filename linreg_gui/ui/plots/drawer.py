@@ -6,11 +6,11 @@ they take three and ten times as long, and its points ignore a figure's enlargem
 
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPainterPath, QPixmap
 
 from linreg_gui.basics.arrays import Floats, Mask
@@ -20,7 +20,6 @@ from linreg_gui.charts.marks import (
     Layer,
     Lines,
     Mark,
-    Path,
     PathSoFar,
     Points,
     Polygons,
@@ -28,9 +27,11 @@ from linreg_gui.charts.marks import (
 )
 from linreg_gui.charts.viewport import Box
 from linreg_gui.ui.icons import dot_path
+from linreg_gui.ui.plots.pictures import Pictures, transparent
 from linreg_gui.ui.theme import Theme
 
 _SMOOTH = QPainter.RenderHint.Antialiasing
+_NO_BRUSH, _NO_PEN = Qt.BrushStyle.NoBrush, Qt.PenStyle.NoPen
 _FEW = 40
 """Up to this many points or segments are drawn soonest one by one."""
 _PART = 400
@@ -42,27 +43,12 @@ _ALIGNMENTS = {
 }
 
 
-@dataclass
-class _Picture:
-    """What has been drawn of a static layer, or of a path as far as a step."""
-
-    image: QImage
-    room: Box
-    blank: bool = True
-    step: int = -1
-
-    @property
-    def corner(self) -> QPoint:
-        return QPoint(int(self.room.left), int(self.room.top))
-
-
 class Drawer:
     """On screen it keeps pictures from one frame to the next. A figure stays sharp at any size."""
 
     def __init__(self, theme: Theme, on_screen: bool) -> None:
         self._theme, self._on_screen = theme, on_screen
-        self._pictures: dict[Layer | Path, _Picture] = {}
-        self._earlier: dict[Layer | Path, _Picture] = {}
+        self._pictures = Pictures(self._draw_all)
         self._curve = pg.PlotCurveItem()
         self._curve.setSegmentedLineMode("on")
 
@@ -70,21 +56,20 @@ class Drawer:
         self, painter: QPainter, marks: Iterable[Mark], room: Box, forget: bool = True
     ) -> None:
         """Draw one frame, and `forget` any picture that it does not use."""
-        if forget:
-            self._earlier, self._pictures = self._pictures, {}
         self._draw_all(painter, marks, room)
-        self._earlier = {}
+        if forget:
+            self._pictures.forget_unused()
 
     def prepare(self, marks: Iterable[Mark], room: Box, ratio: float) -> Iterator[None]:
         """Make the pictures that drawing these marks will need, with a pause after each."""
         for mark in marks:
             if isinstance(mark, PathSoFar):
-                self._path_picture(mark, room, ratio)
+                self._pictures.of_path(mark.path, mark.step, room, ratio)
                 yield
             elif isinstance(mark, Layer) and not mark.static:
                 yield from self.prepare(mark.marks, _room_in(mark, room), ratio)
             elif isinstance(mark, Layer) and mark.marks:
-                self._layer_picture(mark, _room_in(mark, room), ratio)
+                self._pictures.of_layer(mark, _room_in(mark, room), ratio)
                 yield
 
     def draw_in_parts(
@@ -123,49 +108,22 @@ class Drawer:
             return
         with _within(painter, layer, room) as inner:
             if layer.static and self._on_screen:
-                picture = self._layer_picture(layer, inner, painter.device().devicePixelRatioF())
+                picture = self._pictures.of_layer(
+                    layer, inner, painter.device().devicePixelRatioF()
+                )
                 painter.drawImage(picture.corner, picture.image)
             else:
                 self._draw_all(painter, layer.marks, inner)
 
     def _draw_path(self, painter: QPainter, mark: PathSoFar, room: Box) -> None:
-        if not self._on_screen:
-            self._draw_all(painter, mark.path.between(-1, mark.step), room)
-            return
-        picture = self._path_picture(mark, room, painter.device().devicePixelRatioF())
-        painter.drawImage(picture.corner, picture.image)
-
-    def _layer_picture(self, layer: Layer, room: Box, ratio: float) -> _Picture:
-        picture = self._picture_of(layer, room, ratio)
-        if picture.blank:
-            self._add_to(picture, layer.marks)
-        return picture
-
-    def _path_picture(self, mark: PathSoFar, room: Box, ratio: float) -> _Picture:
-        picture = self._picture_of(mark.path, room, ratio)
-        if mark.step < picture.step:
-            picture.image.fill(0)
-            picture.step = -1
-        if mark.step > picture.step:
-            lines, dots = mark.path.between(picture.step, mark.step)
-            if len(lines.segments) or len(dots.centres):
-                self._add_to(picture, (lines, dots))
-            picture.step = mark.step
-        return picture
-
-    def _picture_of(self, subject: Layer | Path, room: Box, ratio: float) -> _Picture:
-        picture = self._pictures.get(subject) or self._earlier.get(subject)
-        if picture is None or picture.image.devicePixelRatio() != ratio:
-            picture = _Picture(_transparent(room.width * ratio + 1, room.height * ratio + 1), room)
-            picture.image.setDevicePixelRatio(ratio)
-        self._pictures[subject] = picture
-        return picture
-
-    def _add_to(self, picture: _Picture, marks: Iterable[Mark]) -> None:
-        with QPainter(picture.image) as painter:
-            painter.translate(-picture.corner)
-            self._draw_all(painter, marks, picture.room)
-        picture.blank = False
+        drawn = -1
+        if self._on_screen:
+            ratio = painter.device().devicePixelRatioF()
+            picture = self._pictures.of_path(mark.path, mark.step, room, ratio)
+            painter.drawImage(picture.corner, picture.image)
+            drawn = picture.step
+        if drawn < mark.step:
+            self._draw_all(painter, mark.path.between(drawn, mark.step), room)
 
     def _draw_lines(self, painter: QPainter, mark: Lines) -> None:
         if not len(segments := mark.segments):
@@ -205,7 +163,7 @@ class Drawer:
         ratio, zoom = painter.device().devicePixelRatioF(), self._theme.zoom
         outline = mark.outline.width if mark.outline else 0.4 * mark.radius
         side = round((2 * mark.radius + outline) * zoom * ratio + 2)
-        image, middle = _transparent(side, side), np.full((1, 2), side / 2 / ratio)
+        image, middle = transparent(side, side), np.full((1, 2), side / 2 / ratio)
         with QPainter(image) as stamper:
             stamper.scale(ratio, ratio)
             self._draw_points(stamper, Points(middle, mark.radius, mark.fill, mark.outline))
@@ -262,8 +220,8 @@ class Drawer:
         self, painter: QPainter, fill: Colour | None, outline: Pen | None, smooth: bool = True
     ) -> None:
         painter.setRenderHint(_SMOOTH, smooth)
-        painter.setBrush(self._theme.colour(fill) if fill else Qt.BrushStyle.NoBrush)
-        painter.setPen(self._theme.qt_pen(outline) if outline else Qt.PenStyle.NoPen)
+        painter.setBrush(self._theme.brush(fill) if fill else _NO_BRUSH)
+        painter.setPen(self._theme.qt_pen(outline) if outline else _NO_PEN)
 
 
 @contextmanager
@@ -305,13 +263,6 @@ def _slices(count: int) -> Iterator[slice]:
 
 def _is_raster(painter: QPainter) -> bool:
     return painter.paintEngine().type() == QPaintEngine.Type.Raster
-
-
-def _transparent(width: float, height: float) -> QImage:
-    size = max(1, int(width)), max(1, int(height))
-    image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(0)
-    return image
 
 
 def _joined(segments: Floats) -> QPainterPath:

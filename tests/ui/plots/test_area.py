@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QSplitter, QToolButton, QWidget
 
+from linreg_gui.charts.chart import ChartBuilder
 from linreg_gui.ui.plots.area import PlotArea
 from linreg_gui.ui.theme import Theme
 from linreg_gui.workspace import pacer
@@ -222,3 +223,15 @@ def test_a_theme_can_change_while_a_frame_is_prepared(qtbot, show, monkeypatch):
     fresh.set_theme(Theme(dark=True))
     QApplication.processEvents()
     assert pictures(area) == pictures(fresh)
+
+
+def test_frames_that_nobody_sees_are_not_drawn(qtbot, show, monkeypatch):
+    workspace, area, _ = show(runs=runs(3))
+    area.hide()
+    workspace.look(step=1)
+    settle(qtbot, workspace)
+    built = []
+    monkeypatch.setattr(ChartBuilder, "build", built.append)
+    workspace.look(step=2)
+    settle(qtbot, workspace)
+    assert workspace.frame.step == 2 and not built

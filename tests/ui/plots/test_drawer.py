@@ -109,3 +109,12 @@ def test_a_static_layer_is_drawn_once_for_as_long_as_it_is_shown():
 def test_presenting_enlarges_points_and_leaves_them_in_place():
     pixels = drawn(replace(DOT, radius=10), Drawer(Theme(presenting=True), on_screen=True))
     assert extent(blue(pixels)) == pytest.approx([14, 29, 46, 61], abs=1)
+
+
+@pytest.mark.parametrize("shift", [0, 20], ids=["grown", "moved"])
+def test_a_new_path_looks_the_same_whatever_was_drawn_before_it(shift):
+    drawer = Drawer(Theme(), on_screen=True)
+    stub = np.array([ZIGZAG[0], ZIGZAG[1], [ZIGZAG[2, 0], (90, 5)]])
+    drawn(PathSoFar(replace(PATH, lines=replace(PATH.lines, segments=stub)), 3), drawer)
+    later = PathSoFar(replace(PATH, lines=replace(PATH.lines, segments=ZIGZAG + shift)), 3)
+    assert (drawn(later, drawer) == drawn(later)).all()
