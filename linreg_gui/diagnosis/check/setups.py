@@ -78,8 +78,9 @@ class Setup:
     def design(self, rows: slice | Indices = slice(None)) -> tuple[Floats, Floats]:
         """These rows as the loop sees them, (rows, n), and their targets."""
         training = self.problem.dataset.training
-        x = np.array([column[rows] for column in training.x]).T
-        return design_matrix(self.problem.scaling, x), training.y[rows]
+        y = training.y[rows]
+        x = np.reshape([column[rows] for column in training.x], (len(training.x), len(y))).T
+        return design_matrix(self.problem.scaling, x), y
 
     @cached_property
     def mean_row(self) -> tuple[Floats, float]:

@@ -23,3 +23,11 @@ def test_a_loop_without_an_intercept_is_checked():
 def test_a_log_that_runs_to_the_end_of_the_range_is_a_right_descent_that_diverged():
     found = linreg_gui.check(X, Y, thetas=slopes(1, 320), intercept=False)
     assert (found.correct, found.status) == (True, "diverged")
+
+
+def test_a_table_in_which_no_feature_varies_is_checked_on_its_intercept():
+    x, y = [2, 2, 2], np.array([1, 5, 4])
+    intercepts = y.mean() * (1 - 0.9 ** np.arange(12))[:, None]
+    found = linreg_gui.check(x, y, intercepts)
+    assert found.finding == "correct" and "α = 0.1." in str(found)
+    assert linreg_gui.check(x, y, costs=0.9 ** np.arange(9)).finding == "unexplained"
