@@ -9,11 +9,15 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from tests.benchmarks import judging, peers, wide, wide_window
+from tests.benchmarks import actions, judging, peers, wide, wide_window
 from tests.benchmarks.bench import Bench, SkippedError
 from tests.benchmarks.report import Line, hardware, print_heading, print_line
 
-GROUPS = {"peers": peers.ROWS | judging.ROWS, "wide": wide.ROWS | wide_window.ROWS}
+GROUPS = {
+    "peers": peers.ROWS | judging.ROWS,
+    "wide": wide.ROWS | wide_window.ROWS,
+    "actions": actions.ROWS,
+}
 
 
 def main():

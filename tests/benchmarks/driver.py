@@ -36,7 +36,7 @@ def _pass_on(_kind, _context, message):
 class Driver:
     """A context. An error in a slot or a paint, which Qt would only print, fails the row."""
 
-    def __init__(self, scene=None):
+    def __init__(self, scene=None, refusals_fail=True):
         qInstallMessageHandler(_pass_on)
         self.app = QApplication.instance() or QApplication(["benchmark"])
         self.app.setStyle("Fusion")
@@ -48,7 +48,8 @@ class Driver:
         self.window = open_window(scene)
         self.window.resize(1280, 720)
         self.workspace = self.window.workspace
-        self.workspace.refused.connect(self._errors.append)
+        if refusals_fail:
+            self.workspace.refused.connect(self._errors.append)
 
     def __enter__(self):
         self.settle()
@@ -57,6 +58,7 @@ class Driver:
     def __exit__(self, *_):
         self.window.close_unasked()
         self._home.cleanup()
+        sys.excepthook = sys.__excepthook__
 
     def until(self, condition):
         """Run events until the condition holds and the window has been painted."""
@@ -84,17 +86,26 @@ class Driver:
             times.append(time.perf_counter() - started)
         return statistics.median(times), max(times)
 
-    def watch(self, action, seconds=None):
-        """Act and wait, so long or until idle. Return the time and the longest stall."""
+    def watch(self, action, seconds=None, at_most=None):
+        """Act and wait: for `seconds`, or until idle but no more than `at_most` seconds.
+
+        Return the time and the longest stall.
+        """
         beats = [time.perf_counter()]
         pulse = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
         pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
         pulse.start()
         action()
-        if seconds is None:
+        if at_most is not None:
+            self.until(lambda: beats[-1] - beats[0] > at_most or self._is_quiet(beats))
+        elif seconds is None:
             self.settle()
         else:
             self.until(lambda: beats[-1] - beats[0] > seconds)
         pulse.stop()
         beats.append(time.perf_counter())
         return beats[-1] - beats[0], max(later - earlier for earlier, later in pairwise(beats))
+
+    def _is_quiet(self, beats):
+        """Whether the last few beats came on time, so that nothing is left for later turns."""
+        return self.workspace.idle and len(beats) > 5 and beats[-1] - beats[-6] < 0.015
