@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -21,6 +21,8 @@ _SIGN = rf"{_LETTER}|[%$*+]|[^\x00-\x7f\s−–—’…]"
 _WORD = rf"(?:/?(?:{_SIGN}))(?:{_SIGN}|[./^]|-?9|-(?={_LETTER}))*"
 _SUFFIX = rf"(?!(?<=9)(?i:st|nd|rd|th)\b|(?i:[ap]\.?m\b)){_WORD}(?: (?:/ )?{_WORD}){{0,2}}"
 """Up to three words. An ordinal's ending and a time of day's are no units."""
+_TIMES_TEN = r" ?[×xX*·⋅] ?99"
+_SUPERSCRIPTS = str.maketrans("⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "+-0123456789")
 
 
 def _pattern(mark: str, other: str) -> re.Pattern[str]:
@@ -28,7 +30,9 @@ def _pattern(mark: str, other: str) -> re.Pattern[str]:
     return re.compile(
         rf"""(?:'|=")?(?P<before>[-−–+(]?)\s*(?P<prefix>{MONEY})?\s*(?P<after>[-−–+(]?)"""
         rf"(?=[{mark}]?9)(?P<whole>{grouped}|9*)(?:[{mark}](?P<fraction>9*))?"
-        rf"(?:[eEdD](?=[-−+]|(?<=[eE]))(?P<exponent>[-−+]?9{{1,4}}))?"
+        rf"(?:(?:[eEdD](?=[-−+]|(?<=[eE]))|(?P<base>{_TIMES_TEN}(?:\^|\*\*)(?P<open>[({{])?))"
+        r"(?P<exponent>[-−–+]?9{1,4})(?(open)[)}])"
+        rf"|{_TIMES_TEN}(?P<raised>[⁺⁻]?[⁰¹²³⁴-⁹]{{1,4}}))?"
         rf"""(?P<close>\)?)\s*(?P<suffix>{_SUFFIX})?(?P<last>[-)]?)["']?"""
         r"(?: ?\[\w{1,3}\])*(?: +#.*)?"  # A footnote's mark, or a remark.
     )
@@ -50,6 +54,10 @@ class NumberForm:
     unit: str
     """As in the shape, where m2 is m9."""
     grouped: bool = False
+    has_base: bool = False
+    """Whether two digits before the exponent spell its base, as in 1.5×10^3."""
+    raised: str = ""
+    """The exponent's digits if they are superscripts, which a shape keeps as they are."""
 
     @property
     def bare(self) -> bytes:
@@ -70,8 +78,9 @@ def form_of(shape: str, decimal: str) -> NumberForm | None:
     if signs not in ("", "+", "()", *_MINUS):
         return None
     decimals = len(match["fraction"] or "")
-    exponent = match["exponent"]
-    if exponent and "9" in match.string[match.end("exponent") :]:
+    raised = (match["raised"] or "").translate(_SUPERSCRIPTS)
+    exponent = match["exponent"] or raised
+    if exponent and "9" in match.string[match.end("raised" if raised else "exponent") :]:
         return None
     return NumberForm(
         negative=signs not in ("", "+"),
@@ -80,6 +89,8 @@ def form_of(shape: str, decimal: str) -> NumberForm | None:
         exponent_sign=0 if not exponent else -1 if exponent[0] in _MINUS else 1,
         unit=" ".join(filter(None, match.group("prefix", "suffix"))),
         grouped=bool(match["group"]),
+        has_base=bool(match["base"] or raised),
+        raised=raised.lstrip("+-"),
     )
 
 
@@ -157,6 +168,11 @@ def read_numbers(piece: Cells, decimal: str, unit: str, *, bare: bool = True) ->
 
 def evaluate(form: NumberForm, digits: Digits) -> Floats:
     """The numbers that digits of one form spell, without their sign."""
+    if form.has_base:
+        before, base, after = np.split(digits, [form.places, form.places + 2], axis=1)
+        raised = np.tile(np.array([*form.raised], np.uint8), (len(digits), 1))
+        values = evaluate(replace(form, has_base=False), np.hstack([before, after, raised]))
+        return np.where(whole_numbers(base) == 10, values, np.nan)
     if not form.exponent_sign:
         digits = digits[:, : form.places]
     if form.places <= 15 and not form.exponent_sign:

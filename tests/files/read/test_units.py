@@ -214,3 +214,26 @@ def test_codes_keep_their_case(cells):
 )
 def test_words_lose_their_case(cells, count):
     assert len(column(cells * 2).levels) == count
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["1.0×10^-3", "2.5×10^-3", "-3.1×10^2", "4×10^+12"],
+        ["1.0 x 10^-3", "2.5 x 10^(-3)", "-3.1 X 10^{2}", "4e12"],
+        ["1.0*10**-3", "0.0025", "-3.1·10^2", "4 * 10^12"],
+        ["1.0×10⁻³", "2.5 × 10⁻³", "−3.1×10²", "4×10¹²"],
+        ["1,0×10^−3 mol/L", "2,5×10⁻³ mol/L", "-3,1×10² mol/L", "4×10^12 mol/L"],
+    ],
+)
+@pytest.mark.parametrize("repeats", [1, 30_000])
+def test_a_power_of_ten_is_part_of_the_number(cells, repeats):
+    column = read_table("c;y\n" + "".join(f"{c};1\n" for c in cells) * repeats).table.columns[0]
+    assert column.values.tolist() == [0.001, 0.0025, -310, 4e12] * repeats
+    assert column.unit == ("mol/L" if "mol" in cells[0] else "")
+
+
+def test_a_power_of_another_base_is_no_number():
+    column = read_table("c,y\n1×10^2,1\n2×16^2,5\n3×10^2,2\n").table.columns[0]
+    assert column.strays == {1: "2×16^2"}
+    assert column.values[[0, 2]].tolist() == [100, 300]
