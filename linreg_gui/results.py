@@ -257,6 +257,8 @@ def _features_in(X: Any, dataset: Dataset) -> list[Column]:
     wanted = [column.name for column in dataset.inputs]
     if len(wanted) > 1 and isinstance(X, list | tuple | np.ndarray) and all(map(np.isscalar, X)):
         X = [X]
+    elif hasattr(X, "keys") and all(name in X and not np.ndim(X[name]) for name in wanted):
+        X = [dict(X)]  # One row by its names, such as a data frame's.
     table = table_from_arrays(X)
     if any(c.named for c in table.columns) and any(c.named for c in dataset.inputs):
         return matching_columns(dataset, replace(table, name="X"))

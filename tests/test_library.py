@@ -61,6 +61,14 @@ def test_an_array_predicts_as_it_was_fitted_when_some_columns_were_chosen():
     assert swapped.exact.predict(X) == pytest.approx(LinearRegression().fit(X, Y).predict(X))
 
 
+def test_one_row_is_predicted_by_its_names():
+    frame = pd.DataFrame({"b": X[:, 0], "a": X[:, 1], "kind": np.where(X[:, 2] > 0, "p", "q")})
+    result = linreg_gui.fit(frame, Y, features=["a", "b"])
+    expected = LinearRegression().fit(X[:, :2], Y).predict(X[4:5, :2])
+    for row in (frame.iloc[4], frame.iloc[4].to_dict()):
+        assert result.exact.predict(row) == pytest.approx(expected)
+
+
 def test_the_result_is_the_commands_report(tmp_path, capsys):
     FRAME.assign(y=Y).to_csv(path := tmp_path / "t.csv", index=False)
     options = "--alpha 0.01 0.03 --batch-size 1 --steps 160 --holdout 0.5 --predict 2 --format json"
