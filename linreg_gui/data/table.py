@@ -95,6 +95,10 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in reversed(self.columns)}
+
     @property
     def listing(self) -> str:
         return ", ".join(self.names[:40]) + (", …" if len(self.columns) > 40 else "")
@@ -112,8 +116,8 @@ class Table:
 
     def find_column(self, name: str) -> Column | None:
         """The column of that name, or else the only one that has it in another case."""
-        if name in (names := self.names):
-            return self.columns[names.index(name)]
+        if found := self._by_name.get(name):
+            return found
         alike = [column for column in self.columns if column.name.casefold() == name.casefold()]
         return alike[0] if len(alike) == 1 else None
 

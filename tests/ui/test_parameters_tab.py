@@ -60,3 +60,12 @@ def test_a_short_name_is_whole_however_long_the_numbers(open_driver):
     grid = app.find("parameters")
     app.qtbot.waitUntil(lambda: grid.horizontalScrollBar().maximum() > 0)
     assert grid.columnWidth(0) >= grid.sizeHintForColumn(0)
+
+
+def test_a_step_changes_the_heading_and_leaves_the_selected_cell(app):
+    app.cells("Parameters")
+    grid = app.find("parameters")
+    grid.setCurrentCell(1, 1)
+    app.trigger("step")
+    assert grid.horizontalHeaderItem(1).text() == "Step 1"
+    assert (grid.currentRow(), grid.currentColumn()) == (1, 1)

@@ -189,15 +189,17 @@ class TableDialog(QDialog):
 
         def rename(experiment: Experiment) -> Experiment:
             table = with_name(experiment.table, old, typed.strip())
-            models = []
-            for model in experiment.models:
+            models = {}
+            for model in set(experiment.models):
                 dataset = datasets.get(model.features, frame.problem.dataset)
                 *features, target = (
                     follow_rename(experiment.table, table, column.name)
                     for column in (*dataset.chosen, dataset.target)
                 )
-                models.append(replace(model, target=target, features=tuple(features)))
-            return replace(experiment, table=table).with_models(models)
+                models[model] = replace(model, target=target, features=tuple(features))
+            return replace(experiment, table=table).with_models(
+                [models[model] for model in experiment.models]
+            )
 
         self._refusal.hide()
         self._workspace.edit(rename)

@@ -61,9 +61,9 @@ class ParameterTable(TextTable):
         step = f"Step {now.step:,}" if now else "Descent"
         self.fill(["Data\nunits", step, "Normal\nequation" if linear else "Exact", *extra], rows)
         subject = [row[0] for row in rows] + exact[:count] + list(extra)
-        self._fit_columns(afresh=subject != self._subject)
-        self._subject = subject
-        for at, row in enumerate(rows):
+        afresh, self._subject = subject != self._subject, subject
+        self._fit_columns(afresh)
+        for at, row in enumerate(rows if afresh else ()):
             self.cell(at, 0).setToolTip(as_markup(row[0]))
 
     def _fit_columns(self, afresh: bool) -> None:

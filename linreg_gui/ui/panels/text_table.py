@@ -43,10 +43,12 @@ class TextTable(QTableWidget):
             super().keyPressEvent(event)
 
     def fill(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-        if list(headings) != self.headings:
-            self.headings, self.texts = list(headings), []
+        if len(headings) != len(self.headings):
+            self.texts = []
             self.setRowCount(0)
             self.setColumnCount(len(headings))
+        if list(headings) != self.headings:
+            self.headings = list(headings)
             for index, heading in enumerate(headings):
                 self.setHorizontalHeaderItem(index, self._new_cell(index, heading))
         self.setRowCount(len(rows))
