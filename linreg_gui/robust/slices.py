@@ -38,15 +38,17 @@ class DrawnRows:
         if count <= MOST_DRAWN_ROWS:
             return cls(rows.matrix, rows.residuals, rows.slopes, np.full(count, 1 / count))
         # Favour the rows that these parameters move most, and those that shape the very bottom.
-        chances = np.ones(count)
-        for moves in directions @ rows.matrix:
-            np.abs(moves, out=moves)
-            chances += moves / (moves.mean() or 1)
-        sizes = np.abs(rows.residuals)
+        # The window waits for this, and fresh memory is most of the cost, so one array is reused.
+        chances, spare = np.ones(count), np.empty(count)
+        for direction in directions:
+            moves = np.abs(np.matmul(direction, rows.matrix, out=spare), out=spare)
+            chances += np.divide(moves, moves.mean() or 1, out=spare)
+        sizes = np.abs(rows.residuals, out=spare)
         least = max(np.quantile(sizes[:: count // 2000], 0.01), rows.loss.delta or 1e-300)
-        nearness = least / np.maximum(sizes, least)
-        chances *= 1 + nearness / nearness.mean()
-        totals = chances.cumsum()
+        nearness = np.divide(least, np.maximum(sizes, least, out=spare), out=spare)
+        nearness /= nearness.mean()
+        chances *= np.add(nearness, 1, out=spare)
+        totals = chances.cumsum(out=spare)
         draws = np.arange(MOST_DRAWN_ROWS) + np.random.default_rng(0).random(MOST_DRAWN_ROWS)
         some = np.searchsorted(totals, draws / MOST_DRAWN_ROWS * totals[-1])
         weights = totals[-1] / (chances[some] * MOST_DRAWN_ROWS * count)
