@@ -21,6 +21,7 @@ class TextBlocks:
             source, encoding = io.BytesIO(source.encode(errors="replace")), None
         self._source, self._encoding = source, encoding or "utf-8"
         self.size = source.seek(0, io.SEEK_END)
+        self.is_one_block = self.size <= _HEAD_LENGTH
 
     def blocks(self) -> Iterator[bytes]:
         """A short head and then longer blocks, in UTF-8, each ending in a line feed."""

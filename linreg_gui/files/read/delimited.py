@@ -20,13 +20,16 @@ from linreg_gui.files.read.dittos import fill_dittos
 from linreg_gui.files.read.kinds import kind_of_column
 from linreg_gui.files.read.known_names import with_known_header
 from linreg_gui.files.read.layout import Layout, find_layout
+from linreg_gui.files.read.literals import as_rows
 from linreg_gui.files.read.named_lists import as_plain_rows
 from linreg_gui.files.read.options import SEPARATORS, ReadOptions
 from linreg_gui.files.read.preamble import late_header
+from linreg_gui.files.read.printouts import check_printout, printout_notices
 from linreg_gui.files.read.raw_table import RawTable, RowBlock, block_of_rows, skipped_line_notices
 from linreg_gui.files.read.rows import SAMPLE_ROWS, is_comment, transpose_if_sideways
 from linreg_gui.files.read.split_numbers import check_separator
 from linreg_gui.files.read.splitting import Splitter, find_splitter
+from linreg_gui.files.read.tabular import without_latex
 from linreg_gui.files.read.units import has_magnitude
 
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*', re.IGNORECASE)
@@ -75,6 +78,9 @@ class TextFile:
         lines = self._head(texts)
         if self._like and not _DECLARED.fullmatch(lines[0]):
             self._options = with_known_header(self._options, lines, self._like)
+        doubts = printout_notices(lines)
+        if self._text.is_one_block:
+            lines = without_latex(lines if self._options.header_row else as_rows(lines))
         if self._options.header_row is None:
             lines = as_plain_rows(lines)
         splitter = self._splitter(lines)
@@ -86,9 +92,11 @@ class TextFile:
             splitter = self._splitter(lines)
             split = list(splitter.rows(lines, 1))
         rows = transpose_if_sideways(split, self._options.header_row)
-        notices = [*self._notices, *splitter.notices]
+        notices = [*self._notices, *doubts, *splitter.notices]
+        top = max((self._options.header_row or 0) - 1, 0)
+        if splitter.spaced:
+            check_printout(lines, top)
         if not self._options.separator and rows is split:
-            top = max((self._options.header_row or 0) - 1, 0)
             notices += check_separator(splitter.separator, lines, rows[top : top + 2 * SAMPLE_ROWS])
         layout = find_layout(rows, self._options.header_row, splitter.separator)
         if preview:

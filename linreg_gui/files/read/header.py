@@ -172,7 +172,7 @@ class HeaderFinder:
     def align(self, cells: list[str]) -> list[str]:
         """Put names over their columns: R and pandas write none over the row labels."""
         if len(cells) == self.usual_width - 1 and len(cells) > 1:
-            labels = [row[0].strip() for row in self._data]
+            labels = [row[0].strip().removesuffix(".") for row in self._data]
             whole = all(map(str.isdecimal, labels)) and not self._could_be_split_numbers()
             distinct = len(set(labels)) == len(labels)
             if _are_rising_integers(labels, 0.7) or (distinct and (whole or 0 not in self.values)):

@@ -63,6 +63,8 @@ def is_prose(cells: Sequence[str], separator: str | None, width: int = 0) -> boo
     `width` is the number of the table's columns, if it is known.
     """
     cells = list(dropwhile(lambda cell: not cell, cells))
+    if separator == "space" and "=" in cells:  # A setting, or MATLAB's "A =".
+        return True
     if len(cells) < 2 or are_units(cells):
         return False
     *early, last = cells

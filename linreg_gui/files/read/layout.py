@@ -31,6 +31,10 @@ def find_layout(rows: Sequence[Row], header_row: int | None, separator: str | No
     rows = [(line, cells) for line, cells in rows if not is_empty(cells)]
     below = (row for row in rows if row[0] > (header_row or 0) and not is_comment(row[1]))
     sample = list(islice(below, SAMPLE_ROWS))
+    if rows and not sample and not header_row:
+        raise InputError(
+            "Every line is marked as a comment; delete the marks, such as #, before the rows."
+        )
     if not sample:
         where = (
             f" below line {header_row}; check the header row"

@@ -67,5 +67,6 @@ def transpose_if_sideways(
         return rows
     pairs = [list(pair) for pair in zip(*filled, strict=True) if not is_empty(list(map(str, pair)))]
     kinds = [{kind_of_cell(str(cell)) for cell in pair} for pair in pairs]
-    sideways = len(pairs) > 3 and kinds[0] == {"text"} and set().union(*kinds[1:]) == {"number"}
+    values = set().union(*kinds[1:]) - {"missing"}
+    sideways = len(pairs) > 3 and kinds[0] == {"text"} and values == {"number"}
     return list(enumerate(pairs, 1)) if sideways else rows

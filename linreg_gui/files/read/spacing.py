@@ -92,6 +92,34 @@ class Spacing:
         return cells
 
 
+def labelled_spacing(lines: Sequence[str]) -> Spacing | None:
+    """The columns of a table as R prints it, if `lines` are one and a cell has several words.
+
+    Each name ends where its cells do, and the rows' labels stand in a margin without a name.
+    """
+    data = [line for line in lines if any(map(is_value, _cut(_WORD, line)))]
+    above = lines[: lines.index(data[0])] if data else []
+    if not above or not above[-1].startswith("  ") or re.search(r"[,;|\t]", above[-1]):
+        return None
+    names = [word.span() for word in _WORD.finditer(above[-1])]
+    ends = [end for _, end in names]
+    rows = [n for n in data if len(n.rstrip()) == ends[-1] and {*ends} <= _ends_of_words(n)]
+    gutters = [i for i in range(1, names[0][0]) if all(row[i] == " " for row in rows)]
+    if len(names) < 2 or 2 * len(rows) <= len(data) or not gutters:
+        return None
+    spans = [(0, gutters[-1]), *((a + 1, b) for a, b in pairwise([gutters[-1], *ends]))]
+    phrases = [cell for row in rows for a, b in spans if " " in (cell := row[a:b].strip())]
+    worded = all(re.search(r"[^\W\d]", cell) and "  " not in cell for cell in phrases)
+    labelled = all(row[0] != " " for row in rows)
+    return (
+        Spacing(width=len(spans), spans=tuple(spans)) if phrases and worded and labelled else None
+    )
+
+
+def _ends_of_words(line: str) -> set[int]:
+    return {word.end() for word in _WORD.finditer(line)}
+
+
 def _cut(pattern: re.Pattern[str], line: str) -> list[str]:
     return [quoted.replace('""', '"') or bare for quoted, bare in pattern.findall(line)]
 

@@ -11,15 +11,18 @@ from linreg_gui.files.read.kinds import is_value, kind_of_cell
 from linreg_gui.files.read.options import SEPARATORS
 from linreg_gui.files.read.quotes import split_lines, usual_width
 from linreg_gui.files.read.rows import SAMPLE_ROWS, Row, is_comment, is_empty
-from linreg_gui.files.read.spacing import Spacing
+from linreg_gui.files.read.spacing import Spacing, labelled_spacing
 
 _DRAWN = r"\-=_─-╿"
-_RULE = re.compile(rf"(?=.*(?:[{_DRAWN}]{{3}}|-:|\|-))[{_DRAWN} |+:]*|\\hline|```\w*")
+_RULE = re.compile(
+    rf"(?=.*(?:[{_DRAWN}]{{3}}|-:|\|-))[{_DRAWN} |+:]*|\s*\\(?:hline|\w+rule)\s*|```\w*"
+)
 _RUN_TOGETHER = re.compile(r"\d[;\t|]|[;\t|] *-?\d|^[-+\d.eE]+([ ,]+[-+\d.eE]+)+$")
 _CUT_APART = re.compile(r"\d[,;|]|[,;|]-?\d|^[-+\d.eE]+( [-+\d.eE]+)+$")
 _TWO_HALVES = re.compile(r"\d[^. ]*(?: +[^. ]+)? +[-−+$€£]?\d(?:\d|[.'\u00a0\u202f]\d{3})*")
 """What a cut at the commas leaves in the middle of "12,5 22,2"."""
 _THOUSANDS = re.compile(r"0\d\d([.,]\d+)?")
+_SEVERAL_CELLS = re.compile(r"[,;\t]|[\d.] +-?\d")
 _TABS_NOTICE = (
     "Runs of tabs were taken to line the columns up; "
     "if they stand for blank cells, set the separator to tab."
@@ -27,6 +30,7 @@ _TABS_NOTICE = (
 _WRAPPERS = (
     re.compile(r'"((?:[^"]|"")*)"'),  # A CSV file that a spreadsheet took for one column.
     re.compile(r"[\s(\[{]*[(\[{]([^()\[\]{}]*)[)\]}]+[,;]?\s*"),  # Points, or a list of lists.
+    re.compile(r" +(?:\d+\. )?\|([^|]*)\|\s*"),  # Stata's frame, with its row numbers.
 )
 
 
@@ -66,6 +70,8 @@ def find_splitter(lines: Sequence[str], separator: str | None) -> Splitter:
     lines = list(islice(useful, SAMPLE_ROWS))
     wrapper = next((pattern for pattern in _WRAPPERS if _wraps(pattern, lines)), None)
     lines = _unwrapped(lines, wrapper)
+    if separator in (None, "space") and (labelled := labelled_spacing(lines)):
+        return Splitter("space", labelled, wrapper)
     candidates = _candidates(lines, separator)
     best = candidates[0]
     if len(candidates) > 1:
@@ -78,9 +84,9 @@ def find_splitter(lines: Sequence[str], separator: str | None) -> Splitter:
 
 
 def _wraps(wrapper: re.Pattern[str], lines: Sequence[str]) -> bool:
-    """Whether most lines stand in a wrapper, and the first of them has several cells."""
+    """Whether most lines stand in a wrapper, and one of the first two has several cells."""
     inside = [match[1] for line in lines if (match := wrapper.fullmatch(line))]
-    return 2 * len(inside) > len(lines) and bool(re.search(r"[,;\t]|[\d.] +-?\d", inside[0]))
+    return 2 * len(inside) > len(lines) and any(map(_SEVERAL_CELLS.search, inside[:2]))
 
 
 def _candidates(lines: Sequence[str], separator: str | None) -> list[Splitter]:
