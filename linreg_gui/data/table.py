@@ -131,7 +131,9 @@ class Table:
 
     @property
     def place_numbers(self) -> Indices:
-        return np.arange(1, self.rows + 1) if self.lines is None else np.asarray(self.lines)
+        lines = range(1, self.rows + 1) if self.lines is None else self.lines
+        # NumPy would convert a range one number at a time, and hold the GIL throughout.
+        return np.arange(lines.start, lines.stop, lines.step) if isinstance(lines, range) else lines
 
     def place_number(self, row: int) -> int:
         return row + 1 if self.lines is None else int(self.lines[row])
