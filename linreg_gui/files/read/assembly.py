@@ -74,6 +74,11 @@ def finish_reading(
             f"The cells of line {unmatched[0]}{more} do not match the table's "
             f"{len(columns)} columns, and count as missing."
         )
+    if not like and _may_lie_on_its_side(columns):
+        notices.append(
+            "Each row was read as one observation; if each is a variable, "
+            "transpose the table so that the names head its columns."
+        )
     renamed = tuple(replace(c, name=n) for c, n in zip(columns, names, strict=True))
     marks = Counter(inferrer.decimals.values()).most_common(1)
     understood = replace(
@@ -85,6 +90,13 @@ def finish_reading(
     table = Table(name, renamed, table.lines, tuple(notices))
     table = _with_empty_rows(table, raw) if like else without_footers(table)
     return Reading(table, understood, raw.sheets)
+
+
+def _may_lie_on_its_side(columns: Sequence[Column]) -> bool:
+    """Whether there is no header, and each row is a name and more numbers than there are rows."""
+    first, *others = columns
+    unnamed = first.kind == "text" and not any(column.named for column in columns)
+    return unnamed and len(first.values) < sum(column.kind == "number" for column in others)
 
 
 def _with_empty_rows(table: Table, raw: RawTable) -> Table:

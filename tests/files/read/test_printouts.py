@@ -74,10 +74,12 @@ def test_a_header_below_the_factor_overrules_it():
             "dots at line 4",
         ),
         ("array([[1, 12],\n  [2, 15],\n  ...,\n  [8, 24]])", "dots at line 3"),
+        ("a,5,3,8,1,4\nx,1,2,4,7,9\ny,12,15,21,24,33\n", "transpose the table"),
+        ("Table 1\nx\t1\t2\t4\t7\t9\ny\t12\t15\t21\t24\t33\n", "transpose the table"),
         ("- 1, 12\n- 2, 15\n- 4, 21\n", "read as a minus sign"),
     ],
 )
-def test_a_mark_with_two_meanings_is_pointed_out(text, notice):
+def test_what_may_be_read_in_two_ways_is_pointed_out(text, notice):
     assert any(notice in each for each in read_table(text).table.notices)
 
 
