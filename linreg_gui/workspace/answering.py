@@ -155,7 +155,9 @@ class Answering(QObject):
     def _marked(self, marking: Marking) -> None:
         self.remark, self.refusal = marking.remark, False
         if lesson := self._pages.lesson:
-            revealed = self._asked in self._revealed
+            # A saved or recovered page may open with its answers on show.
+            on_show = lesson.page.hides_answers and not self._workspace.view.hide_answers
+            revealed = self._asked in self._revealed or (on_show and self.watches_goals)
             self._revealed.discard(self._asked)
             self._record(lesson.with_try(lesson.current, marking.given, marking.right, revealed))
 

@@ -75,6 +75,16 @@ def test_a_reveal_is_recorded_with_its_own_answer_though_it_is_taken_back(at_pag
     assert answers[CHOICE].revealed and answers[CHOICE].right and not answers[NUMBER].revealed
 
 
+def test_a_page_that_reopens_revealed_records_the_reveal(at_page, open_driver, tmp_path):
+    app = at_page(CHOICE)
+    app.click("Reveal")
+    save_scene(app.workspace.scene, path := tmp_path / "mine.linreg")
+    again = open_driver(load_scene(path))
+    assert not again.frame.hides
+    again.click("option_2")
+    assert lesson_of(again).page.answer.revealed
+
+
 @pytest.mark.parametrize(("key", "seen"), [(Key.Key_Right, False), (Key.Key_End, True)])
 def test_playing_a_run_to_its_end_before_predicting_counts_as_a_reveal(at_page, key, seen):
     app = at_page(CHOICE)
