@@ -35,6 +35,8 @@ class Chooser(QComboBox):
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(5)
         self.setMaxVisibleItems(20)
+        # Or each change of style would measure every item, and there may be hundreds.
+        self.view().setProperty("uniformItemSizes", True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._choices: dict[Any, str] = {}
 
@@ -50,7 +52,9 @@ class Chooser(QComboBox):
         return list(self._choices)[self.currentIndex()]
 
     def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 480))
+        texts = map(self.itemText, range(self.count()))
+        widest = max(map(self.view().fontMetrics().horizontalAdvance, texts), default=0)
+        self.view().setMinimumWidth(min(widest + 38, 480))
         super().showPopup()
 
     def initStyleOption(self, option: QStyleOptionComboBox) -> None:

@@ -1,6 +1,7 @@
 """The main window: it lays the parts out, and applies the theme to them."""
 
 import sys
+from collections.abc import Generator
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
@@ -177,12 +178,26 @@ class MainWindow(QMainWindow):
         return Theme(dark, presenting=True, enlargement=zoom)
 
     def _apply_theme(self) -> None:
-        self.theme = theme = self._chosen_theme()
-        self.setStyleSheet(style_sheet(theme))
-        self._parts.set_theme(theme)
-        for dialog in self.findChildren(QDialog):
-            for panel in dialog.findChildren(Panel):
-                panel.set_theme(theme)
+        if (theme := self._chosen_theme()) != self.theme:
+            self.theme = theme
+            self.workspace.jobs.start_in_turns("", self._restyle(), lambda _: None)
+
+    def _restyle(self) -> Generator[float, None, None]:
+        """In turns, since each part is slow. Nothing is painted until all of them are done."""
+        self.setUpdatesEnabled(False)
+        try:
+            # Qt takes longer to replace a sheet than to remove one and apply another.
+            self.setStyleSheet("")
+            yield 0.0
+            self.setStyleSheet(style_sheet(self.theme))
+            yield 0.0
+            self._parts.set_theme(self.theme)
+            for dialog in self.findChildren(QDialog):
+                for panel in dialog.findChildren(Panel):
+                    panel.set_theme(self.theme)
+            yield 0.0
+        finally:
+            self.setUpdatesEnabled(True)
 
     def _present(self) -> None:
         self._apply_theme()

@@ -1,6 +1,7 @@
 """The columns that could be features, each with a tick."""
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from linreg_gui.data.dataset import Dataset
@@ -14,6 +15,7 @@ from linreg_gui.ui.theme import Theme
 
 _LISTED_ROWS = 8
 _MANY_COLUMNS = 12
+_KIND_MARGIN = 8
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
@@ -41,7 +43,6 @@ class FeatureList(QWidget):
         tree.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         tree.header().setStretchLastSection(False)
         tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        tree.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         tree.customContextMenuRequested.connect(self._ask_for_menu)
         tree.itemChanged.connect(self._announce)
@@ -84,11 +85,15 @@ class FeatureList(QWidget):
 
     def _fill(self, kinds: dict[str, str], theme: Theme) -> None:
         self._tree.clear()
+        # Left to Qt, every row would be measured again at each change of style or size.
+        font = Theme().font(11)
+        widths = map(QFontMetrics(font).horizontalAdvance, {*kinds.values()})
+        self._tree.setColumnWidth(1, max(widths, default=0) + _KIND_MARGIN)
         for name, kind in kinds.items():
             item = QTreeWidgetItem(self._tree, [name, kind])
             item.setToolTip(0, as_markup(f"{name}\n{MENU_HINT}"))
             item.setForeground(1, theme.muted)
-            item.setFont(1, Theme().font(11))
+            item.setFont(1, font)
         self._filter()
 
     def _items(self) -> list[QTreeWidgetItem]:
