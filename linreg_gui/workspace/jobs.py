@@ -116,8 +116,9 @@ class Jobs(QObject):
                 job.error = error
             self._turns.pop(job).close()
             self._finish(job)
-        if not self._turns:
-            self._turn_timer.stop()
+        self._turn_timer.stop()
+        if self._turns:
+            self._turn_timer.start()  # Afresh, which puts it behind timers that fell due meanwhile.
 
     def _collect(self) -> None:
         job = self.sender()
