@@ -4,7 +4,7 @@ NumPy lets go of the GIL while it works, with one exception that matters here: `
 the result is small, however long the sum. `np.dot` does not.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import copy_context
 from typing import TypeVar
 
@@ -49,14 +49,6 @@ def summed(work: Callable[[slice], Floats | float], parts: Iterable[slice]) -> F
 
 def for_each(work: Callable[[slice], None], parts: Iterable[slice]) -> None:
     list(shared(work, parts))
-
-
-def joined(parts: Sequence[Floats]) -> Floats:
-    """Like `np.concatenate`. Most of its time goes to touching fresh memory, which is shared."""
-    ends = np.cumsum([0, *map(len, parts)]).tolist()
-    whole = np.empty(ends[-1])
-    list(shared(lambda k: np.copyto(whole[ends[k] : ends[k + 1]], parts[k]), range(len(parts))))
-    return whole
 
 
 def both_at_once(here: Callable[[], Result], there: Callable[[], Other]) -> tuple[Result, Other]:

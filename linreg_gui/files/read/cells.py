@@ -68,6 +68,8 @@ class Cells:
     """Each cell in UTF-8 and followed by NUL; empty if there are only `numbers`."""
     numbers: Floats | None = None
     """Finite, or NaN where the cell is missing or is text."""
+    column: Floats | None = None
+    """An array for the whole column, if `numbers` already lie in their place in one."""
 
     @classmethod
     def of_texts(cls, texts: Sequence[str], numbers: Floats | None = None) -> "Cells":

@@ -17,6 +17,7 @@ from linreg_gui.files.read.cells import Cells
 from linreg_gui.files.read.decimal_marks import decimal_evidence
 from linreg_gui.files.read.decoding import TextBlocks, decoded
 from linreg_gui.files.read.dittos import fill_dittos
+from linreg_gui.files.read.joining import NumberStore
 from linreg_gui.files.read.kinds import kind_of_column
 from linreg_gui.files.read.known_names import with_known_header
 from linreg_gui.files.read.layout import Layout, find_layout
@@ -105,7 +106,10 @@ class TextFile:
         if not preview:
             count = len(blocks[0].lines)
             expected = self._text.size * len(lines) / (sum(map(len, lines)) + len(lines))
+            # A cell takes two bytes at the least.
+            store = NumberStore(int(min(1.5 * expected, self._text.size / 2 / len(layout.names))))
             for block in self._rest(texts, len(lines) + 1, splitter, layout, blocks[0], as_text):
+                store.keep(block.columns, count)
                 blocks.append(block)
                 count += len(block.lines)
                 limits.check_table(count, len(layout.names))

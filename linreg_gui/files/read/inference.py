@@ -8,12 +8,12 @@ import numpy as np
 
 from linreg_gui.basics.arrays import Floats, Indices
 from linreg_gui.basics.errors import Progress, unwatched
-from linreg_gui.basics.threads import joined
 from linreg_gui.data.table import Column, Kind, Table
 from linreg_gui.files.read import codes, conventions, dates, numerals, prefixes, suffixes, times
 from linreg_gui.files.read.cells import Cells
 from linreg_gui.files.read.date_order import order_evidence
 from linreg_gui.files.read.decimal_marks import DecimalEvidence, decimal_evidence
+from linreg_gui.files.read.joining import joined
 from linreg_gui.files.read.kinds import kind_of_column, read_truths
 from linreg_gui.files.read.levels import read_levels
 from linreg_gui.files.read.options import DECIMALS, ReadOptions
@@ -119,8 +119,7 @@ class TypeInferrer:
             yield piece
 
     def _read(self, pieces: Sequence[Cells], read: Callable[[Cells], Floats]) -> Floats:
-        parts = [read(piece) for piece in self._with_progress(pieces)]
-        return parts[0] if len(parts) == 1 else joined(parts)
+        return joined([read(piece) for piece in self._with_progress(pieces)], pieces)
 
     def _strays(self, pieces: Sequence[Cells], values: Floats) -> dict[int, str]:
         if pieces and values is pieces[0].numbers:

@@ -109,3 +109,13 @@ def test_one_cell_far_down_settles_the_decimal_mark(settling, in_bulk):
 def test_an_accent_far_down_a_windows_file_is_read():
     text = "n,x\n" + "a,1\n" * 50_000 + "Köln,2\n"
     assert read_table(text.encode("cp1252")).table.columns[0].levels == ("a", "Köln")
+
+
+@pytest.mark.parametrize("widths", [(9, 9), (30, 1), (1, 30)])
+def test_every_number_keeps_its_row_however_wrongly_the_head_foretells_the_length(widths, in_bulk):
+    cells = [f"{row:0{widths[row > 200]}}" for row in range(3000)]
+    cells[1500] = "soon"
+    table = read_table("x,y\n" + "".join(f"{cell},{cell}.5\n" for cell in cells)).table
+    expected = np.where(np.arange(3000) == 1500, np.nan, np.arange(3000))
+    assert_array_equal([column.values for column in table.columns], [expected, expected + 0.5])
+    assert in_bulk
