@@ -112,7 +112,6 @@ def growth(bench):
         "300,000 → 3M rows × 5": lambda k: fitting(300_000 * k, 5),
         "Huber loss, 100,000 → 1M rows × 5": lambda k: fitting(100_000 * k, 5, loss="huber"),
         "absolute loss, 30,000 → 300,000 × 5": lambda k: fitting(30_000 * k, 5, loss="absolute"),
-        "ten folds, 300,000 → 3M rows × 5": lambda k: fitting(300_000 * k, 5, folds=10),
         "1M → 10M steps": lambda k: fitting(250, 3, steps=MILLION * k),
         "10,000 → 100,000 Adam steps": lambda k: fitting(250, 3, method="adam", steps=10_000 * k),
         "an SGD epoch, 200,000 → 2M rows × 5": lambda k: fitting(
