@@ -11,6 +11,7 @@ from linreg_gui.experiment.view import Scene, View
 from linreg_gui.model.settings import Model
 from linreg_gui.ui.dialogs.table import TableDialog
 from linreg_gui.ui.panels.column_menu import show_column_menu
+from linreg_gui.ui.panels.feature_list import FeatureList
 from linreg_gui.workspace.document import Origin
 from tests.driver import LEFT
 
@@ -176,3 +177,11 @@ def test_eighty_columns_are_searched_and_the_next_file_starts_at_the_top(app):
     load()
     assert app.find("features").verticalScrollBar().value() == 0
     assert app.find("find_feature").text() == ""
+
+
+def test_a_column_that_has_just_gone_has_no_menu(app):
+    features = app.window.findChild(FeatureList)
+    features.menu_wanted.emit("Its old name", QPoint())
+    assert app.window.findChild(QMenu, "column_menu") is None
+    features.menu_wanted.emit("Hours of study", QPoint())
+    assert app.find("column_menu", QMenu).close()

@@ -23,7 +23,10 @@ def show_column_menu(parent: QWidget, workspace: Workspace, name: str, at: QPoin
     """`at` is a place on the screen."""
     dataset = workspace.frame.problem.dataset
     table, target = dataset.table, dataset.target
-    column = column_for(table, name)
+    try:
+        column = column_for(table, name)
+    except InputError:
+        return  # The list that was clicked has yet to catch up with an edit.
     menu = QMenu(parent)
     menu.setObjectName("column_menu")
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
