@@ -183,5 +183,5 @@ def test_a_column_that_has_just_gone_has_no_menu(app):
     features = app.window.findChild(FeatureList)
     features.menu_wanted.emit("Its old name", QPoint())
     assert app.window.findChild(QMenu, "column_menu") is None
-    features.menu_wanted.emit("Hours of study", QPoint())
+    features.menu_wanted.emit(TABLE.names[0], QPoint())
     assert app.find("column_menu", QMenu).close()
