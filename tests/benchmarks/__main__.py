@@ -45,6 +45,8 @@ def main():
         os.environ["LINREG_GUI_HOME"] = folder
         bench = Bench(Path(folder), given.repeats)
         for group, rows in GROUPS.items():
+            if group == "actions":
+                os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the command does.
             if chosen := [name for name in rows if names & {name, group}]:
                 print_heading(with_peer=group == "peers")
             for name in chosen:
