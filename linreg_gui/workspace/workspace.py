@@ -69,6 +69,7 @@ class Workspace(QObject):
         self.asked_at: float | None = None
         """When the request in flight, if there is one, was sent."""
         self._framed = self._asked = self.document.snapshot()
+        self._shown = self.document.version
         self._studies: dict[str, tuple[Study[Any], ...]] = {}
         self._built_problem: Problem | None = None
         self._dragging = self._outdated = self._closed = False
@@ -142,7 +143,8 @@ class Workspace(QObject):
 
     @property
     def frame_is_fresh(self) -> bool:
-        return self._framed.version is self.document.version
+        """Whether the widgets show the latest edit, so that their row numbers are its own."""
+        return self._shown is self._framed.version is self.document.version
 
     @property
     def idle(self) -> bool:
@@ -305,6 +307,7 @@ class Workspace(QObject):
             self._ask_soon()
 
     def _show(self) -> None:
+        self._shown = self._framed.version
         self.framed.emit(self.frame)
         while self._waiting and self.current:
             self._waiting.pop(0)(self.frame)
